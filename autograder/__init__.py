@@ -1,0 +1,1 @@
+"""cardlab's autograder. The command line is in `cli`; docs/contributing.md maps the rest."""

@@ -1,0 +1,12 @@
+"""`python -m autograder`: the command line, in a student kit or anywhere else."""
+
+import os
+import sys
+
+# A student's own random.py, lying in this folder, must not stand in for Python's.
+sys.path[:] = [folder for folder in sys.path if folder not in ("", os.getcwd())]
+
+from autograder.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""One pytest file of checks for each part, with its hints and mistakes in a .toml beside it."""

@@ -1,0 +1,83 @@
+"""Judging the player's and the dealer's turns. A row is [hand, deck, how many may be taken]."""
+
+from typing import Any
+
+from autograder.checks.game_table import Script, Table, both_sides, call, play
+from autograder.checks.words import cards_text
+from autograder.plugin import Student
+
+
+def expect_turns(student: Student, who: str, table: str, soft: bool = True) -> None:
+    rows = student.cases(table)
+    sides: list[Script] = both_sides(student) if who == "player" else [[]]
+    cases = [(who, hand, deck, soft, side) for hand, deck, _ in rows for side in sides]
+    seen = student.attempts(play, cases, call)
+    for index, (hand, deck, allowed) in enumerate(rows):
+        described, counts = call(who, hand, deck, soft), set()
+        for result in seen[index * len(sides) : (index + 1) * len(sides)]:
+            if not isinstance(result, list):
+                raise student.explain(result, described, _diagnose(student, who, soft))
+            taken = _taken(student, who, len(hand), len(deck), Table(*result), described)
+            if taken not in allowed:
+                wanted = " or ".join(str(count or "none") for count in allowed)
+                message = f"{described} took {cards_text(taken)}; it should take {wanted}."
+                student.fail(message, _diagnose(student, who, soft))
+            counts.add(taken)
+        if len(counts) < len(allowed):
+            message = f"{described} took {cards_text(counts.pop())} whichever way the coin fell."
+            student.fail(message, _diagnose(student, who, soft))
+
+
+def _taken(student: Student, who: str, held: int, coming: int, table: Table, call: str) -> int:
+    hand = table.player if who == "player" else table.dealer
+    if hand + table.left != list(range(1, held + coming + 1)):
+        mistake = "game-shuffles" if "library" in table.used else "not-dealt-from-top"
+        student.fail(f"{call} did not just move top cards to the {who}'s hand.", mistake)
+    return len(hand) - held
+
+
+def _diagnose(student: Student, who: str, soft: bool) -> str | None:
+    sides = both_sides(student) if who == "player" else [[]]
+
+    def takes(hand: list[int], deck: list[int], soft: bool = True) -> set[Any]:
+        results = [student.glance(play, who, hand, [*deck, 10, 10, 10], soft, s) for s in sides]
+        return {result and len(getattr(Table(*result), who)) - len(hand) for result in results}
+
+    mistake = _player_mistake(takes) if who == "player" else _dealer_mistake(takes)
+    if mistake or soft:
+        return mistake
+    start, coming = ([1, 8], [1, 7]) if who == "dealer" else ([1, 7], [10])
+    is_right_when_soft = takes(start, coming) == {0}
+    first_total_ignores_it = takes(start, coming, soft=False) == {0}
+    later_total_ignores_it = takes([4, 4], [1, 10], soft=False) == {1}
+    ignores_it = is_right_when_soft and (first_total_ignores_it or later_total_ignores_it)
+    return "game-ignores-soft-aces" if ignores_it else None
+
+
+def _dealer_mistake(takes: Any) -> str | None:
+    if takes([10, 8], []) != {0} or takes([10, 5], []) != {1}:
+        return None
+    if takes([10, 7], []) == {1} or takes([1, 6], [2]) == {1}:
+        return "dealer-draws-on-17"
+    if takes([10, 6], []) == {0}:
+        return "dealer-stands-on-16"
+    return "dealer-draws-once" if takes([2, 2], [2]) == {1} else None
+
+
+def _player_mistake(takes: Any) -> str | None:
+    if takes([10, 10], []) == {1} and takes([10], [10]) == {1}:
+        return "second-card-missing"
+    if takes([10, 10], []) != {0} or takes([10, 2], []) in ({0}, {None}):
+        return None
+    if takes([1], [10]) != {1} or takes([10], [5]) == {2} != takes([10, 5], []):
+        return "second-card-missing"
+    if takes([2, 2], [2, 2]) == {1}:
+        return "player-draws-once"
+    on_the_way_up, from_fourteen = takes([5, 5], [5]), takes([10, 4], [1, 1])
+    if len(on_the_way_up) > 1 or (0 in from_fourteen and from_fourteen & {2, 3}):
+        return "coin-tossed-again"
+    if takes([10, 5], []) in ({0}, {1}):
+        return "coin-not-tossed"
+    edges = [takes([10, rank], []) for rank in (2, 3, 7, 8)] + [takes([10, 2], [r]) for r in (5, 6)]
+    is_off = edges != [{1}, {0, 1}, {0, 1}, {0}, {2}, {1}] and on_the_way_up == {2}
+    return "player-threshold" if is_off else None

@@ -1,0 +1,58 @@
+"""Probes for the shuffles. `part` says which one."""
+
+from typing import Any
+
+from autograder.plugin import probe
+
+GRID = 12  # Points for random(). It divides evenly by 2, 3 and 4, and shows up rounding.
+
+
+@probe
+def trial_of(lab: Any, part: str, cards: list[Any], caught: list[Any]) -> Any:
+    """A function that shuffles these cards afresh, and gives their order or else None."""
+    rng, numbers = lab.chance.rng, {id(card): n for n, card in enumerate(cards, 1)}
+    shuffle = lab.shuffle_deck if part == "twentyone" else lab.fisher_yates_shuffle
+    make = list if part == "twentyone" else lab.deck
+
+    def trial() -> Any:
+        pile = make(cards)
+        try:
+            shuffle(pile, rng)
+        except (NotImplementedError, MemoryError):
+            raise
+        except Exception as error:
+            caught[:] = caught or [lab.raised(error)]
+            return None
+        return tuple([numbers.get(id(card), 0) for card in lab.items(pile)])
+
+    return trial
+
+
+@probe
+def once(lab: Any, part: str, size: int, script: list[int]) -> dict[str, Any]:
+    caught: list[Any] = []
+    trial = trial_of(lab, part, lab.pack(size), caught)
+    with lab.chance.scripted(script) as run:
+        order = trial()
+    return {
+        "order": caught[0] if caught else order,
+        "sizes": run.sizes[:2000],
+        "answers": run.answers if len(run.answers) <= 20 else [],
+        "used": sorted(run.used),
+    }
+
+
+@probe
+def walked(lab: Any, part: str, size: int, grid: int) -> Any:
+    return lab.chance.walk(trial_of(lab, part, lab.pack(size), []), grid)
+
+
+@probe
+def sampled(lab: Any, part: str, size: int, times: int) -> Any:
+    return lab.chance.sample(trial_of(lab, part, lab.pack(size), []), times)
+
+
+@probe
+def with_twins(lab: Any, part: str) -> Any:
+    trial = trial_of(lab, part, [lab.Card(5, 1) for _ in range(3)], [])
+    return lab.chance.walk(trial, 12) or lab.chance.sample(trial, 300)

@@ -1,0 +1,232 @@
+"""Checks for Card."""
+
+from itertools import product
+from typing import Any
+
+from autograder.checks.words import SUIT_NAMES
+from autograder.plugin import Student, points, probe
+
+RANK_NAMES = (
+    "ACE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN", "JACK",
+    "QUEEN", "KING",
+)  # fmt: skip
+CONSTANTS = {name: number for number, name in enumerate(RANK_NAMES, 1)}
+CONSTANTS |= {name: number for number, name in enumerate(SUIT_NAMES)}
+METHODS = ("get_rank", "get_suit", "is_face_up", "set_face_up")
+ACE, FIVE, KING, SPADES, HEARTS, CLUBS = 1, 5, 13, 0, 1, 3
+
+
+@probe
+def faces(lab: Any, rank: int, suit: int) -> list[Any]:
+    card = lab.Card(rank, suit)
+    return [lab.plain(card.get_rank()), lab.plain(card.get_suit())]
+
+
+@probe
+def printed_by(lab: Any, getter: str) -> str:
+    card = lab.Card(5, 1)
+    with lab.capture() as printed:
+        getattr(card, getter)()
+    return str(printed.getvalue())
+
+
+@probe
+def turned(lab: Any, start: list[bool], turns: list[bool]) -> list[Any]:
+    card = lab.Card(5, 1, *start)
+    for value in turns:
+        card.set_face_up(value)
+    return [lab.plain(card.is_face_up())]
+
+
+@probe
+def neighbours(lab: Any) -> list[Any]:
+    def look(card: Any) -> list[Any]:
+        return [lab.plain(getter()) for getter in (card.get_rank, card.get_suit, card.is_face_up)]
+
+    first = lab.Card(5, 1, face_up=True)
+    before = look(first)
+    lab.Card(rank=13, suit=3).set_face_up(False)
+    after_another = look(first)
+    first.set_face_up(False)
+    return [before, after_another, look(first)]
+
+
+@probe
+def outward_form(lab: Any, constants: list[str]) -> dict[str, Any]:
+    card, twin = lab.Card(5, 1), lab.Card(5, 1)
+    lab.attempt(lambda: card.set_face_up(True))
+    for getter in ("get_rank", "get_suit", "is_face_up"):
+        lab.attempt(lambda name: getattr(card, name)(), getter)
+    return {
+        "constants": [lab.plain(getattr(lab.Card, name, None)) for name in constants],
+        "twins_are_equal": bool(card == twin),
+        "has_fields": bool(lab.fields_of(card)),
+        "public": [name for name in dir(card) if not name.startswith("_")],
+    }
+
+
+def made(rank: int, suit: int, *_: object) -> str:
+    return f"Card({label(rank, 'rank')}, {label(suit, 'suit')})"
+
+
+def label(value: Any, kind: str) -> str:
+    names = dict(enumerate(RANK_NAMES, 1) if kind == "rank" else enumerate(SUIT_NAMES))
+    return names.get(value, str(value)) if type(value) is int else str(value)
+
+
+def expect_faces(student: Student, table: str, kinds: tuple[str, ...]) -> None:
+    rows = student.cases(table)
+    seen = student.attempts(faces, [row[:2] for row in rows], made)
+    for (rank, suit, *wanted), got in zip(rows, seen, strict=False):
+        if not isinstance(got, list):
+            refuses = table != "valid" and student.line_of(got).startswith(("raise", "assert"))
+            mistake = "raises-instead-of-correcting" if refuses else None
+            raise student.explain(got, made(rank, suit), mistake)
+        for kind, value, right in zip(("rank", "suit"), got, wanted, strict=True):
+            if kind in kinds and (value != right or type(value) is bool):
+                mistake = no_answer(student, f"get_{kind}") if value is None else None
+                mistake = mistake or diagnose(student, kind, rank, suit, value)
+                call = f"{made(rank, suit)}.get_{kind}()"
+                student.wrong(call, label(value, kind), label(right, kind), mistake)
+
+
+def no_answer(student: Student, getter: str) -> str:
+    prints = (student.glance(printed_by, getter) or "").strip()
+    return "prints-instead-of-returning" if prints else "missing-return"
+
+
+def diagnose(student: Student, kind: str, rank: int, suit: int, got: Any) -> str | None:
+    def value_for(number: int) -> Any:
+        """What becomes of this rank, or suit, when the other half of the card is in order."""
+        arguments = (number, HEARTS) if kind == "rank" else (FIVE, number)
+        return (student.glance(faces, *arguments) or [None, None])[kind == "suit"]
+
+    if student.glance(faces, 3, 2) == [2, 3]:
+        return "rank-and-suit-swapped"
+    low, high, given = (ACE, KING, rank) if kind == "rank" else (SPADES, CLUBS, suit)
+    if value_for(high - 1) != high - 1:
+        return None
+    if value_for(given) == (given if low <= given <= high else low):
+        return "corrections-linked"
+    if (given == high and got == low) or (given in (low - 1, high + 1) and got == given):
+        further_out = given + (-1 if given < low else 2)
+        return "range-off-by-one" if value_for(further_out) == low else "range-not-checked"
+    return "range-not-checked" if got == given else None
+
+
+@points(2)
+def test_getters(student: Student) -> None:
+    """A card remembers its rank and suit"""
+    expect_faces(student, "valid", ("rank", "suit"))
+
+
+@points(1)
+def test_face_up(student: Student) -> None:
+    """A card starts face up unless told otherwise, and can be turned over"""
+    starts: list[list[bool]] = [[], [False], [True]]
+    turns = [[], *([value] for value in (False, True)), *product((False, True), repeat=2)]
+    cases = [(start, list(values)) for values in turns for start in starts]
+
+    def call(start: list[bool], values: list[bool]) -> str:
+        steps = [f"Card(FIVE, HEARTS{''.join(f', {value}' for value in start)})"]
+        steps += [f"set_face_up({value})" for value in values]
+        return f"After {', '.join(steps)}: is_face_up()"
+
+    for (start, values), (got,) in zip(cases, student.each(turned, cases, call), strict=True):
+        expected = [True, *start, *values][-1]
+        if got != expected:
+            mistake = "set-face-up-ignores-value" if values else "face-up-ignored"
+            if got is None:
+                mistake = no_answer(student, "is_face_up")
+            student.wrong(call(start, values), got, expected, mistake)
+
+
+@points(1)
+def test_separate(student: Student) -> None:
+    """Each card has its own state, and turning it changes nothing else"""
+    before, after_another, face_down = student.run(neighbours, call="Card(FIVE, HEARTS)")
+    if before != after_another:
+        message = "Card(FIVE, HEARTS) changed when another card was made and turned over."
+        student.fail(message, "shared-state")
+    if before[:2] != face_down[:2]:
+        student.fail("After set_face_up(False), the card reports another rank or suit.")
+    if before[0] != FIVE and before[1] != HEARTS:
+        student.fail("Card(FIVE, HEARTS) does not keep its rank or its suit yet.")
+
+
+@points(1)
+def test_bad_rank(student: Student) -> None:
+    """A rank outside ACE..KING becomes ACE"""
+    expect_faces(student, "bad_rank", ("rank",))
+
+
+@points(1)
+def test_bad_suit(student: Student) -> None:
+    """A suit outside SPADES..CLUBS becomes SPADES"""
+    expect_faces(student, "bad_suit", ("suit",))
+
+
+@points(1)
+def test_corrected_separately(student: Student) -> None:
+    """The rank and the suit are each corrected on their own"""
+    expect_faces(student, "both", ("rank", "suit"))
+
+
+@probe
+def renumbered_faces(lab: Any, rank: int, suit: int) -> Any:
+    """Like faces(), but counted from wherever ACE and SPADES now are."""
+    first_rank, first_suit = lab.Card.ACE, lab.Card.SPADES
+    try:
+        card = lab.Card(first_rank + rank, first_suit + suit)
+    except NotImplementedError:
+        raise
+    except Exception:
+        return None
+    values = (card.get_rank(), card.get_suit())
+    firsts = (first_rank, first_suit)
+    return [v - f if isinstance(v, int) else None for v, f in zip(values, firsts, strict=True)]
+
+
+@points(1, style=True)
+def test_named_constants(student: Student) -> None:
+    """The constructor names the constants, not their numbers"""
+    cases = [(rank, 1) for rank in (-50, -1, 0, 1, 12, 13)] + [(4, s) for s in (-50, -1, 0, 3, 4)]
+    usual = student.each(renumbered_faces, cases, lambda rank, suit: made(rank + ACE, suit))
+    if all(got == list(case) for got, case in zip(usual, cases, strict=True)):
+        student.fail("The constructor does not use the constants: it corrects nothing yet.")
+    moved = student.with_constants({name: number + 100 for name, number in CONSTANTS.items()})
+    if moved.attempts(renumbered_faces, cases, lambda *_: "Card()") != usual:
+        message = "With 100 added to every constant, the constructor does not follow them."
+        # A constructor that muddles its two numbers would fail this for that reason alone.
+        student.fail(message, "magic-number" if usual[3] == [1, 1] else None)
+
+
+@points(1)
+def test_given_meaning(student: Student) -> None:
+    """The constants keep their values, and cards compare by identity"""
+    form = student.run(outward_form, list(CONSTANTS), call="Card(FIVE, HEARTS)")
+    for (name, value), got in zip(CONSTANTS.items(), form["constants"], strict=True):
+        if got != value:
+            student.fail(f"Card.{name} is {got}; it should be {value}.", "constant-changed")
+    if form["twins_are_equal"]:
+        message = "Card(FIVE, HEARTS) == Card(FIVE, HEARTS) is True; it should be False."
+        student.fail(message, "cards-compare-equal")
+    remembers_something(student)
+
+
+@points(1, style=True)
+def test_private(student: Student) -> None:
+    """Fields are private, and the class gains no public member"""
+    form = student.run(outward_form, [], call="Card(FIVE, HEARTS)")
+    if extra := [name for name in form["public"] if name not in (*CONSTANTS, *METHODS)]:
+        is_renamed = not set(METHODS) <= set(form["public"])
+        mistake = "misspelt-name" if is_renamed else "public-member"
+        student.fail(f"A card has the public name {', '.join(extra[:4])}.", mistake)
+    remembers_something(student)
+
+
+def remembers_something(student: Student) -> None:
+    """Code that does nothing breaks no rule, but has not earned the marks for keeping them."""
+    has_fields = student.run(outward_form, [])["has_fields"]
+    if not has_fields and student.glance(faces, FIVE, HEARTS) != [FIVE, HEARTS]:
+        student.fail("Card(FIVE, HEARTS) stores nothing yet.")

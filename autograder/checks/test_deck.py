@@ -1,0 +1,207 @@
+"""Checks for Deck. Cards are numbered from 1 at the top."""
+
+from typing import Any
+
+from autograder.checks import discipline
+from autograder.checks.words import cards_text, hand_text
+from autograder.plugin import Student, points, probe
+
+
+@probe
+def counts(lab: Any, size: int) -> list[Any]:
+    """num_of_cards, with what it should be, after each way of changing a deck."""
+    deck, seen = lab.deck(lab.pack(size)), []
+    steps = {
+        "": lambda: None,
+        ", after two more pushes": lambda: [deck.push(card) for card in lab.pack(2)],
+        ", after two more pushes and a pop": lambda: deck.pop(),
+        ", after two more pushes, a pop and a delete_at": lambda: deck.delete_at(size + 1),
+    }
+    for name, step in steps.items():
+        step()
+        seen.append([name, lab.plain(deck.num_of_cards)])
+    return seen
+
+
+@probe
+def printing(lab: Any, size: int) -> dict[str, Any]:
+    cards = lab.pack(size)
+    deck = lab.deck(cards)
+    with lab.capture() as printed:
+        returned = deck.print_deck()
+    return {
+        "names": [str(card) for card in cards],
+        "printed": printed.getvalue(),
+        "returns_text": isinstance(returned, str | list),
+        "after": lab.order(lab.items(deck), cards),
+    }
+
+
+@probe
+def totals(lab: Any, ranks: list[int], options: dict[str, bool]) -> list[Any]:
+    cards = lab.cards(ranks)
+    deck = lab.deck(cards)
+    total = lab.plain(deck.total(**options))
+    is_same_way_up = [bool(card.is_face_up()) for card in cards] == [rank > 0 for rank in ranks]
+    after = lab.order(lab.items(deck), cards) if is_same_way_up else None
+    deck.push(lab.cards([10])[0])
+    return [total, after, lab.plain(deck.total(soft_aces=False))]
+
+
+@probe
+def combining(lab: Any, mine: int, theirs: int) -> list[Any]:
+    cards = lab.pack(mine) + lab.pack(theirs)
+    deck, other = lab.deck(cards[:mine]), lab.deck(cards[mine:])
+    deck.combine(other)
+    seen = [sorted(lab.order(lab.items(deck), cards)), len(deck), len(lab.items(other)), len(other)]
+    other.push(lab.pack(1)[0])
+    return [*seen, len(deck) - seen[1]]
+
+
+@probe
+def in_use(lab: Any) -> dict[str, Any]:
+    """Every method in turn, under watch, and then a search for cards kept outside the stack."""
+    cards = lab.pack(7)
+    deck, other = lab.deck(cards[:4]), lab.deck(cards[4:])
+    with lab.watch() as watch, lab.capture() as printed:
+        lab.deck(cards[:1]).pop()
+        count, total = lab.attempt(lambda: deck.num_of_cards), lab.attempt(lambda: deck.total())
+        lab.attempt(lambda: deck.print_deck())
+        lab.attempt(lambda: deck.combine(other))
+
+    def holds_cards(value: Any, depth: int) -> bool:
+        if isinstance(value, dict):
+            value = [*value, *value.values()]
+        if isinstance(value, lab.Card) or not depth or not hasattr(value, "__len__"):
+            return False
+        inside = [] if isinstance(value, str | type) else lab.items(value)
+        found = sum(isinstance(each, lab.Card) for each in inside)
+        return found > 1 or any(holds_cards(each, depth - 1) for each in inside)
+
+    added = {**vars(lab.Deck), **lab.fields_of(deck)}
+    added = {name: added[name] for name in added.keys() - lab.fields_of(lab.Stack()).keys()}
+    return {
+        **watch.report(),
+        "stores": sorted(name for name, value in added.items() if holds_cards(value, 2)),
+        "works": count == 4 or total == 20 or bool(printed.getvalue()) or len(deck) == 7,
+    }
+
+
+@probe
+def is_a_stack(lab: Any) -> bool:
+    return issubclass(lab.Deck, lab.Stack)
+
+
+def on_deck(what: str, size: int) -> str:
+    return f"{what} on a deck of {cards_text(size)}"
+
+
+def appear_in_order(names: list[str], text: str) -> bool:
+    position = 0
+    for name in names:
+        if (position := text.find(name, position)) < 0:
+            return False
+        position += len(name)
+    return True
+
+
+def watch_it(student: Student) -> dict[str, Any]:
+    if not student.run(is_a_stack):
+        student.fail("Deck is not a subclass of Stack.", "not-a-stack")
+    report: dict[str, Any] = student.run(in_use, call="Using a deck", allowance=2)
+    return report
+
+
+def does_something(student: Student, report: dict[str, Any]) -> None:
+    if not report["works"]:
+        student.fail("None of Deck's own methods works yet.")
+
+
+@points(1)
+def test_count(student: Student) -> None:
+    """num_of_cards is a property that follows the deck"""
+    cases = [[size] for size in student.cases("sizes")]
+    seen = student.each(counts, cases, lambda size: on_deck("num_of_cards", size))
+    for (size,), steps in zip(cases, seen, strict=True):
+        for (when, got), extra in zip(steps, (0, 2, 1, 0), strict=True):
+            if got == "a method":
+                student.fail("deck.num_of_cards is a method, not a number.", "not-a-property")
+            if got != size + extra:
+                is_stale = type(got) is int and (when or got == 0)
+                mistake = "missing-return" if got is None else "stale-count" if is_stale else None
+                student.wrong(on_deck("num_of_cards", size) + when, got, size + extra, mistake)
+
+
+@points(2)
+def test_printing(student: Student) -> None:
+    """print_deck prints every card, top first, and changes nothing"""
+    cases = [[size] for size in student.cases("sizes")]
+    results = student.each(printing, cases, lambda size: on_deck("print_deck()", size))
+    for (size,), seen in zip(cases, results, strict=True):
+        call, names, text = on_deck("print_deck()", size), seen["names"], seen["printed"]
+        if seen["after"] != list(range(1, size + 1)):
+            student.fail(f"{call} changed the deck.", "looking-changes-deck")
+        if not appear_in_order(names, text):
+            mistake = "prints-bottom-first" if appear_in_order(names[::-1], text) else None
+            if seen["returns_text"] and not text:
+                mistake = "returns-instead-of-printing"
+            wanted = ", then ".join(names[:3]) + (", and so on" if size > 3 else "")
+            student.fail(f"{call} printed {text[:80]!r}; it should show {wanted}.", mistake)
+
+
+@points(2)
+def test_total(student: Student) -> None:
+    """total gives the score, follows soft_aces, and changes nothing"""
+    rows = student.cases("totals")
+    cases = [(hand, options) for options in ({}, {"soft_aces": False}) for hand, _, _ in rows]
+    expected = [(row[column], row[1], row[2]) for column in (1, 2) for row in rows]
+
+    def call(hand: list[int], options: dict[str, bool]) -> str:
+        return f"total({'soft_aces=False' if options else ''}) on a deck of {hand_text(hand)}"
+
+    seen = student.each(totals, cases, call)
+    for case, (got, after, later), (right, soft, hard) in zip(cases, seen, expected, strict=True):
+        if after != list(range(1, len(case[0]) + 1)):
+            student.fail(f"{call(*case)} changed the deck.", "looking-changes-deck")
+        if got != right:
+            mistake = "soft-aces-not-passed" if got == soft else None
+            student.wrong(call(*case), got, right, "missing-return" if got is None else mistake)
+        if later != hard + 10 and (case[1] or 1 not in case[0]):
+            student.wrong(f"After {call(*case)} and pushing a 10, total()", later, hard + 10)
+
+
+@points(2)
+def test_combine(student: Student) -> None:
+    """combine moves every card over, and leaves the other one empty"""
+    for mine, theirs in student.cases("pairs"):
+        call = f"Combining {cards_text(theirs)} into a deck of {mine}"
+        seen = student.run(combining, mine, theirs, call=call, allowance=1 + theirs / 150)
+        cards, size, left, left_by_len, grew = seen
+        has_all = cards == list(range(1, mine + theirs + 1))
+        if not has_all or size != mine + theirs:
+            four = student.glance(combining, 1, 4)
+            is_short = four is not None and 1 < len(four[0]) < 5 and four[0][0] == 1
+            message = f"{call} left it with {size}; it should have those very {mine + theirs}."
+            student.fail(message, "combine-loses-cards" if is_short else None)
+        if left or left_by_len:
+            message = f"{call} left {left or left_by_len} in the other deck; it should be empty."
+            student.fail(message, "combine-copies" if left else None)
+        if grew:
+            student.fail(f"{call} tied them together: a push on one now changes both.")
+
+
+@points(2)
+def test_one_store(student: Student) -> None:
+    """A Deck is a Stack, and keeps its cards nowhere else"""
+    report = watch_it(student)
+    for name in report["stores"]:
+        student.fail(f"Cards are also kept in the deck's {name}.", "second-store")
+    does_something(student, report)
+
+
+@points(1, style=True)
+def test_public_operations(student: Student) -> None:
+    """Only Stack's public operations are used"""
+    report = watch_it(student)
+    discipline.keeps_out_of_stacks(student, report)
+    does_something(student, report)

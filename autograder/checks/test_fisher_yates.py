@@ -1,0 +1,81 @@
+"""Checks for fisher_yates_shuffle."""
+
+from typing import Any
+
+from autograder.checks import discipline, shuffling
+from autograder.plugin import Student, points, probe
+
+SIZES = (12, 9)
+
+
+@probe
+def watched(lab: Any, size: int) -> dict[str, Any]:
+    cards = lab.pack(size)
+    deck, shuffle = lab.deck(cards), lab.fisher_yates_shuffle
+    with lab.chance.scripted(), lab.watch(deck) as watch:
+        lab.attempt(shuffle, deck, lab.chance.rng)
+    departures = [lab.order(order, cards) for order in watch.departures()]
+    return {**watch.report(), "order": lab.order(lab.items(deck), cards), "left_in": departures}
+
+
+def watch_it(student: Student) -> list[dict[str, Any]]:
+    cases = [[size] for size in SIZES]
+    return student.each(watched, cases, lambda size: shuffling.call(student, size), allowance=2)
+
+
+def left_in_their_new_order(order: list[int], departures: list[int]) -> bool:
+    """In either direction. The bottom card need not have left at all."""
+    picked = [number for number in departures if number != order[-1]]
+    return picked in (order[:-1], order[-2::-1])
+
+
+@points(2)
+def test_keeps_its_cards(student: Student) -> None:
+    """Any number of cards is shuffled, and every one is still there"""
+    shuffling.keeps_its_cards(student)
+
+
+@points(3)
+def test_fair(student: Student) -> None:
+    """Every order of up to five cards is equally likely"""
+    shuffling.is_fair_when_small(student)
+
+
+@points(2)
+def test_fair_when_large(student: Student) -> None:
+    """A whole pack and a shoe are shuffled fairly too"""
+    shuffling.is_fair_when_large(student)
+
+
+@points(2)
+def test_method(student: Student) -> None:
+    """Each draw picks the next card out of the deck"""
+    shuffling.refuse_library(student)
+    for size, report in zip(SIZES, watch_it(student), strict=True):
+        order, described = report["order"], shuffling.call(student, size)
+        shuffling.expect_same_cards(student, size, order)
+        if order in (sorted(order), sorted(order)[::-1]):
+            shuffling.fail(student, f"{described} did not mix them.")
+        if not any(left_in_their_new_order(order, left) for left in report["left_in"]):
+            message = f"{described} did not take them out of the deck in their new order."
+            if report["left_in"][:1] in ([sorted(order)], [sorted(order)[::-1]]):
+                student.fail(message, "shuffles-a-list")
+            shuffling.fail(student, message)
+
+
+@points(2)
+def test_discipline(student: Student) -> None:
+    """Only the allowed operations are used"""
+    for size, report in zip(SIZES, watch_it(student), strict=True):
+        discipline.keeps_out_of_stacks(student, report)
+        for place in discipline.loops_over_cards(student, report, deck_only=True):
+            student.fail("This goes through the deck's cards one by one.", "iterates-deck", place)
+        if report["third_stack_at"]:
+            student.fail("This uses a third stack.", "third-stack", report["third_stack_at"])
+        discipline.moves_cards(student, report, shuffling.call(student, size))
+
+
+@points(1)
+def test_generator(student: Student) -> None:
+    """The draws come from the generator that is passed in"""
+    shuffling.uses_its_generator(student)

@@ -1,0 +1,206 @@
+"""Checks for read_deck and read_shoe. A face is [rank, suit]."""
+
+import re
+from typing import Any
+
+from autograder.checks import discipline
+from autograder.checks.words import RANK_LABELS, SUIT_NAMES
+from autograder.plugin import Raised, Student, points, probe
+
+
+@probe
+def saved(text: str) -> str:
+    with open("pile.txt", "wb") as file:
+        file.write(text.encode())
+    return "pile.txt"
+
+
+@probe
+def look_at(lab: Any, deck: Any) -> dict[str, Any]:
+    if not isinstance(deck, lab.Deck):
+        return {"instead": lab.plain(deck)}
+    cards = lab.items(deck)[::-1]
+    if strays := [card for card in cards if not isinstance(card, lab.Card)]:
+        return {"instead": f"a Deck that holds {lab.plain(strays[0])}"}
+    return {
+        "faces": [[lab.plain(card.get_rank()), lab.plain(card.get_suit())] for card in cards],
+        "face_up": all(card.is_face_up() for card in cards),
+        "distinct": len(set(map(id, cards))) == len(cards),
+    }
+
+
+@probe
+def reading(lab: Any, text: str, as_path: bool) -> Any:
+    from pathlib import Path
+
+    name = saved(text)
+    return look_at(lab, lab.read_deck(Path(name).resolve() if as_path else name))
+
+
+@probe
+def reading_shoe(lab: Any, text: str, packs: int) -> Any:
+    from pathlib import Path
+
+    name = saved(text)
+    return look_at(lab, lab.read_shoe(Path(name) if packs % 2 else name, packs))
+
+
+@probe
+def reading_named(lab: Any, arguments: list[str]) -> Any:
+    return look_at(lab, lab.read_deck(*arguments))
+
+
+@probe
+def watched(lab: Any, text: str) -> Any:
+    name, read_deck, read_shoe = saved(text), lab.read_deck, lab.read_shoe
+    with lab.watch() as watch:
+        lab.attempt(read_deck, name)
+        lab.attempt(read_shoe, name, 2)
+    return watch.report()
+
+
+def call(text: str, *_: object) -> str:
+    return f"read_deck on a file of {text if len(text) < 60 else text[:50] + '...'!r}"
+
+
+def faces_text(faces: list[Any]) -> str:
+    def name(rank: Any, suit: Any) -> str:
+        is_real = rank in range(1, 14) and suit in range(4)
+        return f"{SUIT_NAMES[suit][0]}{RANK_LABELS[rank - 1]}" if is_real else "?"
+
+    names = [name(*face) for face in faces[:6]]
+    return " ".join(names) + (f" ... ({len(faces)} cards)" if len(faces) > 6 else "") or "empty"
+
+
+def expect_deck(student: Student, described: str, seen: Any, faces: Any, mistake: Any) -> None:
+    """`mistake` is a function, so that nothing is diagnosed unless it has gone wrong."""
+    if isinstance(seen, Raised):
+        raise student.explain(seen, described, mistake())
+    if "instead" in seen:
+        is_container = seen["instead"] in ("a list", "a Stack object")
+        name = "missing-return" if seen["instead"] is None else "returns-list" if is_container else None
+        student.wrong(described, seen["instead"], "a Deck of Cards", name)
+    if seen["faces"] != [list(face) for face in faces]:
+        got, right = faces_text(seen["faces"]), faces_text(faces)
+        student.fail(f"{described} gave, from the bottom, {got}; it should be {right}.", mistake())
+    if not seen["face_up"]:
+        student.fail(f"{described} gave cards that are face down.", "cards-face-down")
+    if not seen["distinct"]:
+        student.fail(f"{described} put the same Card object in twice.", "shoe-shares-cards")
+
+
+def expect_files(student: Student, table: str) -> None:
+    rows = student.cases(table)
+    cases = [(text, as_path) for as_path in (False, True) for text, _ in rows]
+    for case, seen, (_, faces) in zip(
+        cases, student.attempts(reading, cases, call), rows * 2, strict=False
+    ):
+        described = call(*case) + (", named by a Path," if case[1] else "")
+        expect_deck(student, described, seen, faces, lambda: diagnose(student))
+
+
+def diagnose(student: Student) -> str | None:
+    def faces_in(text: str) -> Any:
+        return (student.glance(reading, text, False) or {}).get("faces")
+
+    king, seven = [13, 1], [7, 0]
+    both = faces_in("HK\nS7\n")
+    if len(both or ()) == 52:
+        return "path-ignored"
+    if both == [seven, king]:
+        return "reversed-order"
+    suits = faces_in("S7\nH7\nD7\nC7\n") or []
+    if [rank for rank, _ in suits] == [7] * 4 and [suit for _, suit in suits] != [0, 1, 2, 3]:
+        return "suits-mixed-up"
+    if both != [king, seven]:
+        return "line-break-kept" if faces_in("HK") == [king] else None
+    if faces_in("H10\n") != [[10, 1]]:
+        return "ten-read-as-one"
+    if faces_in("HK\n\nS7\n") != both:
+        return "blank-line-not-skipped"
+    if faces_in("HK\n S7 \n") != both:
+        return "line-break-kept"
+    return "blank-line-not-skipped" if faces_in("HK\n  \nS7\n") != both else None
+
+
+@points(2)
+def test_order(student: Student) -> None:
+    """The file's cards are pushed face up, in file order"""
+    expect_files(student, "plain")
+
+
+@points(1)
+def test_untidy(student: Student) -> None:
+    """Blank lines, spaces and Windows line endings are ignored"""
+    expect_files(student, "untidy")
+
+
+@points(1)
+def test_errors(student: Student) -> None:
+    """A bad line raises ValueError with its number; a missing file, FileNotFoundError"""
+    rows = student.cases("bad")
+    results = student.attempts(reading, [(text, False) for text, _ in rows], call)
+    for (text, number), seen in zip(rows, results, strict=False):
+        if not isinstance(seen, Raised) or not seen.is_a("ValueError"):
+            refuse_bad_line(student, f"{call(text)}, whose line {number} is no card,", seen)
+        if str(number) not in re.findall("[0-9]+", seen.text):
+            (lower,) = student.attempts(reading, [(f"HK\n{text}", False)], call)
+            follows = isinstance(lower, Raised) and lower.text != seen.text
+            student.fail(
+                f"{call(text)} raised {seen}. That should name line {number}.",
+                diagnose(student) or ("line-number-off" if follows else "no-line-number"),
+            )
+    described = "read_deck('missing.txt')"
+    (seen,) = student.attempts(reading_named, [[["missing.txt"]]], lambda _: described)
+    if not isinstance(seen, Raised) or not seen.is_a("FileNotFoundError"):
+        happened = f"raised {seen}" if isinstance(seen, Raised) else "raised nothing"
+        message = f"{described} {happened}; it should raise FileNotFoundError."
+        student.fail(message, "missing-file-hidden")
+
+
+def refuse_bad_line(student: Student, described: str, seen: Any) -> None:
+    good = student.glance(reading, "HK\nS7\n", False) or {}
+    mistake = diagnose(student)
+    if mistake is None and "faces" in good:
+        sum_seen = student.glance(reading, "HK\nH4+4\n", False) or {}
+        if sum_seen.get("faces") == [[13, 1], [8, 1]]:
+            mistake = "uses-eval"
+        else:
+            mistake = "wrong-error-for-bad-line" if isinstance(seen, Raised) else "bad-line-accepted"
+    if isinstance(seen, Raised):
+        failure = student.explain(seen, f"{described} should raise ValueError, but", mistake)
+        failure.mistake = mistake if mistake == "uses-eval" else failure.mistake
+        raise failure
+    student.fail(f"{described} raised nothing; it should raise ValueError.", mistake)
+
+
+@points(1)
+def test_shoe(student: Student) -> None:
+    """read_shoe holds that many copies, each a card of its own"""
+
+    def shoe_call(_: str, packs: int) -> str:
+        return f"read_shoe on a file of 5 cards, with packs={packs},"
+
+    for text, faces, packs in student.cases("shoes"):
+        (seen,) = student.attempts(reading_shoe, [(text, packs)], shoe_call)
+        if isinstance(seen, dict) and "faces" in seen:
+            seen["faces"].sort(key=str)
+            count, remainder = divmod(len(seen["faces"]), len(faces))
+            if count != packs and not remainder:
+                message = f"{shoe_call(text, packs)} gave {len(seen['faces'])} cards"
+                student.fail(f"{message}; it should be {packs * len(faces)}.", "wrong-pack-count")
+        wanted = sorted(map(list, faces * packs), key=str)
+        expect_deck(student, shoe_call(text, packs), seen, wanted, lambda: diagnose(student))
+    for packs in (0, -1):
+        (seen,) = student.attempts(reading_shoe, [(text, packs)], shoe_call)
+        if not isinstance(seen, Raised) or not seen.is_a("ValueError"):
+            student.fail(f"{shoe_call(text, packs)} should raise ValueError.", "packs-not-checked")
+
+
+@points(1)
+def test_course_file(student: Student) -> None:
+    """With no path, cards.txt is read; and only public operations are used"""
+    discipline.keeps_out_of_stacks(student, student.run(watched, "HK\nS7\n", call=call("HK\nS7\n")))
+    (seen,) = student.attempts(reading_named, [[[]]], lambda _: "read_deck()")
+    pack = student.public("course_file")
+    expect_deck(student, "read_deck()", seen, pack, lambda: diagnose(student))

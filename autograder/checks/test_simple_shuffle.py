@@ -1,0 +1,127 @@
+"""Checks for simple_shuffle. Cards are numbered from 1 at the top."""
+
+from itertools import pairwise
+from typing import Any
+
+from autograder.checks import discipline
+from autograder.checks.words import cards_text, order_text
+from autograder.plugin import Raised, Student, points, probe
+
+
+@probe
+def shuffled(lab: Any, size: int, twins: bool) -> Any:
+    cards = [lab.Card(5, 1) for _ in range(size)] if twins else lab.pack(size)
+    deck = lab.deck(cards)
+    lab.simple_shuffle(deck)
+    return lab.order(lab.items(deck), cards)
+
+
+@probe
+def watched(lab: Any, size: int) -> Any:
+    deck, shuffle = lab.deck(lab.pack(size)), lab.simple_shuffle
+    with lab.watch(deck) as watch:
+        lab.attempt(shuffle, deck)
+    return watch.report()
+
+
+def call(size: int, *_: object) -> str:
+    return f"simple_shuffle on {cards_text(size)}"
+
+
+def expect_orders(student: Student, table: str) -> None:
+    for size, accepted in student.cases(table):
+        (got,) = student.attempts(shuffled, [(size, False)], call, allowance=1 + size / 150)
+        if got in accepted:
+            continue
+        mistake = diagnose(student, size, got)
+        if isinstance(got, Raised):
+            raise student.explain(got, call(size), mistake)
+        student.fail(
+            f"From the top, simple_shuffle turned {order_text(range(1, size + 1))} "
+            f"into {order_text(got)}; it should be {order_text(accepted[0])}.",
+            mistake,
+        )
+
+
+def diagnose(student: Student, size: int, got: Any) -> str | None:
+    accepted = dict(student.public("even"))
+    twelve, pack = (student.glance(shuffled, count, False) for count in (12, 52))
+    if twelve in accepted[12]:
+        if student.glance(shuffled, 12, True) != twelve:
+            return "equal-cards-collide"
+        if size % 2 and isinstance(got, Raised):
+            return "uneven-halves-crash" if got.is_a("IndexError") else None
+        if size % 2 and len(got) == size - 1:
+            return "odd-card-lost"
+        return "empty-deck-fails" if size == 0 else None
+    if pack in accepted[52]:
+        return "fixed-size"
+    return None if twelve is None else diagnose_order(student, twelve, accepted[12])
+
+
+def diagnose_order(student: Student, got: list[int], accepted: list[list[int]]) -> str | None:
+    if not got:
+        return "deck-left-empty"
+    if sorted(got) != list(range(1, 13)):
+        return None
+    if got[::-1] in accepted:
+        return "result-upside-down"
+    report = student.glance(watched, 12) or {"uses": []}
+    if got == sorted(got) and not any(op == "pop" and own for op, own, _ in report["uses"]):
+        return "not-in-place" if any(op == "push" for op, _, _ in report["uses"]) else None
+    if got == [*range(7, 13), *range(1, 7)]:
+        return "halves-not-interleaved"
+    if all({a, b} == {2 * n + 1, 2 * n + 2} for n, (a, b) in enumerate(_pairs(got))):
+        return "deals-alternately" if got != sorted(got) else None
+    # Popping while the count is under half of what is left stops at a third: 4 of 12.
+    upper = [place for place, number in enumerate(got) if number <= 4]
+    is_cut_at_four = all(b - a == 2 for a, b in pairwise(upper)) and upper[0] in (4, 5)
+    return "shrinking-half" if is_cut_at_four else None
+
+
+def _pairs(order: list[int]) -> list[tuple[int, int]]:
+    return list(zip(order[::2], order[1::2], strict=True))
+
+
+@points(3)
+def test_even(student: Student) -> None:
+    """The two halves are interleaved"""
+    expect_orders(student, "even")
+
+
+@points(2)
+def test_odd(student: Student) -> None:
+    """With an odd count, the extra card goes back last"""
+    expect_orders(student, "odd")
+
+
+@points(1)
+def test_tiny(student: Student) -> None:
+    """One card, or none, is no trouble"""
+    expect_orders(student, "tiny")
+
+
+@points(1)
+def test_shoes(student: Student) -> None:
+    """A shoe of several packs is shuffled the same way"""
+    expect_orders(student, "shoes")
+
+
+@points(3)
+def test_discipline(student: Student) -> None:
+    """Cards move only between the tops of the deck and two stacks"""
+    reports = student.each(watched, [[10], [7], [2]], call, allowance=2)
+    for report in reports:
+        discipline.keeps_out_of_stacks(student, report)
+        for operation, _, place in report["uses"]:
+            if operation in discipline.BY_POSITION:
+                student.fail(f"This uses {operation}.", "position-access", place)
+        for place in discipline.loops_over_cards(student, report, deck_only=False):
+            student.fail("This goes through a stack's cards.", "iterates-stack", place)
+        if place := report["held_at"]:
+            student.fail("By this line, three cards are in no stack.", "cards-in-list", place)
+        if place := report["third_stack_at"]:
+            student.fail("This uses a third stack.", "third-stack", place)
+    for module, node in discipline.attributes_used(student, {"get_at", "delete_at"}):
+        student.fail(f"This uses {node.attr}.", "position-access", (module, node.lineno))
+    discipline.moves_cards(student, reports[0], call(10))

@@ -1,0 +1,95 @@
+"""Measures a busy worker from outside, and says when it has passed a limit.
+
+Only the worker's own CPU time and its own idleness count, never the clock, so a busy machine
+cannot change a mark.
+"""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+from autograder.course import Limits
+from autograder.errors import GraderFault
+
+POLL_SECONDS = 0.02
+MEGABYTE = 1 << 20
+MOST_THREADS, MOST_FILES = 32, 200
+# Once a submission has hung, one call gets this share of the limits: still over 100 times what
+# a correct call needs, and it keeps a submission that hangs everywhere cheap.
+IMPATIENT_SHARE = 0.05
+_STARVED_SECONDS = 600
+
+
+class Meter:
+    def __init__(self, pid: int, scratch: Path, limits: Limits, allowance: float, impatient: bool):
+        import psutil  # Most requests are answered before any measuring is needed.
+
+        self._gone = psutil.Error
+        self._process = psutil.Process(pid)
+        self._scratch, self._limits = scratch, limits
+        self._share = allowance * (IMPATIENT_SHARE if impatient else 1)
+        self._allowance = allowance
+        self._began = time.monotonic()
+        self._first_cpu = self._cpu = self._cpu_at_move = self._cpu_time()
+        self._idle = self._idle_at_move = 0.0
+
+    @property
+    def spent(self) -> float:
+        return self._cpu - self._first_cpu + self._idle
+
+    def note_move(self) -> None:
+        """The worker has gone on to another call of the student's code."""
+        self._cpu_at_move, self._idle_at_move = self._cpu, self._idle
+
+    def exceeded(self) -> str | None:
+        try:
+            with self._process.oneshot():
+                return self._measure()
+        except self._gone:  # It has just ended, which the client is about to see.
+            return None
+
+    def _measure(self) -> str | None:
+        limits, cpu = self._limits, self._cpu_time()
+        # Windows calls every process "running", so there standing still is all we can go by.
+        is_asleep = sys.platform == "win32" or self._process.status() in ("sleeping", "stopped")
+        if cpu == self._cpu and is_asleep:
+            self._idle += POLL_SECONDS
+        self._cpu = cpu
+        if self._process.memory_info().rss > (limits.memory_mb + 64) * MEGABYTE:
+            return "memory"
+        if self._process.num_threads() > MOST_THREADS:
+            return "threads"
+        if is_overfull(self._scratch, limits):
+            return "files"
+        if (
+            cpu - self._first_cpu > limits.cpu_seconds * self._allowance
+            or cpu - self._cpu_at_move > limits.cpu_seconds * self._share
+        ):
+            return "cpu"
+        if (
+            self._idle > limits.wait_seconds * self._allowance
+            or self._idle - self._idle_at_move > limits.wait_seconds * self._share * 0.6
+        ):
+            return "waiting"
+        if time.monotonic() - self._began > _STARVED_SECONDS * self._allowance:
+            raise GraderFault("the machine gave the worker too little time to finish")
+        return None
+
+    def _cpu_time(self) -> float:
+        times = self._process.cpu_times()
+        return float(times.user + times.system)
+
+
+def is_overfull(scratch: Path, limits: Limits) -> bool:
+    count = size = 0
+    for folder, subfolders, names in os.walk(scratch):
+        count += len(subfolders) + len(names)
+        if count > MOST_FILES:
+            return True
+        for name in names:
+            try:
+                size += os.lstat(os.path.join(folder, name)).st_size
+            except OSError:
+                continue
+    return size > limits.file_mb * MEGABYTE

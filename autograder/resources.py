@@ -1,0 +1,23 @@
+"""The one resolver for data files, in a checkout, an installed wheel or a student kit."""
+
+from functools import cache
+from pathlib import Path
+
+from autograder.parts import GIVEN_MODULES
+
+PACKAGE = Path(__file__).resolve().parent
+DATA = PACKAGE / "_data" if (PACKAGE / "_data").is_dir() else PACKAGE.parent
+CARDS = DATA / "cards.txt"
+SOLUTIONS = DATA / "solutions"
+IS_STAFF = (PACKAGE / "staff").is_dir()
+# A kit has only the given and provided modules, and keeps them apart from the student's copies.
+OUR_MODULES = SOLUTIONS / "blackjack" if IS_STAFF else DATA / "given"
+
+
+@cache
+def our_module(name: str) -> str:
+    return (OUR_MODULES / f"{name}.py").read_text(encoding="utf-8")
+
+
+def given_modules(provided: tuple[str, ...] = ()) -> dict[str, str]:
+    return {name: our_module(name) for name in (*GIVEN_MODULES, *provided)}

@@ -1,0 +1,1 @@
+"""Everything that holds or reveals an answer. None of it goes into a student kit."""

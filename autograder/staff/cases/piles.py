@@ -1,0 +1,117 @@
+"""Cases for the parts that need little modelling: card, deck, reader and the shuffles."""
+
+from itertools import product, zip_longest
+from random import Random
+from typing import Any
+
+from autograder.staff.cases.scoring import score
+
+_SUIT_LETTERS = "SHDC"
+_RANK_TEXTS = "A 2 3 4 5 6 7 8 9 10 J Q K".split()
+_DEEPER_THAN_RECURSION = 1100
+Face = tuple[int, int]
+
+
+def card_cases(rng: Random, public: bool) -> dict[str, Any]:
+    """Rows of [rank, suit, the rank that it becomes, the suit that it becomes]."""
+    if public:
+        bad_ranks, bad_suits = [0, 14, -1, 15, -13, 26, 99, 5000], [4, -1, 5, -3, 13, 99, 5000]
+    else:
+        bad_ranks = bad_suits = [sign * rng.randint(16, 4999) for sign in (1, -1, 1, -1)]
+    tables = {
+        "bad_rank": [[rank, 0, 1, 0] for rank in bad_ranks],
+        "bad_suit": [[1, suit, 1, 0] for suit in bad_suits],
+        "both": [[rank, 1 + rank % 3, 1, 1 + rank % 3] for rank in bad_ranks[:3]]
+        + [[2 + suit % 11, suit, 2 + suit % 11, 0] for suit in bad_suits[:3]]
+        + [[rank, suit, 1, 0] for rank, suit in product(bad_ranks[:2], bad_suits[:2])],
+    }
+    valid = [[rank, suit, rank, suit] for rank in (5, *range(1, 14)) for suit in (1, 2, 3, 0)]
+    return tables | ({"valid": valid} if public else {})
+
+
+def shuffle_cases(rng: Random, public: bool) -> dict[str, Any]:
+    if public:
+        return {"sizes": [3, 2, 1, 0, 4, 5, 52, 104, _DEEPER_THAN_RECURSION], "large": [52, 104]}
+    return {"sizes": [rng.randint(7, 30)], "large": [rng.randint(20, 30)]}
+
+
+def deck_cases(rng: Random, public: bool) -> dict[str, Any]:
+    hands = [[rng.choice((1, 1, -1, -9, *range(1, 14))) for _ in range(n)] for n in (2, 3, 3, 4, 6)]
+    sizes = [rng.randint(4, 30), rng.randint(4, 30)]
+    pairs = [sizes]
+    if public:
+        hands = [[7], [], [13, 9], [1, 5], [1, 5, 8], [13, 1, 1], [-9, 4], [-1, 4], [5, 5], *hands]
+        sizes = [2, 1, 0, 3, 52, 104]
+        pairs = [[1, 1], [0, 1], [1, 0], [0, 0], [1, 2], [2, 3], [52, 52]]
+        pairs.append([1, _DEEPER_THAN_RECURSION])
+    totals = [[hand, score(hand), score(hand, soft=False)] for hand in hands]
+    return {"sizes": sizes, "totals": totals, "pairs": pairs}
+
+
+def reader_cases(rng: Random, public: bool) -> dict[str, Any]:
+    """Files as text, with their cards as [rank, suit] in file order."""
+    pack = [(rank, suit) for suit in (1, 2, 3, 0) for rank in range(13, 0, -1)]
+    some = rng.sample(pack, 5)
+    plain = [rng.choices(pack, k=14)]
+    if public:
+        some = [(13, 1), (7, 0), (1, 3), (12, 2), (4, 1)]
+        plain = [[(13, 1)], [(10, 1)], some[:2], pack, [some[0], some[1], some[0]], *plain]
+    first, second = (_text(face) for face in some[:2])
+    untidy = [
+        f"{first}\n{second}",
+        f"{first}\n\n{second}\n",
+        f"\n{first}\n{second}\n\n\n",
+        f"  {first}\n{second}  \n",
+        f"{first}\n   \n{second}\n",
+        f"{first}\r\n\r\n {second} \r\n",
+    ]
+    bad_lines = ["HX", "X5", "H", "H99", "H14", "H0", "HKK", "D5x", "H4+4", "hello"]
+    if not public:
+        bad_lines = [f"S{rng.randint(40, 98)}", f"{rng.choice('BEFGMPRVWXYZ')}5"]
+    # No line number here appears in a bad line, or in what parse_card says about one.
+    bad = [[f"{_file(some[:2])}{line}\n{first}\n", 3] for line in bad_lines]
+    for blanks in (1, 7) if public else (rng.randint(8, 30),):
+        bad.append([_file(some[:3]) + "\n" * blanks + _file(some[3:]) + "HX", 6 + blanks])
+    packs = [1, 2, 3, 6] if public else [rng.randint(4, 9)]
+    tables = {
+        "plain": [[_file(faces), faces] for faces in plain],
+        "untidy": [[text, some[:2]] for text in untidy] + [["", []], ["\n \n", []]],
+        "bad": bad,
+        "shoes": [[_file(some), some, count] for count in packs],
+    }
+    return tables | ({"course_file": pack} if public else {})
+
+
+def _text(face: Face) -> str:
+    return _SUIT_LETTERS[face[1]] + _RANK_TEXTS[face[0] - 1]
+
+
+def _file(faces: list[Face]) -> str:
+    return "".join(f"{_text(face)}\n" for face in faces)
+
+
+def simple_shuffle_cases(rng: Random, public: bool) -> dict[str, Any]:
+    """Rows of [size, every accepted order], with the cards numbered from 1 at the top."""
+    groups = {
+        "even": [2 * rng.randint(8, 25)],
+        "odd": [2 * rng.randint(8, 25) + 1],
+        "shoes": [rng.randint(54, 103)],
+    }
+    if public:
+        groups = {
+            "even": [2, 4, 6, 8, 10, 12, 52],
+            "odd": [3, 5, 7, 9, 11, 13, 51],
+            "tiny": [1, 0, 4],
+            "shoes": [104, 105, _DEEPER_THAN_RECURSION],
+        }
+    return {name: [[size, _interleavings(size)] for size in sizes] for name, sizes in groups.items()}
+
+
+def _interleavings(size: int) -> list[list[int]]:
+    orders: list[list[int]] = []
+    for cut in (size // 2, (size + 1) // 2):
+        upper, lower = range(cut, 0, -1), range(size, cut, -1)  # Each as it comes off its stack.
+        for halves in ((upper, lower), (lower, upper)):
+            order = [card for pair in zip_longest(*halves) for card in pair if card][::-1]
+            orders += [] if order in orders else [order]
+    return orders

@@ -1,0 +1,105 @@
+"""Grading one submission as staff: hidden cases, and a mistake costs marks only in its own part.
+
+A check that fails after an earlier part has failed is tried again on the reference version of
+that part. Such a worker holds answers, so nothing that it says is shown: only its verdict, and
+a mistake's name from our own list.
+"""
+
+import ast
+from collections.abc import Sequence
+from functools import lru_cache
+
+from autograder import syntax
+from autograder.client import Client
+from autograder.course import Course
+from autograder.marking import mark
+from autograder.parts import upstream
+from autograder.resources import our_module
+from autograder.results import Result
+from autograder.sitting import Check, Sitting, Verdict
+from autograder.staff.cases import hidden_cases
+from autograder.submission import Submission
+
+
+def grade(submission: Submission, course: Course, parts: Sequence[str] = ()) -> Result:
+    return mark(submission, course, parts, hidden_cases(course.seed), _FollowThrough().verdicts)
+
+
+class _FollowThrough:
+    def __init__(self) -> None:
+        self._final: dict[str, list[Verdict]] = {}
+
+    def verdicts(self, sitting: Sitting, checks: list[Check]) -> list[Verdict]:
+        part = checks[0].part
+        if part not in self._final:
+            self._final[part] = self._with_retries(sitting, checks)
+        return self._final[part]
+
+    def _with_retries(self, sitting: Sitting, checks: list[Check]) -> list[Verdict]:
+        part, program = checks[0].part, sitting.program
+        own = {check.id: sitting.verdict(check) for check in checks}
+        final = dict(own)
+        if _all_passed(list(own.values())) or not program.is_started(part):
+            return list(own.values())
+        earlier = {p: [c for c in sitting.checks if c.part == p] for p in upstream(part)}
+        written = [name for name, its_checks in earlier.items() if its_checks]
+        broken = [p for p in written if not _all_passed(self.verdicts(sitting, earlier[p]))]
+        if not broken or program.syntax_error(part):
+            return list(own.values())
+
+        # Sound parts are kept at first, since this one may lean on helpers that they add.
+        for replaced in (broken, written) if broken != written else (broken,):
+            swapped = {p: _reference_with_extras(p, program.sources.get(p, "")) for p in replaced}
+            limits, record = sitting.client.limits, sitting.client.record
+            refused = dict(record.refused)
+            with Client(program.with_modules(swapped), limits, record) as client:
+                retry = Sitting(client, checks, sitting.hidden)
+                for check in checks:
+                    if final[check.id].status != "passed":
+                        final[check.id] = _shown(own[check.id], retry.verdict(check), broken)
+            if record.refused != refused:  # What it tried could itself spell out an answer.
+                record.refused = {**refused, "do something forbidden in a retry": None}
+        return list(final.values())
+
+
+def _all_passed(verdicts: list[Verdict]) -> bool:
+    return all(verdict.status == "passed" for verdict in verdicts)
+
+
+def _shown(own: Verdict, retried: Verdict, broken: list[str]) -> Verdict:
+    if retried.status == "passed":
+        return Verdict("passed", f"Passes with a correct {' and '.join(broken)}.")
+    if retried == own or own.status == "error":
+        return own
+    if retried.status == "error":
+        return Verdict("error", "The grader failed while trying this again.")
+    if retried.status == "todo":
+        return Verdict("todo", "This reaches a TODO that is not done yet.")
+    message = f"This fails even with a correct {' and '.join(broken)}. With yours: {own.message}"
+    return Verdict(retried.status, message, retried.mistake, own.hidden)
+
+
+@lru_cache(maxsize=16)
+def _reference_with_extras(part: str, source: str) -> str:
+    """The reference module, plus whatever helpers the student's version adds to it."""
+    reference = ast.parse(our_module(part))
+    return ast.unparse(reference) if _graft(reference.body, source) else our_module(part)
+
+
+def _graft(body: list[ast.stmt], source: str) -> bool:
+    ours = {name: node for node in body for name in syntax.bound_names(node)}
+    imports = (node for node in body if isinstance(node, ast.Import | ast.ImportFrom))
+    imported = {alias.asname or alias.name for node in imports for alias in node.names}
+    grafted = False
+    for node in syntax.body_of(source):
+        twin = ours.get(node.name) if isinstance(node, ast.ClassDef) else None
+        if isinstance(node, ast.ClassDef) and isinstance(twin, ast.ClassDef):
+            known = {name for member in twin.body for name in syntax.bound_names(member)}
+            methods = [m for m in node.body if isinstance(m, ast.FunctionDef)]
+            extras = [m for m in methods if m.name not in known and not m.name.endswith("__")]
+            twin.body += extras
+            grafted |= bool(extras)
+        elif (names := syntax.bound_names(node)) and not {*ours, *imported} & set(names):
+            body.append(node)
+            grafted = True
+    return grafted

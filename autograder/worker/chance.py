@@ -1,0 +1,166 @@
+"""A random generator whose answers we choose, so that fairness can be decided and not guessed.
+
+The random module is rerouted through it too, before any student code can import from it.
+"""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Callable, Hashable
+from typing import Any
+
+_Random = random.Random
+CONTINUOUS = 2**52  # How many answers random() has when it is not put on a grid.
+MOST_PATHS = 4000
+
+
+class Run:
+    """The draws of one call. They follow `script` while it lasts, and then `rest`."""
+
+    def __init__(self, rest: Callable[[int], int], script: Any = (), grid: int = 0) -> None:
+        self.script, self.rest, self.grid = script, rest, grid
+        self.sizes: list[int] = []
+        self.answers: list[int] = []
+        self.used: set[str] = set()
+        self.reseeded: set[Generator] = set()
+
+    def __enter__(self) -> "Run":
+        Generator.run = self
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        Generator.run = None
+
+    def below(self, size: int) -> int:
+        made = len(self.answers)
+        answer = self.script[made] % size if made < len(self.script) else self.rest(size)
+        self.sizes.append(size)
+        self.answers.append(answer)
+        return answer
+
+
+class Generator(_Random):
+    """Behaves as random.Random, except during a Run, when that supplies its answers."""
+
+    run: Run | None = None
+    source = "module"
+
+    def seed(self, a: Any = None, version: int = 2) -> None:
+        run = Generator.run
+        if run is not None and self.source == "given":
+            run.used.add("reseeded")
+        if run is not None and a is not None:
+            run.reseeded.add(self)
+        super().seed(0 if a is None else a, version)
+
+    def random(self) -> float:
+        run = self._run()
+        if run is None:
+            return super().random()
+        run.used.add("continuous")
+        size = run.grid or CONTINUOUS
+        return (run.below(size) + 0.5) / size
+
+    def getrandbits(self, k: int) -> int:
+        run = self._run()
+        return super().getrandbits(k) if run is None else run.below(1 << k)
+
+    def _randbelow(self, n: int) -> int:
+        if n <= 0:
+            raise IndexError("Cannot choose from an empty sequence")
+        run = self._run()
+        if run is None:
+            return int(self._randbelow_with_getrandbits(n))  # type: ignore[attr-defined]
+        return run.below(n)
+
+    def shuffle(self, x: Any) -> None:  # type: ignore[override]
+        _note_library_shuffle()
+        super().shuffle(x)
+
+    def sample(self, population: Any, k: int, **options: Any) -> list[Any]:
+        if k > 1:  # A sample of one is only a draw.
+            _note_library_shuffle()
+        return super().sample(population, k, **options)
+
+    def _run(self) -> Run | None:
+        run = Generator.run
+        if run is None:
+            return None
+        if self not in run.reseeded:
+            run.used.add(self.source)
+            return run
+        if "given" not in run.used:  # Seeded from the caller's generator, it would be in order.
+            run.used.add("reseeded")
+        return None
+
+
+def _note_library_shuffle() -> None:
+    if Generator.run is not None:
+        Generator.run.used.add("library")
+
+
+class Chance:
+    """A probe's way to steer draws: `lab.chance`."""
+
+    def __init__(self) -> None:
+        self.rng = Generator()
+        self.rng.source = "given"
+        self._module = Generator()
+        self._stream = _Random(0)
+
+    def take_over(self) -> None:
+        for name in random.__all__:
+            vars(random)[name] = getattr(self._module, name, Generator)
+
+    def restart(self, seed: int = 0) -> None:
+        self._module.seed(seed)
+        self._stream.seed(seed)
+
+    def scripted(self, script: Any = ()) -> Run:
+        """Give these answers first (0 is the lowest, -1 the highest), and then seeded ones."""
+        return Run(self._seeded, script)
+
+    def walk(self, trial: Callable[[], Hashable], grid: int) -> dict[str, Any] | None:
+        """Try every sequence of answers. None if there are too many, as with a retry loop."""
+        ways: Counter[tuple[Hashable, int]] = Counter()
+        used: set[str] = set()
+        script: list[int] = []
+        for _ in range(MOST_PATHS):
+            with Run(self._lowest, script, grid) as run:
+                outcome = trial()
+            paths = math.prod(run.sizes)
+            if paths > MOST_PATHS or len(run.sizes) > 40:
+                return None
+            ways[outcome, paths] += 1
+            used |= run.used
+            script = run.answers
+            while script and script[-1] + 1 == run.sizes[len(script) - 1]:
+                script.pop()
+            if not script:
+                break
+            script[-1] += 1
+        else:
+            return None
+        total = math.lcm(*(paths for _, paths in ways))
+        counts: Counter[Hashable] = Counter()
+        for (outcome, paths), times in ways.items():
+            counts[outcome] += times * total // paths
+        return {"counts": list(counts.items()), "used": sorted(used)}
+
+    def sample(self, trial: Callable[[], Hashable], times: int) -> dict[str, Any]:
+        counts: Counter[Hashable] = Counter()
+        used: set[str] = set()
+        for _ in range(times):
+            with self.scripted() as run:
+                counts[trial()] += 1
+            used |= run.used
+        return {"counts": list(counts.items()), "used": sorted(used)}
+
+    def _seeded(self, size: int) -> int:
+        # 64 spare bits make the remainder's bias far too small for any test here to see.
+        return self._stream.getrandbits(size.bit_length() + 64) % size
+
+    def _lowest(self, size: int) -> int:
+        """Answer 0, until that seems to be keeping a retry loop going."""
+        run = Generator.run
+        return self._seeded(size) if run is not None and len(run.sizes) > 40 else 0

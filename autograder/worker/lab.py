@@ -1,0 +1,162 @@
+"""The `lab` that every probe is handed: the student's names, and the means to observe them."""
+
+import builtins
+import time
+from collections.abc import Callable
+from enum import Enum
+from importlib import import_module
+from itertools import islice
+from types import FunctionType, MethodType
+from typing import Any
+
+from . import slips
+from .chance import Chance
+from .console import Console, SleptTooLong
+from .loader import PACKAGE, BrokenModule, Loader
+from .snapshot import Snapshot
+from .watch import Watch, fields_of
+
+_MOST_EXCEPTIONS = 50
+
+
+class MissingName(Exception):
+    """Raised when a probe asks for a class or function that the student's module lacks."""
+
+
+class Lab:
+    """`lab.Card`, `lab.get_score` and the rest are the student's own."""
+
+    fields_of = staticmethod(fields_of)
+
+    def __init__(self, console: Console, send: Callable[..., None], debugging: bool = False):
+        self.doing = ""  # A probe may name its present step here, for the failure message.
+        self.started: float | None = None
+        self.capture = console.capture
+        self.chance = Chance()
+        self.chance.take_over()
+        self._console, self._send, self._debugging = console, send, debugging
+        self._homes: dict[str, str] = {}
+        self._part, self._case = "", 0
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._homes:
+            raise NameError(f"a probe asked for lab.{name}, which does not exist")
+        module = self._import(self._homes[name])
+        if name not in vars(module):
+            raise MissingName(f"{self._homes[name]}.py does not define {name}")
+        vars(self)[name] = vars(module)[name]
+        return vars(module)[name]
+
+    def cards(self, ranks: Any) -> list[Any]:
+        """New cards of these ranks, in suits that vary. A negative rank lies face down."""
+        card = self.Card
+        return [card(abs(rank), place % 4, rank > 0) for place, rank in enumerate(ranks)]
+
+    def pack(self, size: int) -> list[Any]:
+        """New cards that all differ up to 52, and then repeat."""
+        card = self.Card
+        return [card(number % 13 + 1, number // 13 % 4) for number in range(size)]
+
+    def deck(self, cards: list[Any]) -> Any:
+        """A Deck of these cards, with the first on top."""
+        deck = self.Deck()
+        for card in reversed(cards):
+            deck.push(card)
+        return deck
+
+    def items(self, stack: Any) -> list[Any]:
+        """What a stack holds, top first. An iteration that never ends is cut short."""
+        return list(islice(stack, 12_000))
+
+    def order(self, found: Any, cards: list[Any]) -> tuple[int, ...]:
+        """Number each found card by its place in `cards`, from 1. Anything else becomes 0."""
+        numbers = dict(zip(map(id, cards), range(1, len(cards) + 1), strict=True))
+        return tuple([numbers.get(key, 0) for key in map(id, found)])
+
+    def plain(self, value: Any) -> int | bool | str | None:
+        """An int, a bool or None as itself, and anything else as words, so it equals nothing."""
+        kind = type(value)
+        if value is None or kind is bool or (kind is int and value.bit_length() < 64):
+            return value
+        if issubclass(kind, Enum) and not issubclass(kind, int):
+            return f"{kind.__name__}.{value._name_}"
+        if issubclass(kind, int):
+            return self.plain(int.__add__(value, 0)) if kind is not int else "a huge number"
+        if kind in (str, float):
+            return repr(value)[:80]
+        if kind in (MethodType, FunctionType):
+            return "a method"
+        return f"a {kind.__name__[:40]}" + ("" if kind.__module__ == "builtins" else " object")
+
+    def attempt(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call it, and return the plain result or a record of what it raised."""
+        try:
+            return self.plain(function(*arguments))
+        except (NotImplementedError, MissingName):
+            raise
+        except Exception as error:
+            return self.raised(error)
+
+    def watch(self, deck: Any = None) -> Watch:
+        return Watch(self.Stack, self._part, deck)
+
+    def reset(self) -> None:
+        """Undo whatever the student's code has done to its own globals and classes."""
+        self._snapshot.restore()
+
+    def progress(self) -> dict[str, Any]:
+        return {
+            "case": self._case,
+            "doing": self.doing,
+            "printed": self._console.screen.written,
+            "asked": self._console.asked,
+        }
+
+    def answer(self, request: dict[str, Any]) -> list[Any]:
+        """Run a probe on each of its cases, and return what each gave or raised."""
+        self._console.asked = self._console.screen.written = self._case = 0
+        self.doing, self.started, self._part = "", time.monotonic(), request["part"]
+        if "program" in request:
+            self._load(request["program"], request["homes"])
+        names: dict[str, Any] = {"__builtins__": builtins, "Any": Any}
+        for code in request["probe"]:  # Its helpers, and last of all the probe itself.
+            probe = names[code.co_name] = FunctionType(code, names)
+        self.reset()
+        self.chance.restart()
+        results: list[Any] = []
+        exceptions = 0
+        for self._case, arguments in enumerate(request["cases"]):
+            try:
+                results.append(probe(self, *arguments))
+            except BaseException as error:
+                if self._debugging:
+                    raise
+                results.append(self.raised(error))
+                exceptions += 1
+                is_costly = isinstance(error, MemoryError | RecursionError | SleptTooLong)
+                if is_costly or exceptions == _MOST_EXCEPTIONS:
+                    break
+        self.started = None
+        return results
+
+    def raised(self, error: BaseException) -> dict[str, Any]:
+        if isinstance(error, MemoryError):
+            slips.release_memory(error)
+        return {"$raised": {**slips.describe(error), "doing": self.doing}}
+
+    def _load(self, program: Any, homes: dict[str, str]) -> None:
+        for name in self._homes:
+            vars(self).pop(name, None)
+        self._homes, self._snapshot = homes, Snapshot()
+        self._loader = Loader(program, self._left_out, lambda place: self._send(importing=place))
+        self._loader.install()
+
+    def _import(self, name: str) -> Any:
+        module = import_module(f"{PACKAGE}.{name}")
+        for loaded in self._loader.loaded.values():
+            self._snapshot.add(loaded)
+        return module
+
+    def _left_out(self, module: str, line: int, error: BaseException) -> None:
+        if not isinstance(error, BrokenModule):
+            self._send(left_out=(module, line), because=self.raised(error))

@@ -1,0 +1,136 @@
+"""Turns an exception into plain data, and spots the Python slip behind it where one is certain."""
+
+import re
+import sys
+from contextlib import suppress
+from types import FrameType, FunctionType
+from typing import Any
+
+from .console import AskedForInput
+from .loader import PACKAGE, is_student_code, place_of
+
+Slip = tuple[str, str]  # The mistake's name, and a sentence about this instance of it.
+
+
+def release_memory(error: MemoryError) -> None:
+    """Drop the variables of the failed calls, or there may be no room even to report it."""
+    trace = error.__traceback__
+    while trace is not None:
+        with suppress(RuntimeError):  # That frame is still running.
+            trace.tb_frame.clear()
+        trace = trace.tb_next
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    places, frame, trace = [], None, error.__traceback__
+    while trace is not None:
+        if is_student_code(trace.tb_frame):
+            frame = trace.tb_frame
+            places.append(place_of(frame, trace.tb_lineno))
+        trace = trace.tb_next
+    try:
+        text = str(error)[:300]
+        slip = _slip(error, text, frame)
+    except Exception:  # The exception, or an object that it names, misbehaves too.
+        text, slip = "", None
+    return {
+        "kinds": [cls.__name__ for cls in type(error).__mro__],
+        "text": text,
+        "places": places[-5:],
+        "slip": slip,
+    }
+
+
+def _slip(error: BaseException, text: str, frame: FrameType | None) -> Slip | None:
+    if isinstance(error, AskedForInput) or "EOF when reading a line" in text:
+        return "asks-for-input", ""
+    if isinstance(error, RecursionError):
+        return "runaway-recursion", ""
+    if isinstance(error, NameError) and frame is not None:
+        return _unknown_name(error, text, frame)
+    if isinstance(error, AttributeError) and error.name and error.obj is not None:
+        return _unknown_attribute(error.obj, error.name)
+    if isinstance(error, TypeError):
+        if _lacks_self_parameter(text):
+            return "missing-self", ""
+        if found := re.match(r"(\w+)\(\) takes no arguments", text):
+            return _misspelt_constructor(_student_class(found[1]))
+        if re.search(r"'method'|\bnot method\b|\(?<bound method", text):
+            return "method-not-called", ""
+    return None
+
+
+def _lacks_self_parameter(text: str) -> bool:
+    """Is this a method that was handed its object, and has no `self` to receive it?"""
+    found = re.search(r"(\w+)\.(\w+)\(\) (takes|got multiple)", text)
+    method = vars(_student_class(found[1])).get(found[2]) if found else None
+    method = method.fget if isinstance(method, property) else method
+    return isinstance(method, FunctionType) and method.__code__.co_varnames[:1] != ("self",)
+
+
+def _student_class(name: str) -> type:
+    for module_name, module in list(sys.modules.items()):
+        found = vars(module).get(name) if module_name.startswith(f"{PACKAGE}.") else None
+        if isinstance(found, type):
+            return found
+    return object
+
+
+def _unknown_name(error: NameError, text: str, frame: FrameType) -> Slip | None:
+    quoted = re.search(r"'(\w+)'", text)
+    if quoted is None:
+        return None
+    name, owner = quoted[1], frame.f_locals.get("self")
+    if name == "self":
+        return "missing-self", ""
+    for member in (name, f"_{name}") if owner is not None else ():
+        if member in dir(owner):
+            return "missing-self", f"Did you mean self.{member}?"
+    if isinstance(error, UnboundLocalError):
+        return None
+    return _misspelt(name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins])
+
+
+def _unknown_attribute(owner: Any, name: str) -> Slip | None:
+    cls = owner if isinstance(owner, type) else type(owner)
+    if isinstance(owner, FunctionType) or cls.__name__ == "method":
+        return "method-not-called", ""
+    constructor = getattr(cls.__init__, "__code__", None)  # type: ignore[misc]
+    if constructor is None:
+        if slip := _misspelt_constructor(cls):
+            return slip
+    elif _skips_parent(cls, name):
+        return "missing-super-init", ""
+    elif name in constructor.co_varnames[constructor.co_argcount :]:
+        return "missing-self", f"In __init__, {name} is only a local variable."
+    if slip := _misspelt(name, dir(owner)):
+        return slip
+    never_stored = constructor is not None and not getattr(owner, "__dict__", True)
+    if never_stored and name.lstrip("_") in constructor.co_varnames:  # type: ignore[union-attr]
+        return "missing-self", "__init__ stores nothing on self."
+    return None
+
+
+def _skips_parent(cls: type, name: str) -> bool:
+    own = getattr(vars(cls).get("__init__"), "__code__", None)
+    parent = getattr(cls.__mro__[1].__init__, "__code__", None)  # type: ignore[misc]
+    return bool(own and parent and "__init__" not in own.co_names and name in parent.co_names)
+
+
+def _misspelt_constructor(cls: type) -> Slip | None:
+    for name in vars(cls):
+        if name != "__init__" and name.strip("_").lower() in ("init", "int", "inti", "innit"):
+            return "misspelt-name", f"Is {name} meant to be __init__?"
+    return None
+
+
+def _misspelt(name: str, known: list[str]) -> Slip | None:
+    from difflib import get_close_matches
+
+    by_letters = {_letters(other): other for other in known if other != name}
+    close = get_close_matches(_letters(name), by_letters, 1, 0.8)
+    return ("misspelt-name", f"Is {name} meant to be {by_letters[close[0]]}?") if close else None
+
+
+def _letters(name: str) -> str:
+    return name.replace("_", "").lower()

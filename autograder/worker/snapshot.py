@@ -1,0 +1,69 @@
+"""Puts the globals and class fields of student modules back as they were after import.
+
+State that leaks from one case to the next would otherwise fail every later check, and make
+marks depend on which checks ran.
+"""
+
+from collections import deque
+from types import FunctionType, ModuleType
+from typing import Any
+
+from .loader import PACKAGE
+
+_MOST_OBJECTS = 500
+
+
+class Snapshot:
+    def __init__(self) -> None:
+        self._containers: list[tuple[Any, Any]] = []
+        self._classes: list[tuple[type, dict[str, Any]]] = []
+        self._seen: set[int] = set()
+
+    def add(self, module: ModuleType) -> None:
+        if id(vars(module)) in self._seen:
+            return
+        waiting: deque[Any] = deque([vars(module)])
+        room = len(self._seen) + _MOST_OBJECTS
+        while waiting and len(self._seen) < room:
+            value = waiting.popleft()
+            if not isinstance(value, int | str) and id(value) not in self._seen:
+                waiting += self._remember(value)
+
+    def restore(self) -> None:
+        for container, content in self._containers:
+            container.clear()
+            (container.update if isinstance(container, dict | set) else container.extend)(content)
+        for cls, members in self._classes:
+            for name in vars(cls).keys() - members.keys():
+                type.__delattr__(cls, name)
+            for name, value in vars(cls).items():
+                if value is not members[name]:
+                    type.__setattr__(cls, name, members[name])
+
+    def _remember(self, value: Any) -> list[Any]:
+        """Record one object, and return the objects inside it."""
+        if type(value) in (dict, list, set, deque):
+            self._seen.add(id(value))
+            self._containers.append((value, value.copy()))
+            return _named_values(value) if isinstance(value, dict) else []
+        if isinstance(value, FunctionType):
+            return list(value.__defaults__ or ())
+        if isinstance(value, type) and _is_students(value):
+            self._seen.add(id(value))
+            self._classes.append((value, dict(vars(value))))
+            return _named_values(vars(value))
+        if _is_students(type(value)) and type(value).__dictoffset__:
+            return [object.__getattribute__(value, "__dict__")]
+        return []
+
+
+def _named_values(namespace: Any) -> list[Any]:
+    return [
+        value
+        for name, value in namespace.items()
+        if isinstance(name, str) and (name == "__init__" or not name.endswith("__"))
+    ]
+
+
+def _is_students(cls: type) -> bool:
+    return str(cls.__module__).startswith(f"{PACKAGE}.")

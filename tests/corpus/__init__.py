@@ -1,0 +1,60 @@
+"""Invented solutions, right and wrong. Each is an overlay: its definitions replace those of the
+same name in a base module, so that no entry has to repeat the given code."""
+
+import ast
+from pathlib import Path
+
+from autograder.parts import PARTS
+from autograder.resources import our_module
+from autograder.staff.markers import starter_of
+from autograder.submission import Submission
+from autograder.syntax import bound_names
+from autograder.textfile import read_toml
+
+REFERENCE = {name: our_module(name) for name in PARTS}
+STARTERS = {name: starter_of(source, name) for name, source in REFERENCE.items()}
+
+
+def entries(kind):
+    paths = sorted((Path(__file__).parent / kind).glob("*.toml"))
+    return [entry for path in paths for entry in read_toml(path)["solution"]]
+
+
+def overlaid(base, overlay):
+    try:
+        changes = ast.parse(overlay).body
+    except SyntaxError:
+        return overlay
+    tree = ast.parse(base)
+    _merge(tree.body, changes)
+    return ast.unparse(tree) + "\n"
+
+
+def _merge(body, changes):
+    imports = (ast.Import, ast.ImportFrom)
+    original = list(body)
+    waiting = []  # New statements go just before the next one that replaces something.
+    for node in changes:
+        names = bound_names(node)
+        twin = next((old for old in original if names and bound_names(old) == names), None)
+        if isinstance(node, imports):
+            last = max((i for i, old in enumerate(body) if isinstance(old, imports)), default=0)
+            body.insert(1 if getattr(node, "module", "") == "__future__" else last + 1, node)
+        elif twin is None:
+            waiting.append(node)
+        else:
+            if isinstance(twin, ast.ClassDef) and isinstance(node, ast.ClassDef):
+                _merge(twin.body, node.body)
+                node.body = twin.body
+            original.remove(twin)
+            body[body.index(twin) : body.index(twin) + 1] = [*waiting, node]
+            waiting = []
+    body += waiting
+
+
+def submission(overlays=None, base=REFERENCE, name="invented", **more):
+    """The reference, with these overlays on their modules' `base` versions."""
+    modules = dict(REFERENCE)
+    for module, text in {**(overlays or {}), **more}.items():
+        modules[module] = overlaid(base[module], text) if module in base else text
+    return Submission(name, modules)
