@@ -3,10 +3,9 @@
 import os
 import sys
 
-# A student's own random.py, lying in this folder, must not stand in for Python's.
-sys.path[:] = [folder for folder in sys.path if folder not in ("", os.getcwd())]
-
-from autograder.cli import main
-
 if __name__ == "__main__":
+    # A student's own random.py, lying in this folder, must not stand in for Python's.
+    sys.path[:] = [folder for folder in sys.path if folder not in ("", os.getcwd())]
+    from autograder.cli import main
+
     sys.exit(main())

@@ -35,7 +35,7 @@ class Stopped(Exception):
 class Record:
     """What has happened to one submission, over all its workers."""
 
-    wasted_seconds: float = 0
+    spent_seconds: float = 0
     has_hung: bool = False
     out_of_time: bool = False
     protections: list[str] | None = None
@@ -47,6 +47,7 @@ class Client:
     def __init__(self, program: Program, limits: Limits, record: Record | None = None) -> None:
         self.program, self.limits, self.record = program, limits, record or Record()
         self.left_out: dict[Place, Raised | Stopped] = {}
+        self.memory: dict[Any, Any] = {}  # For Student.recall().
         self._process: Process | None = None
         self._loaded: Program | None = None
         self._scratch = Path()
@@ -70,7 +71,7 @@ class Client:
         """Return a result for each case, or for fewer if the last is an exception."""
         program = program or self.program
         while True:
-            if self.record.wasted_seconds > self.limits.submission_seconds:
+            if self.record.spent_seconds > self.limits.submission_seconds:
                 self.record.out_of_time = True
                 raise Stopped("submission", Progress())
             try:
@@ -169,6 +170,7 @@ class Client:
             try:
                 for message in self._messages(data or b""):
                     if message.get("number") == self._number:
+                        self.record.spent_seconds += meter.spent if meter else 0
                         return message["reply"]
                     self._note(message, progress)
                     if meter and message.get("moved"):
@@ -184,7 +186,7 @@ class Client:
                 too_loud = progress.printed > self.limits.output_mb * allowance * MEGABYTE
                 cause = "output" if too_loud else meter.exceeded()
         if meter:
-            self.record.wasted_seconds += meter.spent + 2 * POLL_SECONDS
+            self.record.spent_seconds += meter.spent + 2 * POLL_SECONDS
         self.record.has_hung |= cause in ("cpu", "waiting", "output")
         raise Stopped(cause, progress)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.errors import UsageError, suggestion
 from autograder.parts import PARTS, QUESTIONS, upstream
-from autograder.textfile import read_toml
+from autograder.textfile import decode, parse_toml, unix_lines
 
 FILE_NAME = "course.toml"
 
@@ -61,20 +61,26 @@ class Course:
 
 
 def find_course(given: Path | None, *folders: Path) -> Course:
-    """Load the file that was named, or else the first course.toml in these folders."""
-    if given is not None:
-        return load_course(given)
+    return read_course(given, *folders)[0]
+
+
+def read_course(given: Path | None, *folders: Path) -> tuple[Course, str]:
+    """The course, and the text that it was read from. With no file, the defaults."""
     found = (folder / FILE_NAME for folder in folders if (folder / FILE_NAME).is_file())
-    return next(map(load_course, found), Course())
-
-
-def load_course(path: Path) -> Course:
+    if (path := given or next(found, None)) is None:
+        return Course(), ""
     try:
-        return _course(read_toml(path))
+        text = unix_lines(decode(path.read_bytes()).text)
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+    return parse_course(text, str(path)), text
+
+
+def parse_course(text: str, name: str) -> Course:
+    try:
+        return _course(parse_toml(text))
     except ValueError as error:
-        raise UsageError(f"{path}: {error}") from None
+        raise UsageError(f"{name}: {error}") from None
 
 
 def _course(table: dict[str, Any]) -> Course:

@@ -18,7 +18,7 @@ _CAUSES: dict[str, tuple[Status, str]] = {
     "files": ("crashed", "wrote more to files than the limit allows"),
     "exit": ("crashed", "ended the whole program"),
     "garbled": ("crashed", "interfered with the grader"),
-    "submission": ("timeout", "was not run: earlier hangs used up this submission's time"),
+    "submission": ("timeout", "was not run: this submission had used up its time"),
 }
 _ENDINGS: dict[str, tuple[Status, str]] = {
     "MemoryError": _CAUSES["memory"],

@@ -7,11 +7,10 @@ from autograder import catalogue, explain
 from autograder.client import Client
 from autograder.course import Course
 from autograder.plugin import collect_checks
-from autograder.program import Program
-from autograder.resources import given_modules
 from autograder.results import CheckResult, PartResult, Result, has_error, tidy
 from autograder.sitting import Check, HiddenCases, Sitting, Verdict
 from autograder.submission import Submission
+from autograder.workplace import program_of
 
 Judge = Callable[[Sitting, list[Check]], list[Verdict]]
 
@@ -28,7 +27,7 @@ def mark(
     judge: Judge = _as_a_student,
 ) -> Result:
     """Mark the given parts, or all that are assigned. `judge` gives one part's verdicts."""
-    program = Program(submission.modules, given_modules(course.provided), submission.origins)
+    program = program_of(submission, course)
     with Client(program, course.limits) as client:
         assigned = [check for check in collect_checks() if check.part in course.points]
         sitting = Sitting(client, assigned, hidden)
@@ -44,7 +43,7 @@ def mark(
     result["protections"] = [] if record.protections is None else ["limits", *record.protections]
     result["attention"] += [f"the code tried to {attempt}" for attempt in record.refused]
     if record.out_of_time:
-        result["attention"].append("hangs used up its time, so some checks were not run")
+        result["attention"].append("it used up its time, so some checks were not run")
     return result
 
 

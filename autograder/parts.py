@@ -52,6 +52,9 @@ def part_named(name: str) -> Part:
 
 def upstream(name: str) -> list[str]:
     """Every part that this one rests on, directly or not, in the assignment's order."""
-    direct = PARTS[name].needs
-    found = {*direct, *(deeper for need in direct for deeper in upstream(need))}
+    return with_upstream(*PARTS[name].needs)
+
+
+def with_upstream(*names: str) -> list[str]:
+    found = {*names, *(earlier for name in names for earlier in upstream(name))}
     return [part for part in PARTS if part in found]

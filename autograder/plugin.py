@@ -12,18 +12,16 @@ import pytest
 
 from autograder import catalogue
 from autograder.client import Client
-from autograder.course import find_course
 from autograder.errors import GraderFault, UsageError
 from autograder.explain import Failure
 from autograder.parts import PARTS
-from autograder.probes import Probe as probe  # noqa: N813
-from autograder.program import Program
+from autograder.probes import Probe as probe
 from autograder.replies import Raised
-from autograder.resources import given_modules
 from autograder.safe_text import for_terminal
 from autograder.sitting import Check, Sitting
 from autograder.student import Student
 from autograder.submission import load_submission
+from autograder.workplace import course_for, program_of
 
 __all__ = ["Failure", "Raised", "Student", "points", "probe"]
 
@@ -109,7 +107,7 @@ def student() -> None:
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     folder = Path(config.rootpath)
     try:
-        course, submission = find_course(None, folder), load_submission(folder)
+        course, submission = course_for(folder), load_submission(folder)
     except UsageError as error:
         raise pytest.UsageError(str(error)) from None
     ours = {item: check for item in items if (check := check_of(item))}
@@ -117,7 +115,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
     item_of = {check.id: item for item, check in ours.items()}
     items[:] = [item_of[check.id] for check in checks] + [i for i in items if i not in ours]
 
-    program = Program(submission.modules, given_modules(course.provided), submission.origins)
+    program = program_of(submission, course)
     if config.getoption("usepdb") or config.getoption("trace"):
         from autograder.debugging import InProcessClient
 

@@ -7,6 +7,7 @@ needs no fork, `resource` or POSIX signal; CARDLAB_PORTABLE=1 forces it.
 import atexit
 import os
 import queue
+import select
 import socket
 import subprocess
 import sys
@@ -37,6 +38,11 @@ def is_portable() -> bool:
     return sys.platform != "linux" or os.environ.get("CARDLAB_PORTABLE", "0") != "0"
 
 
+def usable_cores() -> int:
+    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
+    return len(cores) or os.cpu_count() or 1
+
+
 def start_process() -> Process:
     try:
         return _Spawned() if is_portable() else _Forked()
@@ -57,6 +63,7 @@ def _interpreter(role: str, **options: Any) -> "subprocess.Popen[bytes]":
 
 class _ForkServer:
     current: "_ForkServer | None" = None
+    lock = threading.Lock()
 
     def __init__(self) -> None:
         self._owner = os.getpid()
@@ -99,28 +106,28 @@ def stop_fork_server() -> None:
 
 class _Forked:
     def __init__(self) -> None:
-        self._server = _ForkServer.shared()
         self._channel, theirs = socket.socketpair()
-        with theirs:
+        with theirs, _ForkServer.lock:
+            self._server = _ForkServer.shared()
             self.pid = self._server.ask(b"start", theirs.fileno())
+        self._channel.settimeout(_SEND_SECONDS)
+        self._poller = select.poll()
+        self._poller.register(self._channel, select.POLLIN)
 
     def send(self, data: bytes) -> None:
-        self._channel.settimeout(_SEND_SECONDS)
         with suppress(OSError):  # The next receive() finds out what became of it.
             self._channel.sendall(data)
 
     def receive(self, timeout: float) -> bytes | None:
-        self._channel.settimeout(timeout)
         try:
-            return self._channel.recv(_CHUNK)
-        except TimeoutError:
-            return None
+            return self._channel.recv(_CHUNK) if self._poller.poll(timeout * 1000) else None
         except OSError:
             return b""
 
     def end(self) -> int:
         try:
-            return self._server.ask(b"%d" % self.pid)
+            with _ForkServer.lock:
+                return self._server.ask(b"%d" % self.pid)
         except OSError:  # Workers die with their server, as if killed.
             return -9
         finally:

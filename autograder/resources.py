@@ -10,6 +10,7 @@ DATA = PACKAGE / "_data" if (PACKAGE / "_data").is_dir() else PACKAGE.parent
 CARDS = DATA / "cards.txt"
 SOLUTIONS = DATA / "solutions"
 IS_STAFF = (PACKAGE / "staff").is_dir()
+COMMAND = "cardlab" if IS_STAFF else "python -m autograder"
 # A kit has only the given and provided modules, and keeps them apart from the student's copies.
 OUR_MODULES = SOLUTIONS / "blackjack" if IS_STAFF else DATA / "given"
 

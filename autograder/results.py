@@ -1,5 +1,6 @@
 """The shape of a result, as `check --json` prints it and results.json stores it."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal, TypedDict
 
@@ -43,12 +44,15 @@ class Result(_Marked, total=False):
     name: str
     source: str
     submitted: str | None
+    marked_late: bool
+    has_work: bool
     page: str
+    gradebook_id: str
     written: dict[str, float | None]
     max_written: float
     override: float | None
     comment: str
-    days_late: int
+    days_late: int | None
     late_penalty: float
     total: float
     max_total: float
@@ -62,6 +66,11 @@ def tidy(points: float | Fraction) -> float:
 
 def checks_of(result: Result) -> list[CheckResult]:
     return [check for part in result["parts"] for check in part["checks"]]
+
+
+def protections_of(results: Iterable[Result]) -> list[str]:
+    """Those that held for every submission whose code was run."""
+    return min((r["protections"] for r in results if r["protections"]), key=len, default=[])
 
 
 def has_error(result: Result) -> bool:

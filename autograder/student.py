@@ -68,10 +68,17 @@ class Student:
                 raise self.explain(result, call(*case_arguments))
         return results
 
+    def recall(self, probe: Probe, *arguments: Any, call: str = "", allowance: float = 1) -> Any:
+        """Like run(), for a look that several checks take: it is taken only once."""
+        memory, key = self._client.memory, (probe, self.part, self.program, repr(arguments))
+        if key not in memory:
+            memory[key] = self.run(probe, *arguments, call=call, allowance=allowance)
+        return memory[key]
+
     def glance(self, probe: Probe, *arguments: Any) -> Any:
         """One more look, for a diagnosis. It gives None rather than fail in a new way."""
         try:
-            return self.run(probe, *arguments)
+            return self.recall(probe, *arguments)
         except Failure:
             return None
 

@@ -45,12 +45,16 @@ def unix_lines(text: str) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(unix_lines(decode(path.read_bytes()).text))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
     if sys.version_info >= (3, 11):
         import tomllib
     else:
         import tomli as tomllib
 
-    return tomllib.loads(unix_lines(decode(path.read_bytes()).text))
+    return tomllib.loads(text)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -5,7 +5,7 @@ An ending is [the player's count of cards, the dealer's, the outcome], or None i
 
 from typing import Any
 
-from autograder.checks.game_table import Table, both_sides, call, play
+from autograder.checks.game_table import Table, both_sides, call, play, play_each_side
 from autograder.checks.words import hand_text
 from autograder.plugin import Raised, Student
 
@@ -14,17 +14,19 @@ OUTCOMES = ("Outcome.PLAYER", "Outcome.DEALER", "Outcome.TIE")
 
 def expect_sessions(student: Student, table: str, who: str = "session", soft: bool = True) -> None:
     sides = both_sides(student)
-    rows = [(row, side) for row in student.cases(table) for side in sides[: len(row[1])]]
-    cases = [(who, [], deck, soft, side) for (deck, _), side in rows]
-    for ((deck, endings), _), seen in zip(rows, student.attempts(play, cases, call), strict=False):
-        described = call(who, [], deck, soft)
-        if isinstance(seen, Raised):
-            is_unguarded = None in endings and seen.is_a("IndexError")
-            raise student.explain(seen, described, "empty-deck-crash" if is_unguarded else None)
-        got = Table(*seen)
-        if not any(_fits(got, len(deck), ending) for ending in endings):
-            message = _message(got, deck, endings)
-            student.fail(f"{described} {message}", _diagnose(student, got, endings, who))
+    rows = student.cases(table)[: 4 if who == "second" else None]
+    cases = [(who, [], deck, soft, sides[: len(endings)]) for deck, endings in rows]
+    seen = student.attempts(play_each_side, cases, call)
+    for (deck, endings), results in zip(rows, seen, strict=False):
+        if isinstance(results, Raised):
+            is_unguarded = None in endings and results.is_a("IndexError")
+            mistake = "empty-deck-crash" if is_unguarded else None
+            raise student.explain(results, call(who, [], deck, soft), mistake)
+        for side, got in zip(sides, map(Table._make, results), strict=False):
+            if not any(_fits(got, len(deck), ending) for ending in endings):
+                padded = student.glance(play, who, [], [*deck, *[10] * 9], soft, side)
+                mistake = _diagnose(student, got, _closest(got, endings), padded and Table(*padded))
+                student.fail(f"{call(who, [], deck, soft)} {_message(got, deck, endings)}", mistake)
 
 
 def _hands(ending: list[Any]) -> tuple[list[int], list[int]]:
@@ -73,23 +75,27 @@ def _message(got: Table, deck: list[int], endings: list[Any]) -> str:
     return f"left {named(got.left)} in the main deck; only the cards not dealt should be there."
 
 
-def _diagnose(student: Student, got: Table, endings: Any, who: str) -> str | None:
-    ending = _closest(got, endings)
-    plain = student.glance(play, "session", [], [13, 9, 12, 8, 5, 4, 3], True, [])
+def _diagnose(student: Student, got: Table, ending: Any, padded: Table | None) -> str | None:
+    """`padded` is the same session with nine more cards to spare."""
+    plain = student.glance(play, "session", [], [13, 9, 12, 10, 5, 4, 3], True, [])
     if plain is None:
         return None
     if mistake := _plain_session_mistake(Table(*plain)):
         return mistake
     if (Table(*plain).player, Table(*plain).dealer) != ([1, 3], [2, 4]):
         return None
-    if who == "second" and 0 in got.player + got.dealer:
-        return "hands-not-discarded"
+    if 0 in got.player + got.dealer:
+        return "hands-not-discarded" if 1 in got.player else None
     if ending is None:
         is_decided = got.returned in OUTCOMES or any(got.counts)
-        return "unfinished-session-counted" if is_decided and not got.left else None
+        wants_more = padded is not None and len(padded.left) < 9
+        return "unfinished-session-counted" if is_decided and wants_more else None
     player, dealer = _hands(ending)
     if got.returned is None and not any(got.counts):
-        return "gives-up-early" if got.left or got.dealer == dealer else None
+        has_enough = padded is not None and (padded.player, padded.dealer) == (player, dealer)
+        return "gives-up-early" if has_enough and padded and padded.returned else None
+    if 4 in got.dealer and 4 in player and got.player[:2] == [1, 3] and 5 in got.player:
+        return "deal-order"  # The dealer had a second card before the player's turn was over.
     if got.player != player:
         return None
     if got.dealer == dealer:
@@ -101,14 +107,14 @@ def _diagnose(student: Student, got: Table, endings: Any, who: str) -> str | Non
 
 
 def _plain_session_mistake(got: Table) -> str | None:
-    """From K, 9, Q, 8, 5, 4, 3, where both sides stand on two cards and the player wins."""
+    """From K, 9, Q, 10, 5, 4, 3, where both sides stand on two cards and the player wins."""
     if "library" in got.used:
         return "game-shuffles"
     if not got.player and not got.dealer and got.left == [5, 6, 7]:
         return "hands-cleared-early"
     if got.left and got.left != list(range(8 - len(got.left), 8)):
         return "not-dealt-from-top"
-    if 2 in got.player or 1 in got.dealer or 3 in got.dealer:
+    if got.player != got.dealer and (2 in got.player or 1 in got.dealer or 3 in got.dealer):
         return "deal-order"
     if (got.player, got.dealer) == ([1, 3], [2, 4]) and got.counts == [1, 0, 0]:
         if got.returned is None:

@@ -26,45 +26,59 @@ class Table(NamedTuple):
 
 
 @probe
-def new_game(lab: Any, cards: list[Any], shown: list[Any], options: dict[str, Any]) -> Any:
-    def show_table(game: Any) -> None:
-        if len(shown) < 60:
-            shown.append((len(game.player), len(game.dealer)))
+def new_game(lab: Any, cards: list[Any], options: dict[str, Any]) -> Any:
+    """A Game whose show_table() only notes the sizes of the hands, in `lab.shown`."""
 
-    lab.Game.show_table = show_table
+    def note_table(game: Any) -> None:
+        if lab.shown is not None and len(lab.shown) < 60:
+            lab.shown.append((len(game.player), len(game.dealer)))
+
+    if getattr(getattr(lab.Game, "show_table", None), "__name__", "") != "note_table":
+        lab.Game.show_table = note_table
+    lab.shown = None
     return lab.Game(lab.deck(cards), lab.chance.rng, **options)
 
 
 @probe
 def play(lab: Any, who: str, hand: list[int], deck: list[int], soft: bool, script: Any) -> Any:
     """`who` is player, dealer, session, or second (a session that follows another)."""
-    earlier = lab.cards([13, 9, 12, 8] if who == "second" else [])
-    cards, shown = lab.cards(hand + deck), list[Any]()
-    game = new_game(lab, earlier + cards[len(hand) :], shown, {} if soft else {"soft_aces": False})
+    earlier = lab.cards([13, 9, 12, 10]) if who == "second" else []
+    cards = lab.cards(hand + deck)
+    game = new_game(lab, earlier + cards[len(hand) :], {} if soft else {"soft_aces": False})
     for card in cards[: len(hand)]:
         getattr(game, who).push(card)
     if who == "player":
         game.dealer.push(lab.Card(7, 0))
-    if who == "dealer":
-        for card in lab.cards([10, 9]):
-            game.player.push(card)
-    if earlier:
+    elif who == "dealer":
+        game.player.push(lab.Card(10, 0))
+        game.player.push(lab.Card(10 if deck[0] % 2 else 3, 0))  # Ahead or behind: no matter.
+    elif earlier:
         game.play_session()
-        game.player_wins, game.dealer_wins, game.ties, shown[:] = 10, 10, 10, []
+        game.player_wins = game.dealer_wins = game.ties = 10
+    is_turn = who in ("player", "dealer")
+    lab.shown = None if is_turn else []
     with lab.chance.scripted(script) as run:
-        returned = getattr(game, f"play_{who}" if hand or who == "player" else "play_session")()
-    counts = [lab.plain(count) for count in (game.player_wins, game.dealer_wins, game.ties)]
-    piles = [lab.order(lab.items(pile), cards) for pile in (game.player, game.dealer, game.main_deck)]
+        returned = getattr(game, f"play_{who}" if is_turn else "play_session")()
+    numbers = lab.numbering(cards)
+    counts = () if is_turn else map(lab.plain, (game.player_wins, game.dealer_wins, game.ties))
     return [
         lab.plain(returned),
-        sorted(piles[0]),
-        sorted(piles[1]),
-        piles[2],
+        sorted(numbers(game.player)) if who != "dealer" else [],
+        sorted(numbers(game.dealer)) if who != "player" else [],
+        numbers(game.main_deck),
         [n - 10 if earlier and type(n) is int else n for n in counts],
-        shown,
+        lab.shown,
         len(run.sizes),
         sorted(run.used),
     ]
+
+
+@probe
+def play_each_side(lab: Any, who: str, hand: Any, deck: Any, soft: bool, sides: Any) -> list[Any]:
+    """If nothing was drawn, the coin's other side could make no difference."""
+    first = play(lab, who, hand, deck, soft, sides[0])
+    others = sides[1:] if first[-1] else []
+    return [first, *(play(lab, who, hand, deck, soft, side) for side in others)]
 
 
 def call(who: str, hand: list[int], deck: list[int], soft: bool, *_: object) -> str:
@@ -81,12 +95,13 @@ def tables(student: Student, cases: list[Any]) -> list[Table]:
 
 def both_sides(student: Student) -> list[Script]:
     """Two scripts of draws that land the student's coin on opposite sides, if any two do."""
-    for scripts in (_COIN_SCRIPTS[:2], _COIN_SCRIPTS):
-        cases = [("player", [10, 5], [10, 10], True, script) for script in scripts]
-        by_side: dict[int, Script] = {}
-        for script, seen in zip(scripts, student.attempts(play, cases, call), strict=False):
-            if isinstance(seen, list) and Table(*seen).draws <= _DRAWS:
-                by_side.setdefault(len(Table(*seen).player), script)
+    by_side: dict[int, Script] = {}
+    for script in _COIN_SCRIPTS:
+        seen = student.glance(play, "player", [10, 5], [10, 10], True, script)
+        if seen is None:
+            break
+        if Table(*seen).draws <= _DRAWS:
+            by_side.setdefault(len(Table(*seen).player), script)
         if len(by_side) > 1:
-            return list(by_side.values())[:2]
+            return list(by_side.values())
     return _COIN_SCRIPTS[:2]

@@ -1,8 +1,9 @@
 """Judging the player's and the dealer's turns. A row is [hand, deck, how many may be taken]."""
 
+from functools import partial
 from typing import Any
 
-from autograder.checks.game_table import Script, Table, both_sides, call, play
+from autograder.checks.game_table import Script, Table, both_sides, call, play, play_each_side
 from autograder.checks.words import cards_text
 from autograder.plugin import Student
 
@@ -10,29 +11,28 @@ from autograder.plugin import Student
 def expect_turns(student: Student, who: str, table: str, soft: bool = True) -> None:
     rows = student.cases(table)
     sides: list[Script] = both_sides(student) if who == "player" else [[]]
-    cases = [(who, hand, deck, soft, side) for hand, deck, _ in rows for side in sides]
-    seen = student.attempts(play, cases, call)
-    for index, (hand, deck, allowed) in enumerate(rows):
-        described, counts = call(who, hand, deck, soft), set()
-        for result in seen[index * len(sides) : (index + 1) * len(sides)]:
-            if not isinstance(result, list):
-                raise student.explain(result, described, _diagnose(student, who, soft))
+    seen = student.attempts(play_each_side, [(who, *row[:2], soft, sides) for row in rows], call)
+    for (hand, deck, allowed), results in zip(rows, seen, strict=False):
+        described, counts = partial(call, who, hand, deck, soft), set()
+        if not isinstance(results, list):
+            raise student.explain(results, described(), _diagnose(student, who, soft))
+        for result in results:
             taken = _taken(student, who, len(hand), len(deck), Table(*result), described)
             if taken not in allowed:
                 wanted = " or ".join(str(count or "none") for count in allowed)
-                message = f"{described} took {cards_text(taken)}; it should take {wanted}."
+                message = f"{described()} took {cards_text(taken)}; it should take {wanted}."
                 student.fail(message, _diagnose(student, who, soft))
             counts.add(taken)
         if len(counts) < len(allowed):
-            message = f"{described} took {cards_text(counts.pop())} whichever way the coin fell."
+            message = f"{described()} took {cards_text(counts.pop())} whichever way the coin fell."
             student.fail(message, _diagnose(student, who, soft))
 
 
-def _taken(student: Student, who: str, held: int, coming: int, table: Table, call: str) -> int:
+def _taken(student: Student, who: str, held: int, coming: int, table: Table, call: Any) -> int:
     hand = table.player if who == "player" else table.dealer
     if hand + table.left != list(range(1, held + coming + 1)):
         mistake = "game-shuffles" if "library" in table.used else "not-dealt-from-top"
-        student.fail(f"{call} did not just move top cards to the {who}'s hand.", mistake)
+        student.fail(f"{call()} did not just move top cards to the {who}'s hand.", mistake)
     return len(hand) - held
 
 
@@ -69,7 +69,7 @@ def _player_mistake(takes: Any) -> str | None:
         return "second-card-missing"
     if takes([10, 10], []) != {0} or takes([10, 2], []) in ({0}, {None}):
         return None
-    if takes([1], [10]) != {1} or takes([10], [5]) == {2} != takes([10, 5], []):
+    if takes([1], [10]) != {1} or (takes([10], [5]), takes([10, 5], [])) == ({2}, {0, 1}):
         return "second-card-missing"
     if takes([2, 2], [2, 2]) == {1}:
         return "player-draws-once"

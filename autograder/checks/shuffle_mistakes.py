@@ -25,14 +25,15 @@ def name_the_mistake(student: Student) -> str | None:
         return _crash(student, odds)
     if any(sorted(order) != [1, 2, 3] for order in odds.counts):
         return _lost_cards(student, odds, run)
-    if not _is_fair(odds):
+    if not _is_fair(odds) or len(run["sizes"]) < _SIZE - 1:
         return _bias(student, odds, run, runs[52])
     twins = student.glance(with_twins, student.part)
     if twins and set(odds_of(twins, False).counts) != set(odds.counts):
         return "equal-cards-collide"
     if not _is_whole(runs[0], 0):
         return "empty-deck-fails"
-    return "uneven-draw" if _has_one_wide_draw_each(runs[52], 52) else None
+    is_remainder = _has_one_wide_draw_each(runs[52], 52) and "continuous" not in run["used"]
+    return "uneven-draw" if is_remainder else None
 
 
 def _is_whole(run: dict[str, Any], size: int) -> bool:
@@ -48,21 +49,26 @@ def _has_a_size_built_in(runs: dict[int, Any]) -> bool:
     pack, shoe = runs[52]["sizes"], runs[104]["sizes"]
     if not _is_whole(runs[52], 52) or len(pack) < 50:
         return False
-    return len(shoe) <= 53 and len(pack) <= 53 or max(pack) == max(shoe) == 52
+    return (len(shoe) <= 53 and len(pack) <= 53) or max(pack) == max(shoe) == 52
 
 
 def _crash(student: Student, odds: Odds) -> str | None:
     """Out of range means that the extreme draws raise IndexError, and others do not."""
     extremes = [student.glance(once, student.part, 3, [answer] * 3) for answer in (0, -1)]
     raised = [run["order"] for run in extremes if run and isinstance(run["order"], Raised)]
-    if len(odds.counts) > 1 and raised and raised[0].is_a("IndexError"):
-        return "draw-out-of-range"
-    return None
+    if not raised or not raised[0].is_a("IndexError"):
+        return None
+    # Drawing 0 for the last card always fails, so there the stack's refusal is the sign.
+    is_refused = "_at(" in "".join(map(student.program.quote, raised[0].places))
+    is_refused &= all(run and run["sizes"] for run in extremes)
+    return "draw-out-of-range" if len(odds.counts) > 1 or is_refused else None
 
 
 def _lost_cards(student: Student, odds: Odds, run: dict[str, Any]) -> str | None:
     if set(odds.counts) == {()}:
         return "deck-left-empty"
+    if _is_whole(run, _SIZE) and max(map(len, odds.counts)) > 6:
+        return "shared-state"  # Right the first time, and longer with every call.
     if not any(len(set(order)) < len(order) and 0 not in order for order in odds.counts):
         return None
     is_narrowing = len(set(run["sizes"])) > 1
@@ -79,16 +85,17 @@ def _bias(student: Student, odds: Odds, run: dict[str, Any], pack: dict[str, Any
         return "not-in-place" if set(odds.counts) == {(1, 2, 3)} else None
     shares = sorted(count * 27 / odds.total for count in odds.counts.values())
     if set(sizes) == {_SIZE} or shares == [4, 4, 4, 5, 5, 5]:
+        if student.part == "fisher_yates":
+            return None  # A deck has no swaps; the method check names what it does instead.
         if draws in (_SIZE - 1, _SIZE):
             return "swap-with-any-card"
         return "random-pair-swaps" if draws % 2 == 0 and draws > _SIZE else None
     if set(odds.counts) == {(2, 3, 1), (3, 1, 2)}:
         return "never-stays-put"
-    if draws == _SIZE // 2 and sizes == list(range(_SIZE, _SIZE // 2, -1)):
-        return "shrinking-loop" if student.part == "fisher_yates" else "stops-early"
     real_choices = sorted(size for size in sizes if size > 1)
-    if real_choices == list(range(3, _SIZE + 1)):
-        return "stops-early"
+    if real_choices == list(range(_SIZE + 1 - draws, _SIZE + 1)) and draws < _SIZE - 1:
+        is_half = student.part == "fisher_yates" and draws == _SIZE // 2
+        return "shrinking-loop" if is_half else "stops-early"
     if real_choices == list(range(2, _SIZE)):
         is_a_step_short = student.part == "twentyone" and draws == _SIZE - 2
         return "stops-early" if is_a_step_short else "position-never-drawn"

@@ -10,7 +10,7 @@ GRID = 12  # Points for random(). It divides evenly by 2, 3 and 4, and shows up 
 @probe
 def trial_of(lab: Any, part: str, cards: list[Any], caught: list[Any]) -> Any:
     """A function that shuffles these cards afresh, and gives their order or else None."""
-    rng, numbers = lab.chance.rng, {id(card): n for n, card in enumerate(cards, 1)}
+    rng, numbers = lab.chance.rng, lab.numbering(cards)
     shuffle = lab.shuffle_deck if part == "twentyone" else lab.fisher_yates_shuffle
     make = list if part == "twentyone" else lab.deck
 
@@ -23,23 +23,35 @@ def trial_of(lab: Any, part: str, cards: list[Any], caught: list[Any]) -> Any:
         except Exception as error:
             caught[:] = caught or [lab.raised(error)]
             return None
-        return tuple([numbers.get(id(card), 0) for card in lab.items(pile)])
+        return numbers(pile)
 
     return trial
 
 
 @probe
-def once(lab: Any, part: str, size: int, script: list[int]) -> dict[str, Any]:
+def runs_of(lab: Any, part: str, size: int, scripts: list[list[int]]) -> list[dict[str, Any]]:
+    """One run for each script of draws, up to the first that raises."""
     caught: list[Any] = []
-    trial = trial_of(lab, part, lab.pack(size), caught)
-    with lab.chance.scripted(script) as run:
-        order = trial()
-    return {
-        "order": caught[0] if caught else order,
-        "sizes": run.sizes[:2000],
-        "answers": run.answers if len(run.answers) <= 20 else [],
-        "used": sorted(run.used),
-    }
+    trial, runs = trial_of(lab, part, lab.pack(size), caught), []
+    for script in scripts:
+        with lab.chance.scripted(script) as run:
+            order = trial()
+        runs.append(
+            {
+                "order": caught[0] if caught else order,
+                "sizes": run.sizes[:1000],
+                "answers": run.answers if len(run.answers) <= 20 else [],
+                "used": sorted(run.used),
+            }
+        )
+        if caught:
+            break
+    return runs
+
+
+@probe
+def once(lab: Any, part: str, size: int, script: list[int]) -> Any:
+    return runs_of(lab, part, size, [script])[0]
 
 
 @probe

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from autograder.checks import fairness
 from autograder.checks.shuffle_mistakes import name_the_mistake
-from autograder.checks.shuffle_probes import GRID, once, sampled, walked
+from autograder.checks.shuffle_probes import GRID, once, runs_of, sampled, walked
 from autograder.checks.words import cards_text, order_text
 from autograder.plugin import Raised, Student
 
@@ -26,8 +26,10 @@ def fail(student: Student, message: str) -> NoReturn:
 
 def shuffles(student: Student, size: int, scripts: list[list[int]]) -> list[dict[str, Any]]:
     """One run for each script of draws. Each must give back the same cards."""
-    cases = [(student.part, size, script) for script in scripts]
-    runs = student.each(once, cases, lambda *_: call(student, size), 1 + size / 150)
+    described, allowance = call(student, size), 1 + size / 100
+    runs: list[dict[str, Any]] = student.recall(
+        runs_of, student.part, size, scripts, call=described, allowance=allowance
+    )
     for run in runs:
         expect_same_cards(student, size, run["order"])
     return runs
@@ -43,7 +45,9 @@ def expect_same_cards(student: Student, size: int, order: Any) -> None:
 
 def refuse_library(student: Student) -> None:
     run = shuffles(student, 12, [[]])[0]
-    keys = [run["answers"][number - 1] for number in run["order"]] if len(run["sizes"]) == 12 else []
+    keys = (
+        [run["answers"][number - 1] for number in run["order"]] if len(run["sizes"]) == 12 else []
+    )
     is_sorted_by_keys = len(set(run["sizes"])) == 1 and sorted(keys) in (keys, keys[::-1])
     if "library" in run["used"] or (keys and is_sorted_by_keys):
         how = "calls shuffle() or sample()" if "library" in run["used"] else "sorts by random keys"
@@ -52,11 +56,18 @@ def refuse_library(student: Student) -> None:
 
 def keeps_its_cards(student: Student) -> None:
     for size in student.cases("sizes"):
-        # The extremes find a draw that is out of range. The largest size is slow enough with one.
-        scripts = [[LOWEST] * size, [HIGHEST] * size, []][: 3 if size < 1000 else 1]
-        runs = shuffles(student, size, scripts)
-        if size > 20 and len(runs) > 1 and all(run["order"] == sorted(run["order"]) for run in runs):
+        if size > 1000:  # Slow enough with one run.
+            shuffles(student, size, [[LOWEST] * size])
+            continue
+        _extremes(student, size)
+        runs = shuffles(student, size, [[]] * (2 if size < 50 else 1))
+        if size > 20 and all(run["order"] == sorted(run["order"]) for run in runs):
             fail(student, f"{call(student, size)} left them in the order that they started in.")
+
+
+def _extremes(student: Student, size: int) -> list[dict[str, Any]]:
+    """All the lowest draws, and all the highest: these find a draw that is out of range."""
+    return shuffles(student, size, [[LOWEST] * size, [HIGHEST] * size])
 
 
 def is_fair_when_small(student: Student) -> None:
@@ -65,7 +76,7 @@ def is_fair_when_small(student: Student) -> None:
         odds, outcomes = _odds(student, size, samples), math.factorial(size)
         for order in odds.counts:
             if order is None:  # Some draws made it raise: find them, to show that.
-                shuffles(student, size, [[LOWEST] * size, [HIGHEST] * size, *[[]] * 200])
+                shuffles(student, size, [[LOWEST] * size, [HIGHEST] * size, *[[]] * 50])
                 fail(student, f"{call(student, size)} raises an exception for some draws.")
             expect_same_cards(student, size, order)
         if odds.is_even(outcomes):
@@ -93,7 +104,7 @@ def _odds(student: Student, size: int, samples: int) -> fairness.Odds:
 
 def is_fair_when_large(student: Student) -> None:
     refuse_library(student)
-    for size in student.cases("large"):
+    for size in (52, 104):
         runs = shuffles(student, size, [[]] * fairness.runs_to_catch_a_stuck_card(size))
         orders = [run["order"] for run in runs]
         for place, numbers in enumerate(zip(*orders, strict=True), 1):
@@ -106,21 +117,19 @@ def is_fair_when_large(student: Student) -> None:
 
 def _draws_can_be_even(student: Student, size: int, runs: list[dict[str, Any]]) -> None:
     """If the same draws are always made, their combinations must share out among the orders."""
-    firsts = sorted({0, 1, size // 2, size - 2, size - 1})
-    extremes = shuffles(student, size, [[first, *[LOWEST] * size] for first in firsts])
-    everything = [*runs, *extremes, *shuffles(student, size, [[HIGHEST] * size])]
-    sizes = runs[0]["sizes"]
-    if any(run["sizes"] != sizes for run in everything):
-        return  # A retry loop.
-    if max(sizes, default=0) >= _AS_GOOD_AS_CONTINUOUS:
+    extremes, sizes = _extremes(student, size), runs[0]["sizes"]
+    is_retry_loop = any(run["sizes"] != sizes for run in (*runs, *extremes))
+    if is_retry_loop or max(sizes, default=0) >= _AS_GOOD_AS_CONTINUOUS:
         return
     ways, orders = math.prod(sizes), math.factorial(size)
     if ways % orders:
         drawn = f"draws from {order_text(sizes)} possibilities"
         fail(student, f"With {size} cards, {drawn} cannot give every order the same chance.")
-    different = len({tuple(run["order"]) for run in extremes})
-    if ways == orders and sizes[0] == size and different < len(firsts):
-        fail(student, f"With {size} cards, different first draws pick the same card.")
+    if ways == orders and sizes[0] == size:  # Then no two sequences of draws may agree.
+        firsts = [[first, *[LOWEST] * size] for first in (size // 2, size - 2, size - 1)]
+        different = {tuple(run["order"]) for run in (extremes[0], *shuffles(student, size, firsts))}
+        if len(different) <= len(firsts):
+            fail(student, f"With {size} cards, different first draws pick the same card.")
 
 
 def uses_its_generator(student: Student) -> None:

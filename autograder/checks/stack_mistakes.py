@@ -49,6 +49,8 @@ def name_the_mistake(student: Student, steps: list[Any], got: Any) -> str | None
 
     if any(str(value).endswith(" object") for value in (got if isinstance(got, list) else [got])):
         return "returns-node"
+    if isinstance(got, list) and len(got) == 50:
+        return "endless-loop"
     for mistake, involved, experiment, result in SIGNATURES:
         if any(step[0] == involved for step in steps) and gives(experiment) == result:
             return mistake
@@ -79,7 +81,15 @@ def _mistake_about_items(steps: list[Any], gives: Any) -> str | None:
     has_twins = any(items.count(item) > 1 for item in items)
     if all(items) and not has_twins:
         return None
-    if gives([("delete_at", 3), POP, PEEK, ("get_at", 1), LIST]) != [A, C, B, B, [B]]:
+    letters = iter("pqrstuvw" * 5)
+    lettered = [("push", next(letters)) if step[0] == "push" else step for step in steps]
+    pairs = zip(lettered, steps, strict=True)
+    back = {repr(new[1]): repr(old[1]) for new, old in pairs if old[0] == "push"}
+    results = [
+        [back.get(each) for each in got] if isinstance(got, list) else back.get(str(got), got)
+        for got in gives(lettered, [])
+    ]
+    if results[-1:] != [steps[-1][2]]:
         return None
     if not all(items):
         return "none-means-empty"
@@ -95,6 +105,6 @@ def _mistake_about_links(steps: list[Any], gives: Any) -> str | None:
     if ["delete_at", 1] in (list(step[:2]) for step in steps):
         others_work = gives([("delete_at", 2), LIST]) == [B, [C, A]]
         first = gives([("delete_at", 1), LIST]), gives([("delete_at", 1), LIST], FILL[:1])
-        if others_work and first != ([C, [B, A]], [A, []]):
+        if others_work and _fills_properly(gives) and first != ([C, [B, A]], [A, []]):
             return "delete-first-fails"
     return None

@@ -14,19 +14,19 @@ def perform(lab: Any, steps: list[Any]) -> list[Any]:
     stack, pushed, results = lab.Stack(), {}, []
 
     def item(value: Any) -> Any:
-        return pushed[id(value)] if id(value) in pushed else lab.plain(value)
+        return pushed.get(lab.identity(value)) or lab.plain(value)
 
     def pairs() -> int:
-        return sum(len(lab.items(stack)) for _ in zip(stack, range(50), strict=False))
+        return sum(len(lab.items(stack, 50)) for _ in zip(stack, range(50), strict=False))
 
     for operation, argument, *_ in steps:
         try:
             if operation == "push":
-                pushed[id(argument)] = repr(argument)
+                pushed[lab.identity(argument)] = repr(argument)
                 stack.push(argument)
                 results.append(None)
             elif operation == "list":
-                results.append([item(value) for value in lab.items(stack)[:50]])
+                results.append([item(value) for value in lab.items(stack, 50)])
             elif operation == "pairs":
                 results.append(pairs())
             elif operation == "len":
@@ -53,7 +53,11 @@ def step_text(operation: str, argument: Any, *_: object) -> str:
         return "Counting pairs with one `for` over the stack inside another"
     if operation in ("len", "list"):
         return f"{operation}(stack)"
-    return f"{operation}({argument!r})" if operation == "push" or argument is not None else f"{operation}()"
+    return (
+        f"{operation}({argument!r})"
+        if operation == "push" or argument is not None
+        else f"{operation}()"
+    )
 
 
 def story(steps: list[Any]) -> str:

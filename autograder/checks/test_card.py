@@ -1,8 +1,11 @@
 """Checks for Card."""
 
+import ast
+from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
+from autograder import syntax
 from autograder.checks.words import SUIT_NAMES
 from autograder.plugin import Student, points, probe
 
@@ -195,16 +198,35 @@ def test_named_constants(student: Student) -> None:
     if all(got == list(case) for got, case in zip(usual, cases, strict=True)):
         student.fail("The constructor does not use the constants: it corrects nothing yet.")
     moved = student.with_constants({name: number + 100 for name, number in CONSTANTS.items()})
-    if moved.attempts(renumbered_faces, cases, lambda *_: "Card()") != usual:
+    seen = moved.attempts(renumbered_faces, cases, lambda *_: "Card()")
+    if None in seen and None not in usual:
+        # Renumbering broke something else, such as a debugging print. The tree must decide.
+        for line in numbers_used_as_bounds(student):
+            student.fail("A rank or suit is written here as a number.", "magic-number", line)
+    elif seen != usual:
+        # A constructor with muddled numbers would fail this for that reason alone.
+        constants = student.recall(outward_form, list(CONSTANTS))["constants"]
+        is_sound = usual[3] == [1, 1] and constants == list(CONSTANTS.values())
         message = "With 100 added to every constant, the constructor does not follow them."
-        # A constructor that muddles its two numbers would fail this for that reason alone.
-        student.fail(message, "magic-number" if usual[3] == [1, 1] else None)
+        student.fail(message, "magic-number" if is_sound else None)
+
+
+def numbers_used_as_bounds(student: Student) -> Iterator[tuple[str, int]]:
+    for module, definition in syntax.reachable(student.program.own_sources("card"), ["Card"]):
+        for node in ast.walk(definition):
+            operands = []
+            if isinstance(node, ast.Compare):
+                operands = [node.left, *node.comparators]
+            elif isinstance(node, ast.Call) and getattr(node.func, "id", "") == "range":
+                operands = node.args
+            numbers = [o for o in operands if isinstance(o, ast.Constant) and type(o.value) is int]
+            yield from ((module, number.lineno) for number in numbers)
 
 
 @points(1)
 def test_given_meaning(student: Student) -> None:
     """The constants keep their values, and cards compare by identity"""
-    form = student.run(outward_form, list(CONSTANTS), call="Card(FIVE, HEARTS)")
+    form = student.recall(outward_form, list(CONSTANTS), call="Card(FIVE, HEARTS)")
     for (name, value), got in zip(CONSTANTS.items(), form["constants"], strict=True):
         if got != value:
             student.fail(f"Card.{name} is {got}; it should be {value}.", "constant-changed")
@@ -217,7 +239,7 @@ def test_given_meaning(student: Student) -> None:
 @points(1, style=True)
 def test_private(student: Student) -> None:
     """Fields are private, and the class gains no public member"""
-    form = student.run(outward_form, [], call="Card(FIVE, HEARTS)")
+    form = student.recall(outward_form, [], call="Card(FIVE, HEARTS)")
     if extra := [name for name in form["public"] if name not in (*CONSTANTS, *METHODS)]:
         is_renamed = not set(METHODS) <= set(form["public"])
         mistake = "misspelt-name" if is_renamed else "public-member"
@@ -227,6 +249,6 @@ def test_private(student: Student) -> None:
 
 def remembers_something(student: Student) -> None:
     """Code that does nothing breaks no rule, but has not earned the marks for keeping them."""
-    has_fields = student.run(outward_form, [])["has_fields"]
+    has_fields = student.recall(outward_form, [])["has_fields"]
     if not has_fields and student.glance(faces, FIVE, HEARTS) != [FIVE, HEARTS]:
         student.fail("Card(FIVE, HEARTS) stores nothing yet.")

@@ -33,7 +33,7 @@ def printing(lab: Any, size: int) -> dict[str, Any]:
         "names": [str(card) for card in cards],
         "printed": printed.getvalue(),
         "returns_text": isinstance(returned, str | list),
-        "after": lab.order(lab.items(deck), cards),
+        "after": lab.order(deck, cards),
     }
 
 
@@ -43,7 +43,7 @@ def totals(lab: Any, ranks: list[int], options: dict[str, bool]) -> list[Any]:
     deck = lab.deck(cards)
     total = lab.plain(deck.total(**options))
     is_same_way_up = [bool(card.is_face_up()) for card in cards] == [rank > 0 for rank in ranks]
-    after = lab.order(lab.items(deck), cards) if is_same_way_up else None
+    after = lab.order(deck, cards) if is_same_way_up else None
     deck.push(lab.cards([10])[0])
     return [total, after, lab.plain(deck.total(soft_aces=False))]
 
@@ -53,7 +53,7 @@ def combining(lab: Any, mine: int, theirs: int) -> list[Any]:
     cards = lab.pack(mine) + lab.pack(theirs)
     deck, other = lab.deck(cards[:mine]), lab.deck(cards[mine:])
     deck.combine(other)
-    seen = [sorted(lab.order(lab.items(deck), cards)), len(deck), len(lab.items(other)), len(other)]
+    seen = [sorted(lab.order(deck, cards)), len(deck), len(lab.items(other)), len(other)]
     other.push(lab.pack(1)[0])
     return [*seen, len(deck) - seen[1]]
 
@@ -106,9 +106,9 @@ def appear_in_order(names: list[str], text: str) -> bool:
 
 
 def watch_it(student: Student) -> dict[str, Any]:
-    if not student.run(is_a_stack):
+    if not student.recall(is_a_stack):
         student.fail("Deck is not a subclass of Stack.", "not-a-stack")
-    report: dict[str, Any] = student.run(in_use, call="Using a deck", allowance=2)
+    report: dict[str, Any] = student.recall(in_use, call="Using a deck", allowance=2)
     return report
 
 
@@ -127,7 +127,7 @@ def test_count(student: Student) -> None:
             if got == "a method":
                 student.fail("deck.num_of_cards is a method, not a number.", "not-a-property")
             if got != size + extra:
-                is_stale = type(got) is int and (when or got == 0)
+                is_stale = type(got) is int and (when or got == steps[1][1])
                 mistake = "missing-return" if got is None else "stale-count" if is_stale else None
                 student.wrong(on_deck("num_of_cards", size) + when, got, size + extra, mistake)
 

@@ -5,7 +5,7 @@ from typing import Any
 from autograder.checks import discipline, shuffling
 from autograder.plugin import Student, points, probe
 
-SIZES = (12, 9)
+SIZES = (10, 7)
 
 
 @probe
@@ -15,12 +15,14 @@ def watched(lab: Any, size: int) -> dict[str, Any]:
     with lab.chance.scripted(), lab.watch(deck) as watch:
         lab.attempt(shuffle, deck, lab.chance.rng)
     departures = [lab.order(order, cards) for order in watch.departures()]
-    return {**watch.report(), "order": lab.order(lab.items(deck), cards), "left_in": departures}
+    return {**watch.report(), "order": lab.order(deck, cards), "left_in": departures}
 
 
 def watch_it(student: Student) -> list[dict[str, Any]]:
-    cases = [[size] for size in SIZES]
-    return student.each(watched, cases, lambda size: shuffling.call(student, size), allowance=2)
+    return [
+        student.recall(watched, size, call=shuffling.call(student, size), allowance=2)
+        for size in SIZES
+    ]
 
 
 def left_in_their_new_order(order: list[int], departures: list[int]) -> bool:

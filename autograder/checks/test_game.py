@@ -16,12 +16,12 @@ _COIN_GRID, _COIN_SAMPLES = 200, 20_000
 
 @probe
 def winners(lab: Any, pairs: list[Any]) -> list[Any]:
-    names = {id(member): lab.plain(member) for member in lab.Outcome}
+    names = {lab.identity(member): lab.plain(member) for member in lab.Outcome}
     results = []
     for player, dealer, _ in pairs:
         lab.doing = f"decide_winner({player}, {dealer})"
         result = lab.decide_winner(player, dealer)
-        results.append(names.get(id(result)) or lab.plain(result))
+        results.append(names.get(lab.identity(result)) or lab.plain(result))
     return results
 
 
@@ -36,20 +36,32 @@ def printed_by_decision(lab: Any) -> str:
 def tosses(lab: Any, second: int, grid: int, samples: int) -> Any:
     cards = lab.cards([10, second, 10, 10, 10])
 
-    def trial() -> bool:
-        game = new_game(lab, cards[2:], [], {})
+    def trial() -> int:
+        game = new_game(lab, cards[2:], {})
         game.player.push(cards[0])
         game.player.push(cards[1])
         game.play_player()
-        return len(game.player) > 2
+        return len(game.player) - 2
 
     return lab.chance.sample(trial, samples) if samples else lab.chance.walk(trial, grid)
 
 
 @probe
+def two_sessions(lab: Any) -> Any:
+    """With nothing but sevens, every session turns on the coin."""
+    cards = lab.cards([7] * 12)
+
+    def trial() -> Any:
+        game = new_game(lab, cards, {})
+        return tuple(game.play_session() and len(game.player) for _ in range(2))
+
+    return lab.chance.walk(trial, 2) or lab.chance.sample(trial, 60)
+
+
+@probe
 def whole_game(lab: Any, deck: list[int], options: dict[str, Any]) -> dict[str, Any]:
     """Plays it, keeping only what is printed after the last session."""
-    game, results = new_game(lab, lab.cards(deck), [], options), list[Any]()
+    game, results = new_game(lab, lab.cards(deck), options), list[Any]()
     play_session = game.play_session
 
     def recorded() -> Any:
@@ -63,15 +75,16 @@ def whole_game(lab: Any, deck: list[int], options: dict[str, Any]) -> dict[str, 
     return {
         "counts": [lab.plain(n) for n in (game.player_wins, game.dealer_wins, game.ties)],
         "unfinished": sum(result is None for result in results),
+        "finished": sum(result is not None for result in results),
         "left": len(game.main_deck),
         "ending": printed.getvalue().rpartition("\0")[2][-5000:],
-        "used": sorted(run.used),
+        "shuffled": "library" in run.used or len(run.sizes) >= len(deck) - 1 > 4,
     }
 
 
 @probe
 def watched(lab: Any) -> dict[str, Any]:
-    game = new_game(lab, lab.cards([2, 3, 4, 5, 7, 4, 6, 5, 10, 9, 5, 4, 10, 10, 10]), [], {})
+    game = new_game(lab, lab.cards([2, 3, 4, 5, 7, 4, 6, 5, 10, 9, 5, 4, 10, 10, 10]), {})
     hands = []
     with lab.chance.scripted(), lab.watch() as watch:
         for _ in range(2):
@@ -91,7 +104,9 @@ def expect_winners(student: Student, wanted: Any) -> None:
     wrong = [(row, got) for row, got in zip(rows, seen, strict=True) if got != row[2]]
     if wrong:
         # The totals nearest to a real game's make the clearest example.
-        (player, dealer, right), got = min(wrong, key=lambda w: abs(w[0][0] - 20) + abs(w[0][1] - 20))
+        (player, dealer, right), got = min(
+            wrong, key=lambda w: abs(w[0][0] - 20) + abs(w[0][1] - 20)
+        )
         mistake = winner_mistake(student, player, dealer, got)
         student.wrong(f"decide_winner({player}, {dealer})", got, right, mistake)
 
@@ -156,10 +171,19 @@ def test_coin_is_fair(student: Student) -> None:
         described = f"play_player(), holding 10, {second},"
         odds = coin_odds(student, second, described)
         if not odds.is_even(2):
-            mistake = "unfair-coin" if len(odds.counts) == 2 else None
-            mistake = "coin-not-tossed" if len(odds.counts) == 1 and second == 5 else mistake
-            message = f"{described} takes a card with chance {odds.share(True)}; it should be 1/2."
+            mistake = "unfair-coin" if set(odds.counts) == {0, 1} else None
+            if second == 5 and (set(odds.counts) == {0} or stands_on_twenty(student, odds)):
+                mistake = "coin-not-tossed"
+            message = f"{described} stands with chance {odds.share(0)}; it should be 1/2."
             student.fail(message, "reseeds" if "reseeded" in odds.used else mistake)
+    pairs = student.glance(two_sessions) or {"counts": [], "used": []}
+    if set(fairness.odds_of(pairs, is_exact=False).counts) == {(2, 2), (3, 3)}:
+        student.fail("A second session always repeats the first one's toss.", "coin-not-tossed")
+
+
+def stands_on_twenty(student: Student, odds: fairness.Odds) -> bool:
+    """Always one card on 15 is the coin's fault only if 20 does not take one as well."""
+    return set(odds.counts) == {1} and set(coin_odds(student, 10, "play_player()").counts) == {0}
 
 
 def coin_odds(student: Student, second: int, described: str) -> fairness.Odds:
@@ -209,7 +233,7 @@ def test_hard_aces(student: Student) -> None:
 @points(1)
 def test_table_is_shown(student: Student) -> None:
     """show_table is called after the opening deal, and after each later draw"""
-    decks = ([13, 9, 12, 8, 5], [2, 3, 4, 5, 7, 4, 6, 5, 5, 10], [10, 9, 5, 4, 10, 10, 10])
+    decks = ([13, 9, 12, 10, 5], [2, 3, 4, 5, 7, 4, 6, 5, 5, 10], [10, 9, 5, 4, 10, 10, 10])
     cases = [("session", [], deck, True, side) for deck in decks for side in both_sides(student)]
     for case, table in zip(cases, tables(student, cases), strict=True):
         dealt = len(case[2]) - len(table.left)
@@ -229,16 +253,15 @@ def test_play(student: Student) -> None:
         (seen,) = student.attempts(whole_game, [(deck, options)], lambda *_, d=described: d)
         if isinstance(seen, Raised):
             raise student.explain(seen, described)
-        if "library" in seen["used"]:
-            student.fail(f"{described} shuffled the deck.", "game-shuffles")
         left = len(deck) - 4 * sessions if sessions <= supply else seen["left"]
-        if seen["counts"] != counts or seen["left"] != left:
-            played, is_whole = (len(deck) - seen["left"]) / 4, seen["left"] % 4 == 2
-            is_miscount = is_whole and played != sessions and sum(seen["counts"]) == played
+        if seen["counts"] != counts or seen["left"] != left or seen["shuffled"]:
+            played = len(deck[seen["left"] :]) // 4
+            is_miscount = played > sessions or (played < sessions and not seen["unfinished"])
+            mistake = "wrong-session-count" if is_miscount and played == seen["finished"] else None
             student.fail(
                 f"{described} counted {seen['counts']} in [player_wins, dealer_wins, ties] and "
                 f"left {seen['left']} cards; it should count {counts} and leave {left}.",
-                "wrong-session-count" if is_miscount else None,
+                "game-shuffles" if seen["shuffled"] else mistake,
             )
         if sessions > supply and seen["unfinished"] > 1:
             student.fail(f"{described} went on after a session gave None.", "plays-on-after-none")

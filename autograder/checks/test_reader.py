@@ -10,6 +10,10 @@ from autograder.plugin import Raised, Student, points, probe
 
 @probe
 def saved(text: str) -> str:
+    import os
+
+    if os.path.exists("pile.txt"):
+        os.remove("pile.txt")  # Truncating it instead would wait for the disk.
     with open("pile.txt", "wb") as file:
         file.write(text.encode())
     return "pile.txt"
@@ -25,7 +29,7 @@ def look_at(lab: Any, deck: Any) -> dict[str, Any]:
     return {
         "faces": [[lab.plain(card.get_rank()), lab.plain(card.get_suit())] for card in cards],
         "face_up": all(card.is_face_up() for card in cards),
-        "distinct": len(set(map(id, cards))) == len(cards),
+        "distinct": len(set(map(lab.identity, cards))) == len(cards),
     }
 
 
@@ -34,7 +38,12 @@ def reading(lab: Any, text: str, as_path: bool) -> Any:
     from pathlib import Path
 
     name = saved(text)
-    return look_at(lab, lab.read_deck(Path(name).resolve() if as_path else name))
+    return look_at(lab, lab.read_deck(Path(name).absolute() if as_path else name))
+
+
+@probe
+def reading_twice(lab: Any, text: str) -> list[int]:
+    return [len(lab.read_deck(saved(text))) for _ in range(2)]
 
 
 @probe
@@ -78,7 +87,13 @@ def expect_deck(student: Student, described: str, seen: Any, faces: Any, mistake
         raise student.explain(seen, described, mistake())
     if "instead" in seen:
         is_container = seen["instead"] in ("a list", "a Stack object")
-        name = "missing-return" if seen["instead"] is None else "returns-list" if is_container else None
+        name = (
+            "missing-return"
+            if seen["instead"] is None
+            else "returns-list"
+            if is_container
+            else None
+        )
         student.wrong(described, seen["instead"], "a Deck of Cards", name)
     if seen["faces"] != [list(face) for face in faces]:
         got, right = faces_text(seen["faces"]), faces_text(faces)
@@ -91,10 +106,9 @@ def expect_deck(student: Student, described: str, seen: Any, faces: Any, mistake
 
 def expect_files(student: Student, table: str) -> None:
     rows = student.cases(table)
-    cases = [(text, as_path) for as_path in (False, True) for text, _ in rows]
-    for case, seen, (_, faces) in zip(
-        cases, student.attempts(reading, cases, call), rows * 2, strict=False
-    ):
+    cases = [(text, False) for text, _ in rows] + [(rows[0][0], True)]
+    results = student.attempts(reading, cases, call)
+    for case, seen, (_, faces) in zip(cases, results, [*rows, rows[0]], strict=False):
         described = call(*case) + (", named by a Path," if case[1] else "")
         expect_deck(student, described, seen, faces, lambda: diagnose(student))
 
@@ -107,6 +121,8 @@ def diagnose(student: Student) -> str | None:
     both = faces_in("HK\nS7\n")
     if len(both or ()) == 52:
         return "path-ignored"
+    if both and (twice := student.glance(reading_twice, "HK\n")) and twice == [1, 2]:
+        return "shared-state"
     if both == [seven, king]:
         return "reversed-order"
     suits = faces_in("S7\nH7\nD7\nC7\n") or []
@@ -166,7 +182,9 @@ def refuse_bad_line(student: Student, described: str, seen: Any) -> None:
         if sum_seen.get("faces") == [[13, 1], [8, 1]]:
             mistake = "uses-eval"
         else:
-            mistake = "wrong-error-for-bad-line" if isinstance(seen, Raised) else "bad-line-accepted"
+            mistake = (
+                "wrong-error-for-bad-line" if isinstance(seen, Raised) else "bad-line-accepted"
+            )
     if isinstance(seen, Raised):
         failure = student.explain(seen, f"{described} should raise ValueError, but", mistake)
         failure.mistake = mistake if mistake == "uses-eval" else failure.mistake
@@ -186,6 +204,8 @@ def test_shoe(student: Student) -> None:
         if isinstance(seen, dict) and "faces" in seen:
             seen["faces"].sort(key=str)
             count, remainder = divmod(len(seen["faces"]), len(faces))
+            if len(seen["faces"]) == 52 * packs:
+                student.fail(f"{shoe_call(text, packs)} gave a full pack each.", "path-ignored")
             if count != packs and not remainder:
                 message = f"{shoe_call(text, packs)} gave {len(seen['faces'])} cards"
                 student.fail(f"{message}; it should be {packs * len(faces)}.", "wrong-pack-count")

@@ -1,6 +1,7 @@
 """Checks for get_score. A hand is a list of ranks; a negative rank lies face down."""
 
 import ast
+from contextlib import suppress
 from typing import Any
 
 from autograder import syntax
@@ -8,7 +9,7 @@ from autograder.checks.words import hand_text
 from autograder.plugin import Failure, Raised, Student, points, probe
 
 ACE, KING = 1, 13
-_MANY = 100
+_FEW = 150
 
 
 @probe
@@ -19,8 +20,14 @@ def score_of(lab: Any, hand: list[int], options: dict[str, bool]) -> Any:
 @probe
 def scores_of(lab: Any, hands: list[list[int]], options: dict[str, bool]) -> list[Any]:
     """Thousands of hands at speed: each place in a hand has its own set of cards, made once."""
-    places = [[None, *(lab.Card(rank, suit % 4) for rank in range(1, 14))] for suit in range(8)]
-    get_score, pick = lab.get_score, list.__getitem__
+
+    class Cards(dict[int, Any]):
+        def __missing__(self, rank: int) -> Any:
+            self[rank] = lab.Card(abs(rank), len(self) % 4, rank > 0)
+            return self[rank]
+
+    places = [Cards() for _ in range(max(map(len, hands)))]
+    get_score, pick = lab.get_score, dict.__getitem__
     scores = [get_score(list(map(pick, places, hand)), **options) for hand in hands]
     return [score if type(score) is int else None for score in scores]
 
@@ -51,11 +58,17 @@ def call(hand: list[int], options: dict[str, bool]) -> str:
 
 def expect_scores(student: Student, name: str, **options: bool) -> None:
     table = student.cases(name)
-    hands, expected = table["hands"], table["scores"]
-    is_bulk = len(hands) > _MANY and name not in ("face_down", "long")
-    if is_bulk and student.glance(scores_of, hands, options) == expected:
-        return
-    # Fresh cards for each hand, smallest first: slower, but it finds the call to show.
+    # A few first: code that slows down with every call is best caught before the thousands.
+    for some in (slice(_FEW), slice(_FEW, None)):
+        hands, expected = table["hands"][some], table["scores"][some]
+        with suppress(Failure):
+            if not hands or student.run(scores_of, hands, options, allowance=2) == expected:
+                continue
+        expect_one_by_one(student, hands, expected, options)
+
+
+def expect_one_by_one(student: Student, hands: Any, expected: list[int], options: Any) -> None:
+    """Fresh cards for each hand, smallest first: slower, but it finds the call to show."""
     seen = student.attempts(score_of, [(hand, options) for hand in hands], call, allowance=2)
     for hand, got, right in zip(hands, seen, expected, strict=False):
         if got != right or type(got) is not int:

@@ -13,15 +13,16 @@ def shuffled(lab: Any, size: int, twins: bool) -> Any:
     cards = [lab.Card(5, 1) for _ in range(size)] if twins else lab.pack(size)
     deck = lab.deck(cards)
     lab.simple_shuffle(deck)
-    return lab.order(lab.items(deck), cards)
+    return lab.order(deck, cards)
 
 
 @probe
 def watched(lab: Any, size: int) -> Any:
-    deck, shuffle = lab.deck(lab.pack(size)), lab.simple_shuffle
+    cards = lab.pack(size)
+    deck, shuffle = lab.deck(cards), lab.simple_shuffle
     with lab.watch(deck) as watch:
         lab.attempt(shuffle, deck)
-    return watch.report()
+    return {**watch.report(), "order": lab.order(deck, cards)}
 
 
 def call(size: int, *_: object) -> str:
@@ -53,7 +54,10 @@ def diagnose(student: Student, size: int, got: Any) -> str | None:
             return "uneven-halves-crash" if got.is_a("IndexError") else None
         if size % 2 and len(got) == size - 1:
             return "odd-card-lost"
-        return "empty-deck-fails" if size == 0 else None
+        if size == 0:
+            return "empty-deck-fails"
+        # Only a shoe goes wrong, and by a cut at half a pack.
+        return "fixed-size" if size > 52 and isinstance(got, list) and got[:2] == [27, 28] else None
     if pack in accepted[52]:
         return "fixed-size"
     return None if twelve is None else diagnose_order(student, twelve, accepted[12])
@@ -110,7 +114,7 @@ def test_shoes(student: Student) -> None:
 @points(3)
 def test_discipline(student: Student) -> None:
     """Cards move only between the tops of the deck and two stacks"""
-    reports = student.each(watched, [[10], [7], [2]], call, allowance=2)
+    reports = student.each(watched, [[8], [7], [2]], call, allowance=2)
     for report in reports:
         discipline.keeps_out_of_stacks(student, report)
         for operation, _, place in report["uses"]:
@@ -119,9 +123,10 @@ def test_discipline(student: Student) -> None:
         for place in discipline.loops_over_cards(student, report, deck_only=False):
             student.fail("This goes through a stack's cards.", "iterates-stack", place)
         if place := report["held_at"]:
-            student.fail("By this line, three cards are in no stack.", "cards-in-list", place)
+            mistake = "cards-in-list" if min(report["order"], default=0) > 0 else None
+            student.fail("By this line, three cards are in no stack.", mistake, place)
         if place := report["third_stack_at"]:
             student.fail("This uses a third stack.", "third-stack", place)
     for module, node in discipline.attributes_used(student, {"get_at", "delete_at"}):
         student.fail(f"This uses {node.attr}.", "position-access", (module, node.lineno))
-    discipline.moves_cards(student, reports[0], call(10))
+    discipline.moves_cards(student, reports[0], call(8))

@@ -26,7 +26,9 @@ def large(lab: Any, size: int) -> list[Any]:
         stack.push(number)
     steps = {
         "len(stack)": lambda: len(stack),
-        "The sum of list(stack)": lambda: sum(n for n in lab.items(stack) if type(n) is int),
+        "The sum of list(stack)": lambda: sum(
+            n for n in lab.items(stack, size + 1) if type(n) is int
+        ),
         f"get_at({size})": lambda: stack.get_at(size),
         f"get_at({size // 2})": lambda: stack.get_at(size // 2),
         f"delete_at({size})": lambda: stack.delete_at(size),
@@ -66,7 +68,9 @@ def expect_steps(student: Student, table: str) -> None:
 
 
 def shown(result: Any) -> Any:
-    return f"[{', '.join(map(str, result))}]" if isinstance(result, list) else result
+    if not isinstance(result, list):
+        return result
+    return f"[{', '.join(map(str, result if len(result) < 50 else [*result[:5], '...']))}]"
 
 
 @points(2)

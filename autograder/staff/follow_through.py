@@ -8,6 +8,7 @@ a mistake's name from our own list.
 import ast
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from autograder import syntax
 from autograder.client import Client
@@ -37,39 +38,48 @@ class _FollowThrough:
 
     def _with_retries(self, sitting: Sitting, checks: list[Check]) -> list[Verdict]:
         part, program = checks[0].part, sitting.program
-        own = {check.id: sitting.verdict(check) for check in checks}
-        final = dict(own)
-        if _all_passed(list(own.values())) or not program.is_started(part):
-            return list(own.values())
-        earlier = {p: [c for c in sitting.checks if c.part == p] for p in upstream(part)}
-        written = [name for name, its_checks in earlier.items() if its_checks]
-        broken = [p for p in written if not _all_passed(self.verdicts(sitting, earlier[p]))]
-        if not broken or program.syntax_error(part):
-            return list(own.values())
+        sound = list(takewhile(lambda check: sitting.verdict(check).status == "passed", checks))
+        failing = checks[len(sound) :]
+        if failing and program.is_started(part) and not program.syntax_error(part):
+            earlier = {p: [c for c in sitting.checks if c.part == p] for p in upstream(part)}
+            written = [name for name, its_checks in earlier.items() if its_checks]
+            broken = [p for p in written if not _all_passed(self.verdicts(sitting, earlier[p]))]
+            if broken:
+                retried = _retry(sitting, failing, broken, written)
+                better = (_better(sitting, check, retried[check.id], broken) for check in failing)
+                return [*map(sitting.verdict, sound), *better]
+        return [sitting.verdict(check) for check in checks]
 
-        # Sound parts are kept at first, since this one may lean on helpers that they add.
-        for replaced in (broken, written) if broken != written else (broken,):
-            swapped = {p: _reference_with_extras(p, program.sources.get(p, "")) for p in replaced}
-            limits, record = sitting.client.limits, sitting.client.record
-            refused = dict(record.refused)
-            with Client(program.with_modules(swapped), limits, record) as client:
-                retry = Sitting(client, checks, sitting.hidden)
-                for check in checks:
-                    if final[check.id].status != "passed":
-                        final[check.id] = _shown(own[check.id], retry.verdict(check), broken)
-            if record.refused != refused:  # What it tried could itself spell out an answer.
-                record.refused = {**refused, "do something forbidden in a retry": None}
-        return list(final.values())
+
+def _retry(
+    sitting: Sitting, checks: list[Check], broken: list[str], written: list[str]
+) -> dict[str, Verdict]:
+    program, record = sitting.program, sitting.client.record
+    refused = dict(record.refused)
+    verdicts: dict[str, Verdict] = {}
+    # Sound parts are kept at first, since this one may lean on helpers that they add.
+    for replaced in (broken, written) if broken != written else (broken,):
+        swapped = {p: _reference_with_extras(p, program.sources.get(p, "")) for p in replaced}
+        with Client(program.with_modules(swapped), sitting.client.limits, record) as client:
+            retry = Sitting(client, checks, sitting.hidden)
+            for check in checks:
+                first = verdicts.get(check.id)
+                if first is None or first.status != "passed" == retry.verdict(check).status:
+                    verdicts[check.id] = retry.verdict(check)
+    if record.refused != refused:  # What it tried could itself spell out an answer.
+        record.refused = {**refused, "do something forbidden, in a retry": None}
+    return verdicts
 
 
 def _all_passed(verdicts: list[Verdict]) -> bool:
     return all(verdict.status == "passed" for verdict in verdicts)
 
 
-def _shown(own: Verdict, retried: Verdict, broken: list[str]) -> Verdict:
-    if retried.status == "passed":
+def _better(sitting: Sitting, check: Check, retried: Verdict, broken: list[str]) -> Verdict:
+    if retried.status == "passed":  # No need to run it on a broken part, which may well hang.
         return Verdict("passed", f"Passes with a correct {' and '.join(broken)}.")
-    if retried == own or own.status == "error":
+    own = sitting.verdict(check)
+    if retried == own or own.status in ("passed", "error"):
         return own
     if retried.status == "error":
         return Verdict("error", "The grader failed while trying this again.")

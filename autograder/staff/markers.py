@@ -27,3 +27,9 @@ def starter_of(source: str, name: str) -> str:
     if opened_at:
         raise UsageError(f"{name}, line {opened_at}: this {_BEGIN} has no {_END}.")
     return "".join(kept)
+
+
+def solved(source: str) -> str:
+    """The solution as a student is given it, without the markers."""
+    lines = source.splitlines(keepends=True)
+    return "".join(line for line in lines if line.strip() not in (_BEGIN, _END))

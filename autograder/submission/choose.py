@@ -31,7 +31,8 @@ class Submission:
     answers: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     attention: list[str] = field(default_factory=list)
-    paths: dict[str, str] = field(default_factory=dict)  # Where each module and answer came from.
+    # Each file with work in it, after the module that it holds, or "answers".
+    paths: list[tuple[str, str]] = field(default_factory=list)
 
     def flag(self, note: str) -> None:
         """Tell both the student and the staff."""
@@ -110,7 +111,7 @@ def _gather(submission: Submission, files: Files) -> list[Candidate]:
 def _take_answers(submission: Submission, found: list[tuple[str, dict[int, str]]]) -> None:
     for path, answers in found:
         for number, text in answers.items():
-            submission.paths[f"answer {number} in {path}"] = path
+            submission.paths.append(("answers", path))
             earlier = submission.answers.setdefault(number, text)
             if text not in earlier:
                 submission.answers[number] += f"\n\n[Also, in {path}:]\n{text}"
@@ -129,7 +130,7 @@ def _take_part(submission: Submission, part: str, rivals: list[Candidate]) -> No
     if best.by_content or (not best.cell and name != f"{part}.py"):
         submission.notes.append(f"{best.label} was taken as {part}.py")
     submission.origins[part] = best._replace(module=part).origin
-    submission.paths[part] = best.path
+    submission.paths += [(part, rival.path) for rival in started]
     submission.modules[part] = best.source
 
     stem = name.partition(".")[0]
@@ -144,9 +145,10 @@ def _take_part(submission: Submission, part: str, rivals: list[Candidate]) -> No
 
 
 def _take_helpers(submission: Submission, helpers: list[Candidate]) -> None:
-    homes = {str(PurePosixPath(path).parent) for path in submission.paths.values()}
+    homes = {str(PurePosixPath(path).parent) for _, path in submission.paths}
     for helper in sorted(helpers, key=_preference, reverse=True):
-        names = [] if helper.module == "__init__" else [helper.module]
+        is_at_home = str(PurePosixPath(helper.path).parent) in homes
+        names = [helper.module] if is_at_home or helper.module != "__init__" else []
         for home in homes:  # A helper in a subfolder also has a dotted name.
             if not helper.cell and PurePosixPath(helper.path).is_relative_to(home):
                 folders = PurePosixPath(helper.path).relative_to(home).parts[:-1]
@@ -154,7 +156,7 @@ def _take_helpers(submission: Submission, helpers: list[Candidate]) -> None:
         for name in names:
             if name not in submission.modules and name not in PARTS and name != "blackjack":
                 submission.modules[name], submission.origins[name] = helper.source, helper.origin
-                submission.paths[name] = helper.path
+                submission.paths.append((name, helper.path))
 
 
 def _preference(candidate: Candidate) -> tuple[Any, ...]:

@@ -18,7 +18,7 @@ class Run:
     """The draws of one call. They follow `script` while it lasts, and then `rest`."""
 
     def __init__(self, rest: Callable[[int], int], script: Any = (), grid: int = 0) -> None:
-        self.script, self.rest, self.grid = script, rest, grid
+        self._script, self._rest, self.grid = iter(script), rest, grid
         self.sizes: list[int] = []
         self.answers: list[int] = []
         self.used: set[str] = set()
@@ -32,8 +32,8 @@ class Run:
         Generator.run = None
 
     def below(self, size: int) -> int:
-        made = len(self.answers)
-        answer = self.script[made] % size if made < len(self.script) else self.rest(size)
+        scripted = next(self._script, None)
+        answer = self._rest(size) if scripted is None else scripted % size
         self.sizes.append(size)
         self.answers.append(answer)
         return answer
@@ -64,6 +64,14 @@ class Generator(_Random):
     def getrandbits(self, k: int) -> int:
         run = self._run()
         return super().getrandbits(k) if run is None else run.below(1 << k)
+
+    def randrange(self, start: Any, stop: Any = None, step: Any = 1) -> int:
+        low, high = (0, start) if stop is None else (start, stop)
+        run = Generator.run
+        if run and not run.reseeded and type(low) is type(high) is int and low < high and step == 1:
+            run.used.add(self.source)  # The usual case, spared three layers of calls.
+            return low + run.below(high - low)
+        return super().randrange(start, stop, step)
 
     def _randbelow(self, n: int) -> int:
         if n <= 0:
@@ -116,6 +124,11 @@ class Chance:
         self._module.seed(seed)
         self._stream.seed(seed)
 
+    def ordinary(self, seed: Any) -> random.Random:
+        """A real generator, for play. Code that uses the random module is seeded alike."""
+        self._module.seed(f"module {seed}")
+        return _Random(seed)
+
     def scripted(self, script: Any = ()) -> Run:
         """Give these answers first (0 is the lowest, -1 the highest), and then seeded ones."""
         return Run(self._seeded, script)
@@ -157,8 +170,8 @@ class Chance:
         return {"counts": list(counts.items()), "used": sorted(used)}
 
     def _seeded(self, size: int) -> int:
-        # 64 spare bits make the remainder's bias far too small for any test here to see.
-        return self._stream.getrandbits(size.bit_length() + 64) % size
+        # 32 spare bits make the remainder's bias far too small for any test here to see.
+        return self._stream.getrandbits(size.bit_length() + 32) % size
 
     def _lowest(self, size: int) -> int:
         """Answer 0, until that seems to be keeping a retry loop going."""

@@ -9,9 +9,11 @@ import errno
 import os
 import resource
 import signal
+import stat
 import struct
 import sys
 from functools import cache
+from pathlib import Path
 
 from .guard import PACKAGE_FOLDERS
 
@@ -29,6 +31,7 @@ _SECCOMP_FILTER_MODE, _ALLOW, _FAIL_WITH = 2, 0x7FFF0000, 0x00050000
 _AT_MOST, _EQUALS, _MASKED_EQUALS = 3, 4, 7
 _CLONE_THREAD, _DUPLICATE_CLOSE_ON_EXEC = 0x10000, 1030
 
+_NOBODY = 65534
 _ALLOWED_CALLS = """
     read readv pread64 write writev pwrite64 close lseek _llseek dup dup2 dup3 ftruncate fsync
     stat lstat fstat newfstatat statx stat64 lstat64 fstat64 fstatat64 access faccessat faccessat2
@@ -62,7 +65,6 @@ def prepare() -> None:
 
 def apply(scratch: str, memory: int, file_size: int) -> list[str]:
     """Confine this process for good, and name the protections that took hold."""
-    _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
     _prctl(_SET_NO_NEW_PRIVILEGES, 1)
     with open("/proc/self/statm") as sizes:
         already_mapped = int(sizes.read().split()[0]) * resource.getpagesize()
@@ -75,8 +77,27 @@ def apply(scratch: str, memory: int, file_size: int) -> list[str]:
         hard = resource.getrlimit(limit)[1]
         value = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         resource.setrlimit(limit, (value, value))
-    active = {"rlimits": True, "landlock": _landlock(scratch), "seccomp": _seccomp()}
+    active = {"rlimits": True, "landlock": _landlock(scratch)}
+    active["run as nobody"] = not active["landlock"] and _give_up_root(scratch)
+    _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)  # A change of user would clear this.
+    active["seccomp"] = _seccomp()
     return [name for name, took_hold in active.items() if took_hold]
+
+
+def _give_up_root(scratch: str) -> bool:
+    """Without Landlock, file permissions are the only wall, and they do not stop root."""
+    needed = {*Path(os.__file__).parents, *Path(scratch).parents}
+    if os.geteuid() != 0 or not all(folder.stat().st_mode & stat.S_IXOTH for folder in needed):
+        return False
+    try:
+        for path in (Path(scratch), *Path(scratch).iterdir()):
+            os.chown(path, _NOBODY, _NOBODY)
+        os.setgroups([])
+        os.setgid(_NOBODY)
+        os.setuid(_NOBODY)
+    except OSError:
+        return False
+    return True
 
 
 def _prctl(option: int, value: int, pointer: object = None) -> bool:

@@ -1,5 +1,6 @@
 """A warm interpreter that forks one worker on request. It never sees a submission itself."""
 
+import gc
 import os
 import signal
 import socket
@@ -20,6 +21,9 @@ def main() -> None:
     for name in _COMMON_IMPORTS:
         import_module(name)
     confine.prepare()
+    # Collecting these objects in a worker would copy every page that they lie on.
+    gc.freeze()
+    gc.set_threshold(20_000)
     control = socket.socket(fileno=os.dup(0))
     running: set[int] = set()
     try:

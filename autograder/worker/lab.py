@@ -2,10 +2,11 @@
 
 import builtins
 import time
+from collections import deque
 from collections.abc import Callable
 from enum import Enum
 from importlib import import_module
-from itertools import islice
+from itertools import count, cycle, islice, repeat, starmap
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -14,9 +15,10 @@ from .chance import Chance
 from .console import Console, SleptTooLong
 from .loader import PACKAGE, BrokenModule, Loader
 from .snapshot import Snapshot
-from .watch import Watch, fields_of
+from .watch import Watch, fields_of, identity
 
 _MOST_EXCEPTIONS = 50
+_FACES = [(rank, suit) for suit in range(4) for rank in range(1, 14)]
 
 
 class MissingName(Exception):
@@ -26,7 +28,7 @@ class MissingName(Exception):
 class Lab:
     """`lab.Card`, `lab.get_score` and the rest are the student's own."""
 
-    fields_of = staticmethod(fields_of)
+    fields_of, identity = staticmethod(fields_of), staticmethod(identity)
 
     def __init__(self, console: Console, send: Callable[..., None], debugging: bool = False):
         self.doing = ""  # A probe may name its present step here, for the failure message.
@@ -54,24 +56,27 @@ class Lab:
 
     def pack(self, size: int) -> list[Any]:
         """New cards that all differ up to 52, and then repeat."""
-        card = self.Card
-        return [card(number % 13 + 1, number // 13 % 4) for number in range(size)]
+        return list(starmap(self.Card, islice(cycle(_FACES), size)))
 
     def deck(self, cards: list[Any]) -> Any:
         """A Deck of these cards, with the first on top."""
         deck = self.Deck()
-        for card in reversed(cards):
-            deck.push(card)
+        deque(map(deck.push, reversed(cards)), maxlen=0)
         return deck
 
-    def items(self, stack: Any) -> list[Any]:
+    def items(self, stack: Any, most: int = 2500) -> list[Any]:
         """What a stack holds, top first. An iteration that never ends is cut short."""
-        return list(islice(stack, 12_000))
+        return list(islice(stack, most))
 
-    def order(self, found: Any, cards: list[Any]) -> tuple[int, ...]:
-        """Number each found card by its place in `cards`, from 1. Anything else becomes 0."""
-        numbers = dict(zip(map(id, cards), range(1, len(cards) + 1), strict=True))
-        return tuple([numbers.get(key, 0) for key in map(id, found)])
+    def numbering(self, cards: list[Any]) -> Callable[[Any], tuple[int, ...]]:
+        """A function that numbers a pile's cards by their places in `cards`, from 1, and
+        anything else as 0."""
+        numbers = dict(zip(map(identity, cards), count(1)))
+        most, zeros = 2 * len(cards) + 20, repeat(0)
+        return lambda pile: tuple(map(numbers.get, map(identity, islice(pile, most)), zeros))
+
+    def order(self, pile: Any, cards: list[Any]) -> tuple[int, ...]:
+        return self.numbering(cards)(pile)
 
     def plain(self, value: Any) -> int | bool | str | None:
         """An int, a bool or None as itself, and anything else as words, so it equals nothing."""
@@ -98,7 +103,7 @@ class Lab:
             return self.raised(error)
 
     def watch(self, deck: Any = None) -> Watch:
-        return Watch(self.Stack, self._part, deck)
+        return Watch(self.Stack, None if self._part == "deck" else self.Deck, deck)
 
     def reset(self) -> None:
         """Undo whatever the student's code has done to its own globals and classes."""
@@ -153,8 +158,8 @@ class Lab:
 
     def _import(self, name: str) -> Any:
         module = import_module(f"{PACKAGE}.{name}")
-        for loaded in self._loader.loaded.values():
-            self._snapshot.add(loaded)
+        while self._loader.newly_loaded:
+            self._snapshot.add(self._loader.newly_loaded.pop())
         return module
 
     def _left_out(self, module: str, line: int, error: BaseException) -> None:

@@ -60,7 +60,7 @@ class Loader:
         self._on_running = on_running
         self._running: tuple[str, int] | None = None
         self._names: set[str] = set()
-        self.loaded: dict[str, ModuleType] = {}
+        self.newly_loaded: list[ModuleType] = []
 
     def install(self) -> None:
         """Take the place of any earlier Loader, and forget the modules that it built."""
@@ -116,7 +116,7 @@ class Loader:
             except BaseException as error:
                 self._on_failure(name, line, error)
         self._announce(outer)
-        self.loaded[name] = module
+        self.newly_loaded.append(module)
 
     def _announce(self, running: tuple[str, int] | None) -> None:
         if running != self._running:

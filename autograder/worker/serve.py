@@ -67,7 +67,9 @@ def serve(reading: int, writing: int, kernel_limits: bool = True) -> None:
     console.take_over(setup["longest_sleep"])
     lab = Lab(console, channel.send)
     threading.Thread(target=_report_progress, args=(channel, lab), daemon=True).start()
-    guard.install(setup["scratch"], channel.send, allow_ctypes=len(protections) == 3)
+    guard.install(
+        setup["scratch"], channel.send, allow_ctypes={"landlock", "seccomp"} <= {*protections}
+    )
     channel.send(reply=protections, number=0)
 
     while (request := channel.receive()) is not None:

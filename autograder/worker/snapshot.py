@@ -20,25 +20,31 @@ class Snapshot:
         self._seen: set[int] = set()
 
     def add(self, module: ModuleType) -> None:
-        if id(vars(module)) in self._seen:
+        # A package gains a name with each submodule that is imported, and must keep it.
+        if id(vars(module)) in self._seen or "__path__" in vars(module):
             return
         waiting: deque[Any] = deque([vars(module)])
         room = len(self._seen) + _MOST_OBJECTS
         while waiting and len(self._seen) < room:
             value = waiting.popleft()
-            if not isinstance(value, int | str) and id(value) not in self._seen:
+            if isinstance(value, FunctionType):
+                waiting += value.__defaults__ or ()
+            elif not isinstance(value, int | str) and id(value) not in self._seen:
                 waiting += self._remember(value)
 
     def restore(self) -> None:
         for container, content in self._containers:
-            container.clear()
-            (container.update if isinstance(container, dict | set) else container.extend)(content)
+            if _differs(container, content):
+                container.clear()
+                refill = container.update if isinstance(container, dict | set) else container.extend
+                refill(content)
         for cls, members in self._classes:
-            for name in vars(cls).keys() - members.keys():
-                type.__delattr__(cls, name)
-            for name, value in vars(cls).items():
-                if value is not members[name]:
-                    type.__setattr__(cls, name, members[name])
+            if _differs(vars(cls), members):
+                for name in vars(cls).keys() - members.keys():
+                    type.__delattr__(cls, name)
+                for name, value in members.items():
+                    if vars(cls).get(name) is not value:
+                        type.__setattr__(cls, name, value)
 
     def _remember(self, value: Any) -> list[Any]:
         """Record one object, and return the objects inside it."""
@@ -46,8 +52,6 @@ class Snapshot:
             self._seen.add(id(value))
             self._containers.append((value, value.copy()))
             return _named_values(value) if isinstance(value, dict) else []
-        if isinstance(value, FunctionType):
-            return list(value.__defaults__ or ())
         if isinstance(value, type) and _is_students(value):
             self._seen.add(id(value))
             self._classes.append((value, dict(vars(value))))
@@ -55,6 +59,13 @@ class Snapshot:
         if _is_students(type(value)) and type(value).__dictoffset__:
             return [object.__getattribute__(value, "__dict__")]
         return []
+
+
+def _differs(now: Any, before: Any) -> bool:
+    try:
+        return bool(now != before)
+    except Exception:  # It holds an object whose == is broken.
+        return True
 
 
 def _named_values(namespace: Any) -> list[Any]:

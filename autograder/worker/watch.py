@@ -1,6 +1,7 @@
 """Watches how code uses stacks. It follows calls and cards, not names, so aliases hide nothing."""
 
 import sys
+from itertools import islice
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
@@ -12,7 +13,10 @@ _STACK_OPERATIONS = {
     "__iter__", "__reversed__", "__contains__", "get_at", "delete_at", "__getitem__",
     "__delitem__",
 }  # fmt: skip
+_MOVES = {"push", "pop", "delete_at", "__delitem__", "combine"}
 _DECK_OPERATIONS = {"num_of_cards", "print_deck", "total", "combine"}
+
+identity = object.__hash__  # Does the job of id(), without calling the audit hook every time.
 
 
 def fields_of(instance: Any) -> dict[str, Any]:
@@ -29,11 +33,15 @@ class Watch:
     """Use as `with lab.watch(deck) as watch`, then return `watch.report()`.
 
     Only the watched part answers for itself: what happens inside an operation of a lower
-    part is that part's business. `deck`, if given, is the one whose cards are followed.
+    part is that part's business, so `deck_class` is None when Deck itself is watched.
+    `deck`, if given, is the one whose cards are followed.
     """
 
-    def __init__(self, stack_class: Any, part: str, deck: Any = None) -> None:
-        self._stack_class, self._part, self._deck = stack_class, part, deck
+    def __init__(self, stack_class: Any, deck_class: Any, deck: Any = None) -> None:
+        self._stack_class, self._deck = stack_class, deck
+        self._operations = _operations(stack_class, _STACK_OPERATIONS)
+        if deck_class is not None:
+            self._operations |= _operations(deck_class, _STACK_OPERATIONS | _DECK_OPERATIONS)
         self._classes = [cls for cls in stack_class.__mro__ if cls is not object]
         self._stack_code = {code for cls in self._classes for code in _code_of(cls)}
         self._stack_files = {code.co_filename for code in self._stack_code}
@@ -42,10 +50,10 @@ class Watch:
         self._looking = False
         self._uses: dict[tuple[str, bool, tuple[str, int]], None] = {}
         self._touched: dict[tuple[str, tuple[str, int]], None] = {}
-        self._stacks = [] if deck is None else [deck]
-        self._size = 0 if deck is None else len(deck)
-        self._contents: dict[int, list[Any]] = {id(deck): list(deck)} if self._stacks else {}
-        self._departures: dict[int, list[Any]] = {}
+        self._stacks = {} if deck is None else {identity(deck): deck}
+        self._contents = {key: _contents(stack) for key, stack in self._stacks.items()}
+        self._size = sum(map(len, self._contents.values()))
+        self._departures: dict[int, dict[int, Any]] = {}
         self._held_at: tuple[str, int] | None = None
         self._third_stack_at: tuple[str, int] | None = None
 
@@ -78,7 +86,7 @@ class Watch:
 
     def report(self) -> dict[str, Any]:
         return {
-            "private_names": sorted(name for name in self._private if name.startswith("_")),
+            "private_names": sorted(name for name in self._private if _is_private(name)),
             "touched": list(self._touched),
             "uses": list(self._uses),
             "held_at": self._held_at,
@@ -87,14 +95,14 @@ class Watch:
 
     def departures(self) -> list[list[Any]]:
         """For the deck, and any stack that took it over before a draw: the order cards left in."""
-        return list(self._departures.values())
+        return [list(departed.values()) for departed in self._departures.values()]
 
     def _private_names(self) -> tuple[set[str], set[str]]:
         sample = self._stack_class()
         sample.push(None)
         fields = fields_of(sample)
         members = {name for cls in self._classes for name in vars(cls)}
-        helpers = {name for name in members if name.startswith("_") and not name.endswith("__")}
+        helpers = {name for name in members if _is_private(name)}
         counters = {name for name in fields if name[0] != "_" and type(fields[name]) is int}
         return {*fields, *helpers, "__dict__"} - {"_abc_impl"}, counters
 
@@ -102,59 +110,78 @@ class Watch:
         if self._inside or self._looking or not is_student_code(caller):
             return
         frames = student_frames(caller)
-        in_own_file = caller.f_code.co_filename in self._stack_files - {
-            frames[0].f_code.co_filename
-        }
-        if in_own_file or caller.f_code.co_name == "__next__":
+        stack_files = self._stack_files - {frames[0].f_code.co_filename}
+        if caller.f_code.co_filename in stack_files or caller.f_code.co_name == "__next__":
             return
         if not any(frame.f_code in self._stack_code for frame in frames):
             self._touched[name, place_of(caller)] = None
 
     def _event(self, frame: FrameType, event: str, _: Any) -> None:
-        if event == "return" and frame is self._inside:
-            self._inside = None
-            self._follow_cards(frame)
-        elif event == "call" and self._inside is None and self._is_operation(frame):
-            self._inside = frame
-            stack, callers = _receiver(frame), student_frames(frame.f_back)
-            if callers:
-                use = frame.f_code.co_name, stack is self._deck, place_of(callers[-1])
-                self._uses[use] = None
+        if self._inside is not None:
+            if frame is self._inside and event == "return":
+                self._inside = None
+                if self._deck is not None and self._operation in _MOVES:
+                    self._follow_cards()
+        elif event == "call" and (operation := self._operations.get(frame.f_code)):
+            self._inside, self._operation, self._receiver = frame, operation, _receiver(frame)
+            self._caller = _student_caller(frame)
+            if self._caller is not None:
+                self._uses[operation, self._receiver is self._deck, self._caller] = None
 
-    def _is_operation(self, frame: FrameType) -> bool:
-        name = frame.f_code.co_name
-        if self._part == "deck":
-            return frame.f_code in self._stack_code and name in _STACK_OPERATIONS
-        is_named_so = name in _STACK_OPERATIONS or name in _DECK_OPERATIONS
-        return is_named_so and isinstance(_receiver(frame), self._stack_class)
-
-    def _follow_cards(self, frame: FrameType) -> None:
-        callers = student_frames(frame.f_back)
-        moves_cards = frame.f_code.co_name in ("push", "pop", "delete_at", "combine")
-        if self._deck is None or not callers or not moves_cards:
+    def _follow_cards(self) -> None:
+        stack = self._receiver
+        if self._caller is None or not isinstance(stack, self._stack_class):
             return
+        self._stacks[identity(stack)] = stack
         self._looking = True
-        stack = _receiver(frame)
-        if not any(stack is known for known in self._stacks):
-            self._stacks.append(stack)
-        before_any_draw = Generator.run is None or not Generator.run.sizes
-        for known in self._stacks:
-            before, now = self._contents.get(id(known), []), list(known)
-            self._contents[id(known)] = now
-            if known is self._deck or (len(now) == self._size and before_any_draw):
-                self._departures.setdefault(id(known), [])
-            if (order := self._departures.get(id(known))) is not None:
-                gone = {id(card) for card in before} - {id(card) for card in now}
-                order[:] = [card for card in order if id(card) not in gone]
-                order += [card for card in before if id(card) in gone]
+        for changed in self._stacks.values() if self._operation == "combine" else [stack]:
+            self._look_at(changed)
         self._looking = False
-
         # Two cards may be in the hand, or briefly in two places; more are being kept somewhere.
-        in_stacks = sum(len(cards) for cards in self._contents.values())
-        if abs(self._size - in_stacks) > 2:
-            self._held_at = self._held_at or place_of(callers[-1])
+        if abs(self._size - sum(map(len, self._contents.values()))) > 2:
+            self._held_at = self._held_at or self._caller
         if len(self._stacks) > 3:
-            self._third_stack_at = self._third_stack_at or place_of(callers[-1])
+            self._third_stack_at = self._third_stack_at or self._caller
+
+    def _look_at(self, stack: Any) -> None:
+        key = identity(stack)
+        before = self._contents.get(key, {})
+        now = self._contents[key] = _contents(stack)
+        before_any_draw = Generator.run is None or not Generator.run.sizes
+        if stack is self._deck or (len(now) == self._size and before_any_draw):
+            self._departures.setdefault(key, {})
+        if (departed := self._departures.get(key)) is not None:
+            for gone in before.keys() - now.keys():
+                departed.pop(gone, None)  # Only the last time that it left counts.
+                departed[gone] = before[gone]
+
+
+def _contents(stack: Any) -> dict[int, Any]:
+    return {identity(card): card for card in islice(stack, 100)}
+
+
+def _student_caller(frame: FrameType) -> tuple[str, int] | None:
+    caller = frame.f_back
+    while caller is not None and not is_student_code(caller):
+        caller = caller.f_back
+    return caller and place_of(caller)
+
+
+def _is_private(name: str) -> bool:
+    return name.startswith("_") and not name.endswith("__")
+
+
+def _operations(cls: type, names: set[str]) -> dict[CodeType, str]:
+    """The code behind each of these names, however it was written or wrapped."""
+    found = {}
+    for name in sorted(names, reverse=True):
+        member = getattr(cls, name, None)
+        member = member.fget if isinstance(member, property) else member
+        while hasattr(member, "__wrapped__"):
+            member = member.__wrapped__  # type: ignore[union-attr]
+        if isinstance(member, FunctionType):
+            found.setdefault(member.__code__, name)
+    return found
 
 
 def _receiver(frame: FrameType) -> Any:

@@ -87,8 +87,9 @@ class Card:
 
     def __str__(self) -> str:
         # Plain letters, because some terminals cannot print the suit symbols.
-        name = f"{_RANK_NAMES[self.get_rank() - Card.ACE]} of {_SUIT_NAMES[self.get_suit()]}"
-        return name if self.is_face_up() else f"{name} (face down)"
+        rank = _RANK_NAMES[self.get_rank() - Card.ACE]
+        suit = _SUIT_NAMES[self.get_suit() - Card.SPADES]
+        return f"{rank} of {suit}" + ("" if self.is_face_up() else " (face down)")
 
     def __repr__(self) -> str:
         return f"<{self}>"

@@ -18,7 +18,7 @@ def fisher_yates_shuffle(deck: Deck, rng: random.Random) -> None:
     Rules:
     - Draw from `rng`, not from the random module, and do not seed it.
       rng.randint(a, b) gives one of a..b, both ends included; any other even draw is fine too.
-    - Use what simple_shuffle may use, and also get_at, delete_at and one list.
+    - Use what simple_shuffle may use, and also get_at, delete_at and one list of cards.
     - Do not loop over the deck to find a card, or pop everything and shuffle the list.
     - shuffle(), sample() and sorting by random keys earn no marks for method or fairness.
     """

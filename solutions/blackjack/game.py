@@ -42,7 +42,8 @@ class Game:
 
     Rules for every method:
     - To draw is to move the top card of self.main_deck to a hand. Deal from nowhere else.
-    - The hands, self.player and self.dealer, are Decks. Use only their public operations.
+    - The hands, self.player and self.dealer, are Decks.
+    - Use only the public operations of the hands and the main deck, never their private fields.
     - Every total follows self.soft_aces.
     - Call self.show_table() once each side holds one card, and again after every later card.
       More often is fine.

@@ -37,6 +37,8 @@ _TITLE_WORD = re.compile(r"\b(cards?|decks?|packs?|shoe|blackjack)\b")
 
 def parse_card(text: str) -> tuple[int, int]:
     """Return (rank, suit) for text such as "H10", "AS" or "Ace of Hearts", or raise ValueError."""
+    if text.lower() in _ONE_WORD_CARDS:
+        return _ONE_WORD_CARDS[text.lower()]
     words = _words(text)
     cards = _split_cards(words)
     if len(cards) == 1:
@@ -56,8 +58,7 @@ def card_entries(path: str | Path) -> Iterator[tuple[int, str]]:
     texts = [(number, line.partition("#")[0].strip()) for number, line in enumerate(lines, 1)]
     rows = [(number, text, words) for number, text in texts if (words := _words(text))]
     for number, text, words in rows[_heading_length([words for _, _, words in rows]) :]:
-        cards = _split_cards(words)
-        if len(cards) > 1:
+        if len(words) > 1 and len(cards := _split_cards(words)) > 1:
             yield from ((number, " ".join(card)) for card in cards)
         else:
             yield number, text
@@ -82,6 +83,8 @@ def _read_text(path: str | Path) -> str:
 
 
 def _words(text: str) -> list[str]:
+    if text.isascii() and text.isalnum():
+        return [text.lower()]
     plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower()
     words = _WORD.findall(plain)
     return [word for word in words if word not in ("the", "of")] or words

@@ -17,14 +17,20 @@ def get_score(hand: list[Card], soft_aces: bool = True) -> int:
 
     Examples: A, K scores 21.   A, 5, 8 scores 14.   A, A scores 12.   K, A, A scores 12.
 
-    Rule: the limit comes from TARGET_SCORE, so that changing that one line changes the game.
-    Do not write the number 21 or 22 here or in a helper.
+    Rule: the limit comes from TARGET_SCORE. Do not write the number 21 or 22 here or in a
+    helper. Comments, strings and a `__main__` block may have them.
     """
     # BEGIN SOLUTION
-    ranks = [card.get_rank() for card in hand if card.is_face_up()]
-    total = sum(min(rank, 10) for rank in ranks)
+    total = 0
+    has_ace = False
+    for card in hand:
+        if card.is_face_up():
+            rank = card.get_rank()
+            total += 10 if rank >= Card.TEN else rank
+            if rank == Card.ACE:
+                has_ace = True
     # Two aces at 11 would already be too much, so at most one is raised from 1.
-    if soft_aces and Card.ACE in ranks and total + 10 <= TARGET_SCORE:
+    if soft_aces and has_ace and total + 10 <= TARGET_SCORE:
         return total + 10
     return total
     # END SOLUTION

@@ -88,9 +88,10 @@ class Stack:
         # END SOLUTION
 
     def __iter__(self) -> Iterator[Any]:
-        """Give the items from top to bottom, changing nothing. `yield` each one in turn.
+        """Give the items from top to bottom, changing nothing.
 
-        Python calls this for `for item in stack` and for list(stack).
+        Python calls this for `for item in stack` and for list(stack). The easy way is to
+        `yield` each item in turn; returning any other iterator is fine too.
 
         Example: after push("a") and push("b"), list(stack) is ["b", "a"].
         """

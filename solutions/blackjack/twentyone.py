@@ -12,7 +12,8 @@ def shuffle_deck(cards: list[Card], generator: random.Random) -> None:
     """Shuffle a list of any length in place: change the list itself and return nothing.
 
     For i from the last index down to 1, draw j from 0..i (both ends included) and swap
-    the cards at positions i and j. Every order is then equally likely.
+    the cards at positions i and j. Every order is then equally likely. One more draw, at
+    i = 0, does no harm.
 
     Example: with [a, b, c], drawing j = 0 for i = 2 gives [c, b, a]. Drawing j = 1
     for i = 1 then leaves it so.
@@ -31,7 +32,7 @@ def shuffle_deck(cards: list[Card], generator: random.Random) -> None:
 
 
 class TwentyOneGame:
-    """One player against the house. This class is given: try it with `cardlab play`."""
+    """One player against the house. This class is given: the `play` command runs it."""
 
     def __init__(self, generator: random.Random | None = None) -> None:
         self._generator = random.Random() if generator is None else generator

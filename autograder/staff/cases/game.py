@@ -8,7 +8,7 @@ from typing import Any
 from autograder.staff.cases.scoring import RANKS, TARGET, Hand, score
 
 # Four-card sessions without a coin, for building long games with a known tally.
-_QUICK = {"PLAYER": [13, 9, 12, 8], "DEALER": [10, 13, 8, 9], "TIE": [10, 9, 9, 11]}
+_QUICK = {"PLAYER": [13, 9, 12, 10], "DEALER": [10, 13, 9, 10], "TIE": [10, 9, 9, 11]}
 
 
 def winner(player: int, dealer: int) -> str:
@@ -61,14 +61,15 @@ def cases(rng: Random, public: bool) -> dict[str, Any]:
         starts += [([], deck(10, second)) for second in (2, 5, 9)]
         decks = [deck(*top) for top in _TELLING_SESSIONS]
     else:
-        starts = [(deck()[: rng.randint(1, 2)], deck()) for _ in range(14)]
+        starts = [(deck()[: rng.randint(1, 2)], deck()) for _ in range(8)]
         starts += [([rng.randint(6, 8), rng.randint(7, 9)], deck()), ([1, 7], deck())]
         decks = []
-    decks += [deck() for _ in range(10)] + [deck(1, 1, rng.randint(6, 9))]
+    decks += [deck() for _ in range(5)] + [deck(1, 1, rng.randint(6, 9))]
 
     player = [_turn(player_takes, *start, True) for start in starts]
     dealer_starts = [start for start in starts if start[0]]
-    with_aces = [start for start in dealer_starts if 1 in (*start[0], start[1][0])][:24]
+    with_aces = [start for start in dealer_starts if 1 in (*start[0], start[1][0])]
+    with_aces = with_aces[:10] + with_aces[-8:] if public else with_aces[:3]
     tables = {
         "player": [turn for turn in player if len(turn[2]) == 1],
         "coin": [turn for turn in player if len(turn[2]) == 2],
@@ -88,12 +89,15 @@ def cases(rng: Random, public: bool) -> dict[str, Any]:
 
 
 _TELLING_SESSIONS = (
-    (13, 9, 12, 8),  # Both stand on two cards.
+    (13, 9, 12, 10),  # Both stand on two cards.
     (10, 9, 2, 10),  # The player is bust.
-    (2, 3, 4, 5, 7, 4, 6, 5),  # Both draw several cards.
-    (10, 9, 5, 4, 10),  # The coin decides.
+    (2, 3, 4, 5, 8, 4, 6, 7),  # Both draw several cards.
+    (10, 9, 5, 5, 6, 10),  # The coin decides.
     (10, 9, 6, 10, 10),  # The coin can bust the player.
-    (1, 10, 13, 6, 4),  # The player has 21, and the dealer plays on.
+    (1, 10, 13, 5, 4),  # The player has 21, and the dealer plays on.
+    (13, 9, 12, 8),
+    (10, 10, 3, 5, 4, 4),  # The dealer is ahead below 17, and draws all the same.
+    (10, 10, 10, 6, 2),
     (10, 13, 8, 9),
     (10, 9, 9, 11),
     (10, 10, 9, 6, 10),  # The dealer is bust.

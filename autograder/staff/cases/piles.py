@@ -7,7 +7,7 @@ from typing import Any
 from autograder.staff.cases.scoring import score
 
 _SUIT_LETTERS = "SHDC"
-_RANK_TEXTS = "A 2 3 4 5 6 7 8 9 10 J Q K".split()
+_RANK_TEXTS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 _DEEPER_THAN_RECURSION = 1100
 Face = tuple[int, int]
 
@@ -31,8 +31,8 @@ def card_cases(rng: Random, public: bool) -> dict[str, Any]:
 
 def shuffle_cases(rng: Random, public: bool) -> dict[str, Any]:
     if public:
-        return {"sizes": [3, 2, 1, 0, 4, 5, 52, 104, _DEEPER_THAN_RECURSION], "large": [52, 104]}
-    return {"sizes": [rng.randint(7, 30)], "large": [rng.randint(20, 30)]}
+        return {"sizes": [3, 2, 1, 0, 4, 5, 52, 104, _DEEPER_THAN_RECURSION]}
+    return {"sizes": [rng.randint(7, 30)]}
 
 
 def deck_cases(rng: Random, public: bool) -> dict[str, Any]:
@@ -55,7 +55,7 @@ def reader_cases(rng: Random, public: bool) -> dict[str, Any]:
     plain = [rng.choices(pack, k=14)]
     if public:
         some = [(13, 1), (7, 0), (1, 3), (12, 2), (4, 1)]
-        plain = [[(13, 1)], [(10, 1)], some[:2], pack, [some[0], some[1], some[0]], *plain]
+        plain = [[(13, 1)], [(10, 1)], some[:2], [some[0], some[1], some[0]], pack + some]
     first, second = (_text(face) for face in some[:2])
     untidy = [
         f"{first}\n{second}",
@@ -65,17 +65,18 @@ def reader_cases(rng: Random, public: bool) -> dict[str, Any]:
         f"{first}\n   \n{second}\n",
         f"{first}\r\n\r\n {second} \r\n",
     ]
+    untidy = untidy if public else ["\n" * rng.randint(1, 3) + f" {first}\r\n\n{second}"]
     bad_lines = ["HX", "X5", "H", "H99", "H14", "H0", "HKK", "D5x", "H4+4", "hello"]
     if not public:
         bad_lines = [f"S{rng.randint(40, 98)}", f"{rng.choice('BEFGMPRVWXYZ')}5"]
     # No line number here appears in a bad line, or in what parse_card says about one.
     bad = [[f"{_file(some[:2])}{line}\n{first}\n", 3] for line in bad_lines]
     for blanks in (1, 7) if public else (rng.randint(8, 30),):
-        bad.append([_file(some[:3]) + "\n" * blanks + _file(some[3:]) + "HX", 6 + blanks])
+        bad.append([_file(some[:3]) + "\n" * blanks + _file(some[3:]) + "HX\n", 6 + blanks])
     packs = [1, 2, 3, 6] if public else [rng.randint(4, 9)]
     tables = {
         "plain": [[_file(faces), faces] for faces in plain],
-        "untidy": [[text, some[:2]] for text in untidy] + [["", []], ["\n \n", []]],
+        "untidy": [[text, some[:2]] for text in untidy] + [["", []], ["\n \n", []]] * public,
         "bad": bad,
         "shoes": [[_file(some), some, count] for count in packs],
     }
@@ -104,7 +105,9 @@ def simple_shuffle_cases(rng: Random, public: bool) -> dict[str, Any]:
             "tiny": [1, 0, 4],
             "shoes": [104, 105, _DEEPER_THAN_RECURSION],
         }
-    return {name: [[size, _interleavings(size)] for size in sizes] for name, sizes in groups.items()}
+    return {
+        name: [[size, _interleavings(size)] for size in sizes] for name, sizes in groups.items()
+    }
 
 
 def _interleavings(size: int) -> list[list[int]]:

@@ -7,7 +7,8 @@ from string import ascii_lowercase
 from typing import Any
 
 Step = tuple[str, Any]
-POP, PEEK, LEN, IS_EMPTY, LIST = ((name, None) for name in "pop peek len is_empty list".split())
+POP, PEEK, LEN, LIST = ((name, None) for name in ("pop", "peek", "len", "list"))
+IS_EMPTY = ("is_empty", None)
 
 
 def cases(rng: Random, public: bool) -> dict[str, Any]:
@@ -45,7 +46,9 @@ def cases(rng: Random, public: bool) -> dict[str, Any]:
         "any_item": [steps for items in odd_items for steps in _every_use(items)] if public else [],
         "mixed": (_short_mixes() if public else []) + [_random_mix(rng) for _ in range(12)],
     }
-    return {name: [_answered(steps) for steps in group] for name, group in sequences.items() if group}
+    return {
+        name: [_answered(steps) for steps in group] for name, group in sequences.items() if group
+    }
 
 
 def _pushes(items: Sequence[Any]) -> list[Step]:
@@ -90,7 +93,9 @@ def _random_mix(rng: Random) -> list[Step]:
 
 def _answered(steps: list[Step]) -> list[list[Any]]:
     items: list[Any] = []  # Top first.
-    return [[operation, argument, _apply(items, operation, argument)] for operation, argument in steps]
+    return [
+        [operation, argument, _apply(items, operation, argument)] for operation, argument in steps
+    ]
 
 
 def _apply(items: list[Any], operation: str, argument: Any) -> Any:

@@ -1,0 +1,148 @@
+"""The command line. A verb's code is imported only when it is used, so that `check` starts fast."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from autograder.errors import GraderFault, UsageError
+from autograder.resources import COMMAND, IS_STAFF
+from autograder.safe_text import one_line
+
+AddVerb = Callable[[str, str], argparse.ArgumentParser]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}. See `{self.prog} --help`.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        parser = _parser()
+        options = parser.parse_args(arguments)
+        if options.verb is None:
+            parser.print_help()
+            return 2
+        return int(import_module(options.module).run(options))
+    except UsageError as error:
+        return _complain(str(error), 2)
+    except GraderFault as fault:
+        return _complain(f"the grader failed: {fault}", 3)
+    except KeyboardInterrupt:
+        return _complain("interrupted.", 130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        where = error.filename2 or error.filename
+        return _complain(f"{where}: {error.strerror}." if where else f"{error}.", 2 if where else 3)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        return _complain("the grader failed; the details are above.", 3)
+
+
+def _complain(message: str, code: int) -> int:
+    print(f"cardlab: {one_line(message)}", file=sys.stderr)
+    return code
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _count(text: str) -> int:
+    return 0 if text == "0" else positive(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog=COMMAND, description="Cards, stacks and shuffles, with their checks.")
+    verbs = parser.add_subparsers(dest="verb", metavar="COMMAND")
+
+    def adder(package: str) -> AddVerb:
+        def add(name: str, summary: str) -> argparse.ArgumentParser:
+            verb = verbs.add_parser(name, help=summary, description=summary)
+            verb.set_defaults(module=f"{package}.{name}")
+            if name not in ("build", "export"):
+                verb.add_argument("--course", type=Path, metavar="FILE", help="a course.toml")
+            return verb
+
+        return add
+
+    _student_verbs(adder("autograder.commands"))
+    if IS_STAFF:
+        _staff_verbs(adder("autograder.staff.commands"))
+    return parser
+
+
+def _student_verbs(add: AddVerb) -> None:
+    work = "a folder, zip or notebook (default: this folder)"
+    check = add("check", "Check your work, and show the first thing to fix.")
+    check.add_argument("--part", action="append", default=[], help="only this part, in full")
+    check.add_argument("--json", action="store_true", help="print the result as JSON")
+    check.add_argument("--watch", action="store_true", help="check again each time you save")
+
+    hint = add("hint", "Show the next hint.")
+    hint.add_argument("part", nargs="?", help="default: the first part that is not finished")
+    hint.add_argument("--path", type=Path, help=work)
+
+    submit = add("submit", "Zip your work, to hand in.")
+    submit.add_argument("--out", type=Path, metavar="ZIP", help="default: submission.zip")
+
+    play = add("play", "Play hit-or-stand on your own code.")
+    play.add_argument("--seed", type=int, help="to play the same game again")
+
+    simulate = add("simulate", "See what shuffling does to the deck and to the game.")
+    option = simulate.add_argument
+    shuffles = ("none", "simple", "fisher-yates", "riffle")
+    option("--shuffle", choices=shuffles, action="append", help="default: compare them all")
+    option("--times", type=_count, action="append", help="shuffles before a game; may be repeated")
+    option("--packs", type=positive, default=1, help="packs in the shoe (default: 1)")
+    option("--games", type=positive, default=1000, help="games for each row (default: 1000)")
+    option("--sessions", type=positive, default=10, help="at most, in a game (default: 10)")
+    option("--seed", type=int, default=0, help="the same seed gives the same results")
+    option("--deck", type=Path, metavar="FILE", help="a file of cards (default: cards.txt)")
+    option("--hard-aces", action="store_true", help="an ace always counts 1")
+    option("--json", action="store_true", help="print the results as JSON")
+    option("--plot", type=Path, metavar="FILE", help="save the pictures as .png, .svg or .pdf")
+    option("--show", action="store_true", help="print every deal")
+
+    for verb in (check, submit, play, simulate):
+        verb.add_argument("path", nargs="?", type=Path, help=work)
+    for verb in (play, simulate):
+        verb.set_defaults(reference=False)
+        if IS_STAFF:
+            verb.add_argument("--reference", action="store_true", help="use the solutions")
+
+
+def _staff_verbs(add: AddVerb) -> None:
+    grade = add("grade", "Grade a class.")
+    grade.add_argument("hand_ins", type=Path, metavar="CLASS", help="a folder, zip or LMS download")
+    grade.add_argument("--out", type=Path, metavar="DIR", required=True, help="for the results")
+    grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
+
+    release = add("release", "Make the student kit, and the nbgrader and Gradescope bundles.")
+    release.add_argument("--out", type=Path, metavar="DIR", required=True, help="where they go")
+
+    export = add("export", "Put marks into an LMS's gradebook file, or into nbgrader.")
+    option = export.add_argument
+    option("graded", type=Path, metavar="DIR", help="the folder that `grade` wrote")
+    option("--gradebook", type=Path, metavar="FILE", help="a gradebook exported from the LMS")
+    option("--column", help="the assignment's column, if there are several")
+    option("--out", type=Path, metavar="FILE", help="default: DIR/upload/ and the same name")
+    option("--scale", action="store_true", help="scale totals to the column's maximum")
+    option("--overwrite", action="store_true", help="replace marks that are already there")
+    option("--nbgrader", type=Path, metavar="COURSE", help="an nbgrader course folder")
+
+    build = add("build", "In a checkout: regenerate assignments/ and the public tables.")
+    build.add_argument("--check", action="store_true", help="only say what is out of date")
+    build.add_argument("--force", action="store_true", help="even if assignments/ has work in it")

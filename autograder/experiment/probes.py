@@ -1,0 +1,76 @@
+"""The experiment's work, as probes. `setup` holds the deck file's text and the settings."""
+
+from typing import Any
+
+from autograder.probes import Probe
+
+
+@Probe
+def shoe_of(lab: Any, setup: dict[str, Any]) -> list[Any]:
+    """The shoe's cards, top first, as the student's reader gives them."""
+    with open("cards.txt", "w") as file:
+        file.write(setup["file"])
+    return list(lab.items(lab.read_shoe("cards.txt", setup["packs"]), 6000))
+
+
+@Probe
+def shuffle_named(lab: Any, name: str, rng: Any) -> Any:
+    if name == "simple":
+        return lab.simple_shuffle
+    if name == "none":
+        return lambda deck: None
+    shuffle = lab.riffle_shuffle if name == "riffle" else lab.fisher_yates_shuffle
+    return lambda deck: shuffle(deck, rng)
+
+
+@Probe
+def orders(lab: Any, setup: dict[str, Any], name: str, times: int, until_back: bool) -> Any:
+    """The cards' faces, and their order at the start and after each shuffle."""
+    cards = shoe_of(lab, setup)
+    deck, numbers = lab.deck(cards), lab.numbering(cards)
+    shuffle, seen = shuffle_named(lab, name, lab.chance.ordinary(setup["seed"])), [numbers(deck)]
+    for _ in range(times):
+        shuffle(deck)
+        seen.append(numbers(deck))
+        if sorted(seen[-1]) != list(seen[0]):
+            raise ValueError("the shuffle did not give back the same cards")
+        if until_back and seen[-1] == seen[0]:
+            break
+    if until_back:  # Only how many cards are where they started.
+        return [sum(map(int.__eq__, order, seen[0])) for order in seen]
+    return [[[lab.plain(c.get_rank()), lab.plain(c.get_suit())] for c in cards], seen]
+
+
+@Probe
+def landings(lab: Any, setup: dict[str, Any], name: str, times: int, trials: int) -> Any:
+    """How often each card ends in each place. A large shoe is counted in 104 bands."""
+    cards = shoe_of(lab, setup)
+    bands, numbers = min(len(cards), 104), lab.numbering(cards)
+    band_of = [place * bands // len(cards) for place in range(len(cards))]
+    shuffle = shuffle_named(lab, name, lab.chance.ordinary(setup["seed"]))
+    counts = [[0] * bands for _ in range(bands)]
+    for _ in range(trials):
+        deck = lab.deck(cards)
+        for _ in range(times):
+            shuffle(deck)
+        for band, number in zip(band_of, numbers(deck), strict=True):
+            counts[band_of[number - 1]][band] += 1
+    return counts
+
+
+@Probe
+def games(lab: Any, setup: dict[str, Any], name: str, times: int, first: int, count: int) -> Any:
+    """Each game's three counts, and what it printed if the deals are to be shown."""
+    cards, results = shoe_of(lab, setup), []
+    for number in range(first, first + count):
+        # A seed for each game makes the results the same however the games are shared out.
+        rng = lab.chance.ordinary(f"{setup['seed']} {number}")
+        deck, shuffle = lab.deck(cards), shuffle_named(lab, name, rng)
+        for _ in range(times):
+            shuffle(deck)
+        game = lab.Game(deck, rng, setup["sessions"], setup["soft_aces"], not setup["show"])
+        with lab.capture() as printed:
+            game.play()
+        counts = [int(n) for n in (game.player_wins, game.dealer_wins, game.ties)]
+        results.append([counts, printed.getvalue() if setup["show"] else ""])
+    return results

@@ -1,0 +1,157 @@
+"""Runs the experiment on one program, in workers, and returns plain numbers."""
+
+import queue
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tqdm import tqdm
+
+from autograder.course import Limits
+from autograder.errors import UsageError
+from autograder.experiment import probes
+from autograder.experiment.deck_file import in_course_layout
+from autograder.experiment.statistics import Rate, rate_over_games
+from autograder.process import usable_cores
+from autograder.program import Program
+from autograder.resources import CARDS
+from autograder.trial import Trial
+
+SHUFFLES = {
+    "none": (),
+    "simple": ("simple_shuffle",),
+    "fisher-yates": ("fisher_yates",),
+    "riffle": (),
+}  # Each with the parts that it needs.
+LARGEST_SHOE = 5000
+_CARD_MOVES_IN_A_BATCH = 20_000
+
+Face = tuple[int, int]
+
+
+class Rates(NamedTuple):
+    shuffle: str
+    times: int
+    games: int
+    sessions: int
+    player: Rate
+    dealer: Rate
+    tie: Rate
+
+
+@dataclass
+class Experiment:
+    program: Program
+    limits: Limits
+    deck: Path = CARDS
+    packs: int = 1
+    sessions: int = 10
+    soft_aces: bool = True
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        self._cards = in_course_layout(self.deck)
+        self.size = len(self._cards) * self.packs
+        if not 0 < self.size <= LARGEST_SHOE:
+            raise UsageError(f"A shoe holds 1 to {LARGEST_SHOE:,} cards, not {self.size:,}.")
+
+    def decks(self, shuffle: str, times: int) -> list[list[Face]]:
+        """The deck, top first, at the start and after each shuffle."""
+        faces, orders = self._ask(probes.orders, shuffle, times, False, work=times)
+        return [[tuple(faces[number - 1]) for number in order] for order in orders]
+
+    def cards_at_home(self, shuffle: str = "simple", most: int = 400) -> list[int]:
+        """After each shuffle, how many cards are where they began, until all of them are."""
+        return list(self._ask(probes.orders, shuffle, most, True, work=most))
+
+    def landings(self, shuffle: str, times: int, trials: int = 1000) -> list[list[float]]:
+        """For each starting place, the share of trials that ended in each place."""
+        is_random = shuffle in ("fisher-yates", "riffle")
+        trials = max(trials * 52 // max(self.size, 52), 20) if is_random else 1
+        counts = self._ask(probes.landings, shuffle, times, trials, work=trials * max(times, 1))
+        return [[count / max(sum(row), 1) for count in row] for row in counts]
+
+    def outcomes(
+        self,
+        rows: Sequence[tuple[str, int]],
+        games: int,
+        show: Callable[[int, str], None] | None = None,
+        progress: Any = None,
+    ) -> Iterator[Rates]:
+        """Play `games` games for each (shuffle, times). `show` is given each game's deals."""
+        parts = ["game", "reader", *(part for name, _ in rows for part in SHUFFLES[_known(name)])]
+        workers = 1 if show else min(usable_cores(), 8)
+        with ExitStack() as stack:
+            idle: queue.SimpleQueue[Trial] = queue.SimpleQueue()
+            for _ in range(workers):
+                idle.put(stack.enter_context(Trial(self.program, self.limits, *parts)))
+            pool = ThreadPoolExecutor(workers)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            bar = tqdm(
+                total=games * len(rows),
+                unit="game",
+                leave=False,
+                file=progress or sys.stderr,
+                disable=True if show else None if progress is None else False,
+            )
+            stack.enter_context(bar)
+
+            def batch(name: str, times: int, first: int, count: int) -> Any:
+                trial, setup = idle.get(), self._setup(show=bool(show))
+                try:
+                    arguments = setup, name, times, first, count
+                    allowance = self._allowance(count * (times + 2))
+                    return trial.ask(probes.games, *arguments, call="A game", allowance=allowance)
+                finally:
+                    idle.put(trial)
+
+            for name, times in rows:
+                step = 1 if show else max(_CARD_MOVES_IN_A_BATCH // (self.size * (times + 1)), 1)
+                starts = range(0, games, step)
+                jobs = [pool.submit(batch, name, times, n, min(step, games - n)) for n in starts]
+                counts = []
+                for job in jobs:
+                    for game, printed in job.result():
+                        counts.append(game)
+                        if show:
+                            show(len(counts), printed)
+                    bar.update(len(job.result()))
+                played = [sum(game) for game in counts]
+                rates = [rate_over_games(column, played) for column in zip(*counts, strict=True)]
+                yield Rates(name, times, games, sum(played), *rates)
+
+    def _ask(self, probe: Any, shuffle: str, *arguments: Any, work: int) -> Any:
+        with Trial(self.program, self.limits, "reader", *SHUFFLES[_known(shuffle)]) as trial:
+            call, allowance = f"The {shuffle} shuffle", self._allowance(work)
+            return trial.ask(
+                probe, self._setup(), shuffle, *arguments, call=call, allowance=allowance
+            )
+
+    def _allowance(self, shuffles: int) -> float:
+        """A linked stack makes Fisher-Yates take time in the square of the size."""
+        return 2 + shuffles * self.size * (1 + self.size / 100) / 10_000
+
+    def _setup(self, show: bool = False) -> dict[str, Any]:
+        return {
+            "file": "\n".join(self._cards) + "\n",
+            "packs": self.packs,
+            "sessions": self.sessions,
+            "soft_aces": self.soft_aces,
+            "seed": self.seed,
+            "show": show,
+        }
+
+
+def _known(shuffle: str) -> str:
+    if shuffle not in SHUFFLES:
+        raise UsageError(f"There is no shuffle {shuffle!r}. Choose from: {', '.join(SHUFFLES)}.")
+    return shuffle
+
+
+def rows_for(shuffles: Sequence[str], times: Sequence[int]) -> list[tuple[str, int]]:
+    rows = ((name, 0 if name == "none" else count) for name in shuffles for count in times)
+    return list(dict.fromkeys(rows))

@@ -1,0 +1,152 @@
+"""The notebooks' pictures and experiments. Each runs the student's own code, in a worker."""
+
+import io
+import sys
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, ParamSpec
+
+from autograder.checks.words import RANK_LABELS
+from autograder.errors import UsageError
+from autograder.experiment import plots, text
+from autograder.experiment.simulation import SHUFFLES, Experiment, rows_for
+from autograder.lesson import pictures, work
+from autograder.probes import Probe
+from autograder.trial import NotReady, Trial
+
+Arguments = ParamSpec("Arguments")
+
+
+def _when_ready(activity: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    """Unfinished code gets a sentence, not a traceback."""
+
+    @wraps(activity)
+    def politely(*arguments: Arguments.args, **options: Arguments.kwargs) -> None:
+        try:
+            activity(*arguments, **options)
+        except (NotReady, UsageError) as reason:
+            print(reason)
+
+    return politely
+
+
+@Probe
+def hand_as_made(lab: Any, ranks: list[int], scored: bool) -> list[Any]:
+    cards = lab.cards(ranks)
+    faces = [
+        [lab.plain(c.get_rank()), lab.plain(c.get_suit()), bool(c.is_face_up())] for c in cards
+    ]
+    return [faces, lab.plain(lab.get_score(cards)) if scored else None]
+
+
+@Probe
+def moves_of_simple_shuffle(lab: Any, size: int) -> list[Any]:
+    cards = lab.pack(size)
+    piles, steps, push = [lab.deck(cards)], [], lab.Stack.push
+
+    def note() -> None:
+        if len(steps) < 60:
+            steps.append([lab.order(pile, cards) for pile in piles])
+
+    def noted_push(stack: Any, item: Any) -> None:
+        push(stack, item)
+        if not any(stack is pile for pile in piles):
+            piles.append(stack)
+        note()
+
+    note()
+    shuffle, lab.Stack.push = lab.simple_shuffle, noted_push
+    shuffle(piles[0])
+    return steps
+
+
+@_when_ready
+def show_hand(ranks: str, scored: bool = True) -> None:
+    """Draw a hand such as "A 5 8" with its score. Brackets lay a card face down: "A (K)"."""
+    words = ranks.upper().replace(",", " ").split()
+    if unknown := [word for word in words if word.strip("()") not in RANK_LABELS]:
+        raise UsageError(f"{unknown[0]} is no rank. Use {' '.join(RANK_LABELS)}.")
+    numbers = [(RANK_LABELS.index(w.strip("()")) + 1) * (-1 if "(" in w else 1) for w in words]
+    part = "scoring" if scored else "card"
+    with Trial(work.current_program(), work.course().limits, part) as trial:
+        faces, score = trial.ask(hand_as_made, numbers, scored, call=f"The hand {ranks}")
+    cards = [((rank, suit), face_up) for rank, suit, face_up in faces]
+    _display("text/html", pictures.hand(cards, f"Your get_score says {score}." if scored else ""))
+
+
+@_when_ready
+def show_two_stacks(size: int = 6) -> None:
+    """Watch your simple_shuffle move 1 to 13 cards, one at a time."""
+    if size not in range(1, 14):
+        raise UsageError("Choose a size from 1 to 13.")
+    with Trial(work.current_program(), work.course().limits, "simple_shuffle") as trial:
+        steps = trial.ask(moves_of_simple_shuffle, size, call="simple_shuffle")
+    _display("text/html", pictures.stack_steps(steps))
+
+
+@_when_ready
+def show_shuffles(shuffle: str, times: int = 4, **settings: Any) -> None:
+    """Draw the deck, top card first, after each shuffle."""
+    decks = _experiment(settings).decks(shuffle, times)
+    _display("text/html", pictures.decks(text.deck_labels(decks), decks))
+
+
+@_when_ready
+def plot_return(**settings: Any) -> None:
+    """Repeat the simple shuffle, and count the cards that are back where they started."""
+    at_home, figure = _experiment(settings).cards_at_home(), plots.new_figure(7, 3)
+    plots.draw_return(figure.add_subplot(), at_home)
+    _show(figure)
+
+
+@_when_ready
+def plot_landings(*rows: tuple[str, int], **settings: Any) -> None:
+    """For each (shuffle, times), a heat map of where each card lands."""
+    rows = rows or (("simple", 1), ("fisher-yates", 1))
+    figure = plots.new_figure(1.5 + 2.8 * len(rows), 3.4)
+    plots.draw_landings(figure, _experiment(settings), rows)
+    _show(figure)
+
+
+@_when_ready
+def plot_riffles() -> None:
+    """How far 52 cards are from fair after each riffle. This is computed exactly."""
+    figure = plots.new_figure(7, 3)
+    plots.draw_riffles(figure.add_subplot())
+    _show(figure)
+
+
+@_when_ready
+def compare_outcomes(
+    shuffles: Sequence[str] = tuple(SHUFFLES),
+    times: Sequence[int] = (1, 2, 4, 7),
+    games: int = 300,
+    **settings: Any,
+) -> None:
+    """Play many games after each kind and number of shuffles. Also takes packs, sessions,
+    soft_aces and seed."""
+    shuffles = [shuffles] if isinstance(shuffles, str) else shuffles
+    rows = rows_for(shuffles, [times] if isinstance(times, int) else times)
+    if games < 1 or not rows:
+        raise UsageError("Play at least one game, after at least one kind of shuffle.")
+    results = list(_experiment(settings).outcomes(rows, games, progress=sys.stdout))
+    print(text.rates_text(results))
+    figure = plots.new_figure(11, 3.6)
+    plots.draw_outcomes(figure, results)
+    _show(figure)
+
+
+def _experiment(settings: dict[str, Any]) -> Experiment:
+    return Experiment(work.current_program(), work.course().limits, **settings)
+
+
+def _show(figure: Any) -> None:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png")
+    _display("image/png", picture.getvalue())
+
+
+def _display(kind: str, content: str | bytes) -> None:
+    from IPython.display import display
+
+    display({kind: content}, raw=True)  # type: ignore[no-untyped-call]

@@ -1,0 +1,140 @@
+"""A notebook's work: the text of each %%part cell, laid over whatever is saved in its folder.
+
+Nothing here writes a module, so a notebook can never overwrite a student's files.
+"""
+
+import io
+import linecache
+import os
+from contextlib import nullcontext, redirect_stdout
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from autograder import explain, syntax
+from autograder.course import Course, find_course
+from autograder.errors import GraderFault, UsageError, suggestion
+from autograder.hints import next_hint
+from autograder.marking import mark
+from autograder.parts import GIVEN_MODULES, PARTS
+from autograder.program import Program
+from autograder.report import terminal
+from autograder.resources import IS_STAFF
+from autograder.results import Result, has_error
+from autograder.submission import Submission, load_submission
+from autograder.submission.notebook import module_name
+from autograder.worker.loader import PACKAGE, BrokenModule, Loader, file_name
+from autograder.workplace import assigned_part, course_for, program_of
+
+_cells: dict[str, str] = {}
+
+
+def course() -> Course:
+    return course_for(Path())
+
+
+def current_work() -> Submission:
+    """The folder is read afresh each time, so that saved modules are never stale."""
+    try:
+        work = load_submission(Path())
+    except UsageError:
+        work = Submission("you")
+    work.notes.clear()
+    in_files = {what for what, path in work.paths if ".ipynb" not in path}
+    for name, source in _cells.items():
+        if name in in_files and name in PARTS:
+            if not syntax.is_started(PARTS[name], source):
+                continue
+            if source.strip() != work.modules[name].strip():
+                work.notes.append(
+                    f"{work.origins[name]} has other work for {name}. This checks the cell, "
+                    "but the file is what would be graded: keep just one."
+                )
+        work.modules[name], work.origins[name] = source, f"the {name} cell"
+    return work
+
+
+def current_program() -> Program:
+    return program_of(current_work(), course())
+
+
+def check(part: str) -> float:
+    """Check a part as its cell was last run, print the feedback, and return its marks."""
+    try:
+        result = _result(part)
+    except UsageError as error:
+        print(error)
+        return 0.0
+    print(terminal.summary(result, every_check=True, hint='hint("{}")'))
+    if has_error(result):  # A number would be taken by nbgrader as the mark.
+        raise GraderFault("this mark is not final")
+    return float(result["score"])
+
+
+def _result(part: str) -> Result:
+    staff_course = os.environ.get("CARDLAB_COURSE")
+    if IS_STAFF and staff_course and os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        # Imported by name: a kit has no such module.
+        grade = import_module("autograder.staff.follow_through").grade
+        return grade(load_submission(Path()), find_course(Path(staff_course)), [part])
+    work = current_work()
+    work.notes[:] = [note for note in work.notes if f" for {part}. " in note]
+    return mark(work, course(), [assigned_part(part, course())])
+
+
+def hint(part: str) -> None:
+    """Print the next of a part's three hints."""
+    try:
+        print(next_hint(assigned_part(part, course()), Path()))
+    except UsageError as error:
+        print(error)
+
+
+def register_magic() -> None:
+    from IPython.core.getipython import get_ipython
+
+    shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+
+    def part(line: str, cell: str) -> None:
+        """%%part card: this cell is the module blackjack.card."""
+        name = module_name(line.strip())
+        if not name.isidentifier() or name in GIVEN_MODULES:
+            print(
+                f"The first line should name a part, as in %%part card. {suggestion(name, PARTS)}"
+            )
+            return
+        _cells[name] = f"\n{cell}"  # The magic's own line counts, as in Jupyter's margin.
+        _rebuild(name, shell.user_ns)
+
+    if shell is not None:
+        shell.register_magic_function(part, "cell")
+
+
+def _rebuild(changed: str, namespace: dict[str, Any]) -> None:
+    """Build every cell's module anew, so that none keeps an old version of another."""
+    work = current_work()
+    program = program_of(work, course())
+    problems = []
+
+    def note(module: str, line: int, error: BaseException) -> None:
+        if module == changed and not isinstance(error, BrokenModule):
+            problems.append(f"{program.quote((module, line))}\n  raised {error!r}")
+
+    Loader(program.compiled, note).install()
+    for name, source in program.sources.items():  # So that tracebacks can show their lines.
+        linecache.cache[file_name(name)] = 0, None, source.splitlines(True), file_name(name)
+    for name in dict.fromkeys([changed, *_cells]):
+        defined = PARTS[name].defines if name in PARTS else ()
+        for stale in defined:
+            namespace.pop(stale, None)
+        if error := program.syntax_error(name):
+            problems += [explain.from_syntax_error(program, name, error).message] * (
+                name == changed
+            )
+        elif name in program.sources:
+            with redirect_stdout(io.StringIO()) if name != changed else nullcontext():
+                module = vars(import_module(f"{PACKAGE}.{name}"))
+            namespace.update({each: module[each] for each in defined if each in module})
+    if changed not in PARTS:
+        problems.append(f"{changed} is a helper module, not a part. {suggestion(changed, PARTS)}")
+    print("\n".join(problems), end="\n" if problems else "")

@@ -1,0 +1,169 @@
+"""Grades hand-ins on every core. Each result is saved as it comes, so a run can be resumed."""
+
+import hashlib
+import json
+import multiprocessing
+import multiprocessing.util
+import os
+import re
+import shutil
+import signal
+import sys
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from autograder import process
+from autograder.course import Course
+from autograder.marking import assemble
+from autograder.plugin import collect_checks
+from autograder.report.pages import code_page
+from autograder.resources import CARDS, OUR_MODULES, PACKAGE
+from autograder.results import Result, has_error
+from autograder.sitting import Verdict
+from autograder.staff.cases import hidden_cases
+from autograder.staff.follow_through import grade
+from autograder.staff.intake import HandIn
+from autograder.submission import Submission
+from autograder.textfile import write_atomically
+from autograder.workplace import program_of
+
+_MOST_JOBS = 61  # Windows' limit for a process pool.
+
+
+class Finished(NamedTuple):
+    result: Result
+    is_fresh: bool
+
+
+def page_name(student: str) -> str:
+    """A file name that is safe, and is this student's alone, on any file system."""
+    is_reserved = re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", student)
+    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", student) and not is_reserved:
+        return student
+    digest = hashlib.sha256(student.encode("utf-8", "surrogatepass")).hexdigest()[:10]
+    return f"{re.sub('[^A-Za-z0-9]+', '-', student).strip('-')[:40] or 'student'}-{digest}"
+
+
+def saved_state(out: Path, page: str) -> dict[str, Any]:
+    """What the last run kept for a student: its key, result and modules. Empty if nothing."""
+    try:
+        return dict(json.loads((out / ".cache" / f"{page}.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def grade_all(
+    hand_ins: Sequence[HandIn], course: Course, out: Path, jobs: int
+) -> Generator[Finished, None, None]:
+    # Done before forking, so that it is done once.
+    collect_checks()
+    hidden_cases(course.seed)
+    _grader_fingerprint()
+    waiting = deque(hand_ins)
+    with tempfile.TemporaryDirectory(prefix="cardlab-", ignore_cleanup_errors=True) as scratch:
+        while waiting:
+            lost: list[HandIn] = []
+            yield from _pool_run(waiting, course, out, jobs, scratch, lost)
+            for suspect in lost:  # A pool died with these in hand: try each on its own.
+                again: list[HandIn] = []
+                yield from _pool_run(deque([suspect]), course, out, 1, scratch, again)
+                if again:
+                    yield _our_failure(suspect, course, "its process died twice")
+
+
+def _pool_run(
+    waiting: deque[HandIn], course: Course, out: Path, jobs: int, scratch: str, lost: list[HandIn]
+) -> Iterator[Finished]:
+    jobs = min(jobs, len(waiting), _MOST_JOBS)
+    context = multiprocessing.get_context("spawn" if process.is_portable() else "fork")
+    pool = ProcessPoolExecutor(jobs, context, initializer=_start_grader, initargs=(scratch,))
+    running: dict[Future[Finished], HandIn] = {}
+    try:
+        while running or (waiting and not lost):
+            while waiting and not lost and len(running) < 2 * jobs:
+                hand_in = waiting.popleft()
+                try:
+                    running[pool.submit(_grade_one, hand_in, course, out)] = hand_in
+                except BrokenProcessPool:
+                    lost.append(hand_in)
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                hand_in = running.pop(future)
+                try:
+                    yield future.result()
+                except BrokenProcessPool:
+                    lost.append(hand_in)
+    except BaseException:
+        for child in multiprocessing.active_children():
+            child.terminate()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_grader(scratch: str) -> None:
+    def leave_with_parent() -> None:
+        multiprocessing.parent_process().join()  # type: ignore[union-attr]
+        shutil.rmtree(scratch, ignore_errors=True)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent alone answers Ctrl-C.
+    tempfile.tempdir = scratch
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    multiprocessing.util.Finalize(None, process.stop_fork_server, exitpriority=0)
+
+
+def _grade_one(hand_in: HandIn, course: Course, out: Path) -> Finished:
+    page = page_name(hand_in.student)
+    try:
+        submission = hand_in.load()
+        key, saved = _key(submission, course), saved_state(out, page)
+        is_fresh = saved.get("key") != key
+        result: Result = grade(submission, course) if is_fresh else saved["result"]
+    except Exception as error:
+        return _our_failure(hand_in, course, repr(error))
+    result["has_work"] = submission.has_parts
+    code = out / "code" / f"{page}.html"
+    if is_fresh or not code.exists():
+        write_atomically(code, code_page(result, program_of(submission, course)))
+    if is_fresh:
+        state = {"key": None if has_error(result) else key, "modules": submission.modules}
+        write_atomically(out / ".cache" / f"{page}.json", json.dumps({**state, "result": result}))
+    return Finished(_described(result, hand_in), is_fresh)
+
+
+def _our_failure(hand_in: HandIn, course: Course, reason: str) -> Finished:
+    failed = Verdict("error", f"The grader failed, not your code: {reason[:300]}")
+    result = assemble(Submission(hand_in.student), course, lambda checks: [failed] * len(checks))
+    result["has_work"] = True
+    return Finished(_described(result, hand_in), True)
+
+
+def _described(result: Result, hand_in: HandIn) -> Result:
+    result["name"], result["source"] = hand_in.name, hand_in.source
+    result["submitted"] = hand_in.submitted.isoformat() if hand_in.submitted else None
+    result["marked_late"], result["page"] = hand_in.marked_late, page_name(hand_in.student)
+    return result
+
+
+def _key(submission: Submission, course: Course) -> str:
+    """Changes with anything that could change the automatic marks, and with nothing else."""
+    settings = course.points, course.provided, course.seed, course.limits
+    everything = asdict(submission), settings, _grader_fingerprint()
+    return hashlib.sha256(ascii(everything).encode()).hexdigest()
+
+
+@cache
+def _grader_fingerprint() -> str:
+    digest = hashlib.sha256(f"{sys.version} {process.is_portable()}".encode())
+    sources = [path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".toml", ".json")]
+    for path in sorted({*sources, *OUR_MODULES.glob("*.py"), CARDS}):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

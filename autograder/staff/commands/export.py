@@ -1,0 +1,28 @@
+"""`export`: bring marks.csv into the totals, then send them to an LMS's file or to nbgrader."""
+
+from argparse import Namespace
+
+from autograder.errors import UsageError
+from autograder.safe_text import one_line
+from autograder.staff.gradebooks import lms, nbgrader_book
+from autograder.staff.publish import load_graded, publish
+
+_OURS = ("marks.csv", "grades.csv", "results.json", "index.html")
+
+
+def run(options: Namespace) -> int:
+    if not options.gradebook and not options.nbgrader:
+        raise UsageError("Say where the marks go: --gradebook FILE, or --nbgrader COURSE.")
+    folder = options.graded
+    graded = load_graded(folder)
+    lines = publish(folder, graded)
+    if options.gradebook:
+        target = options.out or folder / "upload" / options.gradebook.name
+        if target.resolve().parent == folder.resolve() and target.name in _OURS:
+            raise UsageError(f"{target} is one of the results. Name another file with --out.")
+        how = lms.Filling(options.scale, options.overwrite)
+        lines += lms.export(folder, graded, options.gradebook, target, options.column, how)
+    if options.nbgrader:
+        lines += nbgrader_book.export(folder, graded, options.nbgrader)
+    print("\n".join(map(one_line, lines)))
+    return 0

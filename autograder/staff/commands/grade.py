@@ -1,0 +1,78 @@
+"""`grade`: a whole class, unattended."""
+
+import statistics
+import sys
+import time
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+
+from tqdm import tqdm
+
+from autograder.course import read_course
+from autograder.errors import UsageError
+from autograder.process import usable_cores
+from autograder.report.overview import common_mistakes
+from autograder.report.terminal import protections_line
+from autograder.results import Result, has_error, protections_of
+from autograder.safe_text import counted, one_line
+from autograder.staff.batch import grade_all
+from autograder.staff.intake import find_hand_ins
+from autograder.staff.manual_marks import MarksSheet
+from autograder.staff.publish import Graded, publish
+
+_MOST_LISTED = 10
+
+
+def run(options: Namespace) -> int:
+    began, out = time.monotonic(), options.out
+    course, settings = read_course(options.course, Path.cwd())
+    hand_ins, ignored = find_hand_ins(options.hand_ins)
+    if out.resolve().is_relative_to(options.hand_ins.resolve()):
+        raise UsageError(f"--out must lie outside {options.hand_ins}, which is never changed.")
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"--out must be a folder, and {out} is a file.")
+    MarksSheet(out, course, [hand_in.student for hand_in in hand_ins])  # Refuse it now, if at all.
+    out.mkdir(parents=True, exist_ok=True)
+
+    results, fresh = [], 0
+    tqdm.monitor_interval = 0  # Its thread would not survive the fork.
+    try:
+        with closing(grade_all(hand_ins, course, out, options.jobs or usable_cores())) as graded:
+            for result, is_fresh in tqdm(
+                graded, total=len(hand_ins), unit=" hand-in", disable=None
+            ):
+                results.append(result)
+                fresh += is_fresh
+    except KeyboardInterrupt:
+        print("Stopped. Run the same command again to carry on from here.", file=sys.stderr)
+        return 130
+    results.sort(key=lambda result: result["student"])
+    warnings = publish(out, Graded(settings, course, results))
+
+    unchanged = f" ({len(results) - fresh} unchanged)" if fresh < len(results) else ""
+    seconds = time.monotonic() - began
+    print(f"Graded {counted(len(results), 'hand-in')}{unchanged} in {seconds:.1f} s.")
+    if ignored:
+        warnings.append(f"Not taken as hand-ins: {', '.join(ignored)}.")
+    for line in (*_summary(results), *warnings, protections_line(protections_of(results))):
+        print(one_line(line))
+    print(f"Open {out / 'index.html'}. Enter written marks in {out / 'marks.csv'}.")
+    return 3 if any(map(has_error, results)) else 0
+
+
+def _summary(results: list[Result]) -> list[str]:
+    lines = []
+    if scores := [result["score"] for result in results if not has_error(result)]:
+        lines.append(
+            f"Out of {results[0]['max_score']:g}: median {statistics.median(scores):g}, "
+            f"mean {statistics.mean(scores):.1f}, lowest {min(scores):g}, highest {max(scores):g}."
+        )
+    if mistakes := common_mistakes(results)[:3]:
+        named = (f"{name} ({len(students)})" for name, students in mistakes)
+        lines.append(f"Commonest mistakes: {', '.join(named)}.")
+    if flagged := [result for result in results if result["attention"]]:
+        lines.append(f"For a person to look at ({len(flagged)}):")
+        lines += [f"  {r['student']}: {r['attention'][0][:200]}" for r in flagged[:_MOST_LISTED]]
+        lines += ["  ... and more, on the class page."] * (len(flagged) > _MOST_LISTED)
+    return lines

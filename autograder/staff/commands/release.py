@@ -1,0 +1,71 @@
+"""`release`: the student kit, with the nbgrader course and the Gradescope zip beside it."""
+
+import hashlib
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from autograder.archives import zipped
+from autograder.course import read_course
+from autograder.errors import UsageError
+from autograder.staff import gradescope, kit, nbgrader_course
+from autograder.staff.questions import GUIDE
+from autograder.textfile import write_atomically
+
+_MANIFEST = ".cardlab-release.json"
+_FOLDERS = ("student", "nbgrader")
+_BY_PRODUCTS = {"__pycache__", ".pytest_cache", ".DS_Store"}
+
+
+def run(options: Namespace) -> int:
+    course, settings = read_course(options.course, Path.cwd())
+    student = kit.kit_files(course)
+    kit.refuse_leaks(student, course)
+
+    files = {f"student/{name}": data for name, data in student.items()}
+    files["student.zip"] = zipped({f"blackjack-lab/{name}": d for name, d in student.items()})
+    files["gradescope.zip"] = zipped(gradescope.bundle_files(settings))
+    files |= {f"nbgrader/{n}": d for n, d in nbgrader_course.course_files(course, settings).items()}
+    files["marking-guide.md"] = GUIDE.read_bytes()
+    outdated = _earlier_release(options.out, files)
+    kit.prove(student, course)
+
+    for old in outdated:
+        old.unlink()
+    kit.write_files(options.out, files)
+    digests = {name: _digest(data) for name, data in files.items()}
+    write_atomically(options.out / _MANIFEST, json.dumps(digests, indent=0, sort_keys=True))
+    print(
+        f"Released {course.title!r} to {options.out}. The starters score 0 and the solutions "
+        f"{sum(course.points.values()):g}.\n"
+        "For students:\n"
+        "  student.zip        the kit, which is also in student/\n"
+        "For staff only, as they hold the answers:\n"
+        "  marking-guide.md   for the written questions\n"
+        "  nbgrader/          a course, if you use nbgrader\n"
+        "  gradescope.zip     an autograder, if you use Gradescope"
+    )
+    return 0
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _earlier_release(out: Path, files: kit.Files) -> list[Path]:
+    """The files to be replaced. Any that a release did not write, just so, is someone's work."""
+    try:
+        written = dict(json.loads((out / _MANIFEST).read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        written = {}
+    present = [path for folder in _FOLDERS for path in sorted((out / folder).rglob("*"))]
+    present += [out / name for name in files if "/" not in name]
+    outdated = []
+    for path in present:
+        name = path.relative_to(out)
+        if path.is_file() and not _BY_PRODUCTS & set(name.parts):
+            data = path.read_bytes()
+            if data != files.get(name.as_posix()) and _digest(data) != written.get(name.as_posix()):
+                raise UsageError(f"{path} is someone's work, so release to another folder.")
+            outdated.append(path)
+    return outdated

@@ -1,0 +1,1 @@
+"""Getting marks back to where the course keeps them."""

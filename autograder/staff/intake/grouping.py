@@ -1,0 +1,180 @@
+"""Groups a class's files by student, keeping each one's latest attempt."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from pathlib import Path, PurePosixPath
+
+from autograder.errors import UsageError
+from autograder.parts import PARTS
+from autograder.safe_text import counted
+from autograder.staff.intake.listing import Listing, open_class
+from autograder.staff.intake.lms_names import Entry, recognise
+from autograder.submission import Submission, submission_from
+from autograder.submission.files import Files, Refused
+
+_NOT_HAND_INS = {
+    "index.html", "submission_metadata.yml", "course.toml", "cards.txt", "readme", "readme.md",
+    "readme.txt",
+}  # fmt: skip
+_WORK = {"blackjack", "lab.ipynb", "experiment.ipynb", *(f"{part}.py" for part in PARTS)}
+_WRAPPERS = {"submitted", "submissions", "class"}
+_TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d)(?:\.\d+)? ?(UTC|[-+]\d\d:?\d\d)?")
+
+
+@dataclass
+class HandIn:
+    student: str
+    name: str
+    source: str
+    class_path: Path
+    items: list[tuple[str, str]]  # Each a path in the class, and its name within the hand-in.
+    submitted: datetime | None = None
+    marked_late: bool = False
+    notes: list[str] = field(default_factory=list)
+    attention: list[str] = field(default_factory=list)
+
+    def load(self) -> Submission:
+        def add_all(files: Files) -> None:
+            for path, name in self.items:
+                open_class(self.class_path).add_to(files, path, name)
+
+        submission = read_submission(self.student, add_all)
+        submission.notes += self.notes
+        submission.attention += self.attention
+        return submission
+
+
+def read_submission(student: str, add_files: Callable[[Files], None]) -> Submission:
+    """A refusal concerns this student alone, so it becomes a flag and not an error."""
+    files = Files()
+    try:
+        add_files(files)
+    except Refused as refusal:
+        refused = Submission(student)
+        refused.flag(f"the hand-in was refused: {refusal}")
+        return refused
+    return submission_from(student, files)
+
+
+def find_hand_ins(path: Path) -> tuple[list[HandIn], list[str]]:
+    """Every student's hand-in, and the names of the files that are nobody's."""
+    listing, folder = _top_of_class(open_class(path), "")
+    children = listing.children(folder)
+    ignored = [name for name in children if name.lower() in _NOT_HAND_INS]
+    names = [name for name in children if name not in ignored]
+    if not names:
+        raise UsageError(f"{path} holds no hand-ins.")
+    if "blackjack" in names or sum(name.lower() in _WORK for name in names) > 1:
+        raise UsageError(f"{path} is one student's work. Use `check`, or grade the folder above.")
+
+    source, entries = recognise(names, lambda name: listing.read_note(_inside(folder, name)))
+    groups: dict[tuple[str, str], dict[str, Entry]] = {}
+    for name in names:
+        stem = name if children[name] else PurePosixPath(name).stem
+        entry = entries.get(name) or Entry(stem, "", "" if children[name] else name)
+        # An id that comes with two names may be two people, so they are kept apart.
+        key = entry.student, f"{name in entries} {entry.name}"
+        groups.setdefault(key, {})[_inside(folder, name)] = entry
+
+    hand_ins: dict[str, HandIn] = {}
+    for group in groups.values():
+        is_named_by_lms = PurePosixPath(next(iter(group))).name in entries
+        hand_in = _latest_attempt(listing, source if is_named_by_lms else "folder", group)
+        if entries and not is_named_by_lms:
+            hand_in.attention.append(f"its name is not in {source}'s pattern: whose is it?")
+        if (twin := hand_ins.get(hand_in.student)) is not None:
+            for each in (twin, hand_in):
+                each.attention.append(f"two hand-ins have the id {twin.student}")
+            hand_in.student += f" ({hand_in.name or 'other'})"
+        _read_nbgrader_layout(listing, hand_in)
+        hand_ins[hand_in.student] = hand_in
+    return sorted(hand_ins.values(), key=lambda each: each.student), ignored
+
+
+def _inside(folder: str, name: str) -> str:
+    return f"{folder}/{name}".lstrip("/")
+
+
+def _top_of_class(listing: Listing, folder: str) -> tuple[Listing, str]:
+    """Go down through whatever merely wraps the class."""
+    children = listing.children(folder)
+    if children.get("submitted") and {"nbgrader_config.py", "gradebook.db", "source"} & {*children}:
+        return listing, _inside(folder, "submitted")
+    if len(children) != 1:
+        return listing, folder
+    ((name, is_folder),) = children.items()
+    inner, below = listing, _inside(folder, name)
+    if not is_folder:
+        if not listing.path.is_dir() or not name.lower().endswith(".zip"):
+            return listing, folder
+        try:
+            inner, below = open_class(listing.path / below), ""
+        except UsageError:
+            return listing, folder
+    inside = inner.children(below)
+    is_class = name.lower() in _WRAPPERS or bool(recognise(list(inside), lambda _: b"")[1])
+    is_work = any(each.lower() in _WORK or each.lower().endswith(".py") for each in inside)
+    bundles = sum(is_dir or each.lower().endswith(".zip") for each, is_dir in inside.items())
+    many_notebooks = sum(each.endswith(".ipynb") for each in inside) > 2
+    # One student's folders have no reason to each hold the work; a class's do.
+    is_class |= not is_work and (many_notebooks or (bundles > 1 and _hold_work(inner, below) > 1))
+    return _top_of_class(inner, below) if is_class else (listing, folder)
+
+
+def _hold_work(listing: Listing, folder: str, depth: int = 3) -> int:
+    """How many of a folder's children are, or lead to, code."""
+    return sum(
+        name.lower().endswith((".py", ".ipynb", ".zip"))
+        or (is_folder and depth > 0 and _hold_work(listing, _inside(folder, name), depth - 1) > 0)
+        for name, is_folder in listing.children(folder).items()
+    )
+
+
+def _latest_attempt(listing: Listing, source: str, group: dict[str, Entry]) -> HandIn:
+    entries = list(group.values())
+    times = {entry.attempt: entry.submitted for entry in entries}
+    is_ordered = None not in times.values()
+    latest = max(entries, key=lambda entry: entry.submitted or datetime.min)
+    kept = {path: e for path, e in group.items() if not is_ordered or e.attempt == latest.attempt}
+    hand_in = HandIn(
+        latest.student,
+        latest.name,
+        source,
+        listing.path,
+        [(path, entry.file) for path, entry in kept.items() if entry.file is not None],
+        latest.submitted if is_ordered else None,
+        any(entry.marked_late for entry in entries),
+    )
+    if len(times) > 1 and is_ordered:
+        hand_in.notes.append(f"the latest of {counted(len(times), 'attempt')} was graded")
+        dropped = {e.file for e in entries if e.file} - {name for _, name in hand_in.items}
+        if dropped:
+            hand_in.attention.append(f"only an earlier attempt has {', '.join(sorted(dropped))}")
+    elif len(times) > 1:
+        hand_in.attention.append("its attempts have dates that cannot be read, so all were used")
+    return hand_in
+
+
+def _read_nbgrader_layout(listing: Listing, hand_in: HandIn) -> None:
+    """submitted/<student>/<assignment>/, with the time in timestamp.txt."""
+    if hand_in.source != "folder" or len(hand_in.items) != 1:
+        return
+    home = hand_in.items[0][0]
+    stamped = [
+        name
+        for name, is_folder in listing.children(home).items()
+        if is_folder and "timestamp.txt" in listing.children(f"{home}/{name}")
+    ]
+    ours = [name for name in stamped if _WORK & set(listing.children(f"{home}/{name}"))] or stamped
+    if len(ours) != 1:
+        return
+    hand_in.source, hand_in.items = "nbgrader", [(f"{home}/{ours[0]}", "")]
+    text = listing.read_note(f"{home}/{ours[0]}/timestamp.txt").decode("utf-8", "replace").strip()
+    if found := _TIMESTAMP.fullmatch(text):
+        offset = "+0000" if found[2] in (None, "UTC") else found[2]
+        with suppress(ValueError):
+            moment = datetime.strptime(found[1].replace("T", " ") + offset, "%Y-%m-%d %H:%M:%S%z")
+            hand_in.submitted = moment.astimezone(timezone.utc)

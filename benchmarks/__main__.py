@@ -1,0 +1,114 @@
+"""Compares cardlab with nbgrader and plain pytest, as ratios within one run."""
+
+import argparse
+import csv
+import json
+import platform
+import statistics
+import tempfile
+from pathlib import Path
+
+from autograder.process import usable_cores
+from benchmarks import peers, submissions
+from benchmarks.measure import Cost, measure
+
+
+def grade(folder: Path, size: int, watch_memory: bool = False) -> Cost:
+    submissions.write_class(folder / "class", size)
+    cost = measure(
+        folder, "autograder", "grade", "class", "--out", "out", watch_memory=watch_memory
+    )
+    results = json.loads((folder / "out" / "results.json").read_bytes())["submissions"]
+    if [result["score"] for result in results] != [100] * size:
+        raise RuntimeError("cardlab did not give every correct submission full marks")
+    return cost
+
+
+def nbgrader(folder: Path, size: int) -> Cost:
+    peers.write_nbgrader_source(folder)
+    measure(folder, "nbgrader", "generate_assignment", "lab")
+    for number in range(size):
+        peers.write_nbgrader_student(folder, number)
+    cost = measure(folder, "nbgrader", "autograde", "lab")
+    measure(folder, "nbgrader", "export")
+    with (folder / "grades.csv").open(newline="") as file:
+        if [float(row["score"]) for row in csv.DictReader(file)] != [15] * size:
+            raise RuntimeError("nbgrader did not give every correct submission full marks")
+    return cost
+
+
+def plain_pytest(folder: Path, size: int) -> Cost:
+    folders = [peers.write_pytest_student(folder / str(n), n) for n in range(size)]
+    costs = [measure(each, "pytest", "-q", "-p", "no:cacheprovider") for each in folders]
+    return Cost(sum(cost.cpu for cost in costs), sum(cost.wall for cost in costs))
+
+
+def check(folder: Path, size: int) -> Cost:
+    submissions.write_class(folder, size)
+    costs = [measure(folder / f"student{n}", "autograder", "check") for n in range(size)]
+    return Cost(sum(cost.cpu for cost in costs), sum(cost.wall for cost in costs))
+
+
+def compare(folder: Path, size: int, rounds: int) -> None:
+    tools = {
+        "cardlab grade": grade,
+        "nbgrader": nbgrader,
+        "pytest": plain_pytest,
+        "cardlab check": check,
+    }
+    costs: dict[str, list[Cost]] = {name: [] for name in tools}
+    for number in range(rounds):  # Taking turns spreads any drift in the machine's speed evenly.
+        for name, tool in tools.items():
+            costs[name].append(tool(folder / f"{name} {number}", size))
+    print(f"\n{size} submissions, median of {rounds} rounds. Seconds for each submission:")
+    for name, runs in costs.items():
+        cpu, wall = (statistics.median(run[i] for run in runs) / size for i in (0, 1))
+        print(f"  {name:<26} CPU {cpu:5.2f}   wall {wall:5.2f}")
+    for ours, theirs, target in (
+        ("cardlab grade", "nbgrader", "CPU at most 0.25"),
+        ("cardlab grade", "pytest", "CPU at most 1"),
+        ("cardlab check", "pytest", "wall at most 3"),
+    ):
+        pairs = list(zip(costs[ours], costs[theirs], strict=True))
+        cpu, wall = (statistics.median(a[i] / b[i] for a, b in pairs) for i in (0, 1))
+        print(
+            f"  {f'{ours} / {theirs}':<26} CPU {cpu:5.2f}   wall {wall:5.2f}   (target: {target})"
+        )
+
+
+def scale(folder: Path) -> None:
+    first, large, last = (grade(folder / str(i), n, True) for i, n in enumerate((100, 1000, 100)))
+    small = (first.wall + last.wall) / 2
+    print(
+        f"\n100 submissions: {first.wall:.0f} s, then {last.wall:.0f} s. 1,000: {large.wall:.0f} s."
+    )
+    print(f"  ratio {large.wall / small:.1f} (target: at most 11)")
+    print(f"  peak memory {large.megabytes:.0f} MB (target: under 500)")
+
+
+def hang(folder: Path) -> None:
+    submissions.write_student(folder / "class" / "hangs", submissions.hanging_modules())
+    cost = measure(folder, "autograder", "grade", "class", "--out", "out", "--jobs", 1)
+    print(
+        f"\nA hang in every part: CPU {cost.cpu:.1f} s, wall {cost.wall:.1f} s (target: at most 30)"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--size", type=int, default=20, help="submissions in the comparison")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", choices=("compare", "scale", "hang"))
+    options = parser.parse_args()
+    print(f"Python {platform.python_version()}, {platform.system()}, {usable_cores()} cores")
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.only in (None, "compare"):
+            compare(Path(scratch, "compare"), options.size, options.rounds)
+        if options.only in (None, "hang"):
+            hang(Path(scratch, "hang"))
+        if options.only in (None, "scale"):
+            scale(Path(scratch, "scale"))
+
+
+if __name__ == "__main__":
+    main()
