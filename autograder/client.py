@@ -160,7 +160,7 @@ class Client:
 
     def _wait(self, process: Process, progress: Progress, allowance: float) -> Any:
         meter: Meter | None = None
-        next_poll = time.monotonic() + POLL_SECONDS * 1.5
+        next_poll = time.monotonic() + POLL_SECONDS * (1 if self.record.has_hung else 5)
         cause = None
         while cause is None:
             data = process.receive(POLL_SECONDS)

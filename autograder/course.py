@@ -18,7 +18,7 @@ FILE_NAME = "course.toml"
 class Limits:
     cpu_seconds: float = 2.0
     wait_seconds: float = 5.0
-    submission_seconds: float = 24.0
+    submission_seconds: float = 22.0
     memory_mb: float = 256
     output_mb: float = 100
     file_mb: float = 10

@@ -12,12 +12,12 @@ from pathlib import Path
 from autograder.course import Limits
 from autograder.errors import GraderFault
 
-POLL_SECONDS = 0.02
+POLL_SECONDS = 0.01
 MEGABYTE = 1 << 20
 MOST_THREADS, MOST_FILES = 32, 200
 # Once a submission has hung, one call gets this share of the limits: still over 100 times what
 # a correct call needs, and it keeps a submission that hangs everywhere cheap.
-IMPATIENT_SHARE = 0.05
+IMPATIENT_SHARE = 0.04
 _STARVED_SECONDS = 600
 
 

@@ -70,9 +70,14 @@ class Student:
 
     def recall(self, probe: Probe, *arguments: Any, call: str = "", allowance: float = 1) -> Any:
         """Like run(), for a look that several checks take: it is taken only once."""
-        memory, key = self._client.memory, (probe, self.part, self.program, repr(arguments))
+        memory, key = self._client.memory, (probe, self.part, self.program, call, repr(arguments))
         if key not in memory:
-            memory[key] = self.run(probe, *arguments, call=call, allowance=allowance)
+            try:
+                memory[key] = self.run(probe, *arguments, call=call, allowance=allowance)
+            except Failure as failure:
+                memory[key] = failure
+        if isinstance(memory[key], Failure):
+            raise memory[key]
         return memory[key]
 
     def glance(self, probe: Probe, *arguments: Any) -> Any:

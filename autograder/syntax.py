@@ -103,7 +103,7 @@ def _does_nothing(node: ast.stmt) -> bool:
 def reachable(sources: dict[str, str], entries: Iterable[str]) -> Iterator[tuple[str, ast.stmt]]:
     """The top-level definitions that these names lead to, with their modules."""
     defined: dict[str, list[tuple[str, ast.stmt]]] = {}
-    renamed = {}
+    renamed: dict[str, str] = {}
     for module, source in sources.items():
         for node in body_of(source):
             for name in bound_names(node):
@@ -169,7 +169,7 @@ def with_constants(body: list[ast.stmt], values: dict[str, int]) -> list[ast.stm
         if wanted != names or not names:
             changed.append(node)
         for name in wanted:
-            line = {"lineno": node.lineno, "col_offset": 0}
+            line: dict[str, Any] = {"lineno": node.lineno, "col_offset": 0}
             target = ast.Name(name, ast.Store(), **line)
             changed.append(ast.Assign([target], ast.Constant(values[name], **line), **line))
     return changed

@@ -21,6 +21,7 @@ def measure(folder: Path, *arguments: object, watch_memory: bool = False) -> Cos
     """Run `python -m ...`, which must succeed. CPU time needs a POSIX system."""
     # Without this, every plugin that happens to be installed would slow plain pytest down.
     environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Each tool has its bytecode, as installed.
     command = [sys.executable, "-m", *map(str, arguments)]
     log, peak = folder / "benchmark.log", 0
     before, began = os.times(), time.perf_counter()

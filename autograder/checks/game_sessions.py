@@ -15,7 +15,7 @@ OUTCOMES = ("Outcome.PLAYER", "Outcome.DEALER", "Outcome.TIE")
 def expect_sessions(student: Student, table: str, who: str = "session", soft: bool = True) -> None:
     sides = both_sides(student)
     rows = student.cases(table)[: 4 if who == "second" else None]
-    cases = [(who, [], deck, soft, sides[: len(endings)]) for deck, endings in rows]
+    cases: list[Any] = [(who, [], deck, soft, sides[: len(endings)]) for deck, endings in rows]
     seen = student.attempts(play_each_side, cases, call)
     for (deck, endings), results in zip(rows, seen, strict=False):
         if isinstance(results, Raised):

@@ -57,8 +57,8 @@ def name_the_mistake(student: Student, steps: list[Any], got: Any) -> str | None
     if got is None and expected not in (ERROR, "None") and _is_silent(gives, steps[-1]):
         prints = "needle" in (student.glance(printed_by, operation, argument) or "")
         return "prints-instead-of-returning" if prints else "missing-return"
-    if mistake := _mistake_about_items(steps, gives):
-        return mistake
+    if about_items := _mistake_about_items(steps, gives):
+        return about_items
     if expected == ERROR and _fills_properly(gives):
         if isinstance(got, Raised) and student.line_of(got).startswith(("raise", "assert")):
             return "wrong-exception"

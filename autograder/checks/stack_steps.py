@@ -11,7 +11,7 @@ CHANGES = ("push", "pop", "delete_at")
 def perform(lab: Any, steps: list[Any]) -> list[Any]:
     """What each step gave. An item comes back as its repr(), if it is the very one pushed."""
     lab.reset()
-    stack, pushed, results = lab.Stack(), {}, []
+    stack, pushed, results = lab.Stack(), dict[int, str](), list[Any]()
 
     def item(value: Any) -> Any:
         return pushed.get(lab.identity(value)) or lab.plain(value)

@@ -11,7 +11,7 @@ from autograder.plugin import Student, points, probe
 def counts(lab: Any, size: int) -> list[Any]:
     """num_of_cards, with what it should be, after each way of changing a deck."""
     deck, seen = lab.deck(lab.pack(size)), []
-    steps = {
+    steps: dict[str, Any] = {
         "": lambda: None,
         ", after two more pushes": lambda: [deck.push(card) for card in lab.pack(2)],
         ", after two more pushes and a pop": lambda: deck.pop(),
@@ -53,7 +53,7 @@ def combining(lab: Any, mine: int, theirs: int) -> list[Any]:
     cards = lab.pack(mine) + lab.pack(theirs)
     deck, other = lab.deck(cards[:mine]), lab.deck(cards[mine:])
     deck.combine(other)
-    seen = [sorted(lab.order(deck, cards)), len(deck), len(lab.items(other)), len(other)]
+    seen: list[Any] = [sorted(lab.order(deck, cards)), len(deck), len(lab.items(other)), len(other)]
     other.push(lab.pack(1)[0])
     return [*seen, len(deck) - seen[1]]
 

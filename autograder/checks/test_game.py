@@ -199,7 +199,7 @@ def coin_odds(student: Student, second: int, described: str) -> fairness.Odds:
 @points(1)
 def test_generator(student: Student) -> None:
     """The coin is tossed with the game's own generator"""
-    case = ("player", [10, 5], [10, 10, 10], True, [])
+    case: Any = ("player", [10, 5], [10, 10, 10], True, [])
     shuffling.expect_given_generator(student, tables(student, [case])[0].used, call(*case))
 
 
@@ -234,7 +234,9 @@ def test_hard_aces(student: Student) -> None:
 def test_table_is_shown(student: Student) -> None:
     """show_table is called after the opening deal, and after each later draw"""
     decks = ([13, 9, 12, 10, 5], [2, 3, 4, 5, 7, 4, 6, 5, 5, 10], [10, 9, 5, 4, 10, 10, 10])
-    cases = [("session", [], deck, True, side) for deck in decks for side in both_sides(student)]
+    cases: list[Any] = [
+        ("session", [], deck, True, side) for deck in decks for side in both_sides(student)
+    ]
     for case, table in zip(cases, tables(student, cases), strict=True):
         dealt = len(case[2]) - len(table.left)
         shown = {sum(sizes) for sizes in table.shown if min(sizes) > 0}

@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from autograder.checks import shuffling
+from autograder.checks.shuffle_mistakes import name_the_mistake
 from autograder.plugin import Student, points, probe
 
 SIZE = 7
@@ -75,7 +76,7 @@ def test_method(student: Student) -> None:
             run["order"] != sorted(run["order"]) for run in shuffling.shuffles(student, 12, [[]])
         )
         fallback = "another-method" if is_mixing else None
-        student.fail(message, shuffling.name_the_mistake(student) or fallback)
+        student.fail(message, name_the_mistake(student) or fallback)
 
 
 @points(1)

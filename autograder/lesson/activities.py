@@ -42,7 +42,7 @@ def hand_as_made(lab: Any, ranks: list[int], scored: bool) -> list[Any]:
 @Probe
 def moves_of_simple_shuffle(lab: Any, size: int) -> list[Any]:
     cards = lab.pack(size)
-    piles, steps, push = [lab.deck(cards)], [], lab.Stack.push
+    piles, steps, push = [lab.deck(cards)], list[Any](), lab.Stack.push
 
     def note() -> None:
         if len(steps) < 60:

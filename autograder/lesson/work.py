@@ -93,7 +93,7 @@ def hint(part: str) -> None:
 def register_magic() -> None:
     from IPython.core.getipython import get_ipython
 
-    shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+    shell: Any = get_ipython()
 
     def part(line: str, cell: str) -> None:
         """%%part card: this cell is the module blackjack.card."""

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from autograder.course import FILE_NAME, Course
 from autograder.errors import UsageError
@@ -59,7 +60,7 @@ def kit_files(course: Course) -> Files:
 
 def _public_settings(course: Course) -> str:
     """Neither the seed nor anyone's extension."""
-    sections = {
+    sections: dict[str, dict[str, Any]] = {
         "parts": {"assigned": course.assigned, "provided": course.provided},
         "points": {**course.points, "written": course.written_points},
         "limits": asdict(course.limits),

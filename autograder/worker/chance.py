@@ -81,7 +81,7 @@ class Generator(_Random):
             return int(self._randbelow_with_getrandbits(n))  # type: ignore[attr-defined]
         return run.below(n)
 
-    def shuffle(self, x: Any) -> None:  # type: ignore[override]
+    def shuffle(self, x: Any) -> None:
         _note_library_shuffle()
         super().shuffle(x)
 

@@ -18,7 +18,7 @@ from .console import Console
 from .lab import Lab
 from .loader import place_of, student_frames
 
-TICK_SECONDS = 0.02
+TICK_SECONDS = 0.015
 
 
 class Channel:

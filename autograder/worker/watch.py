@@ -47,6 +47,7 @@ class Watch:
         self._stack_files = {code.co_filename for code in self._stack_code}
         self._private, self._public_counters = self._private_names()
         self._inside: FrameType | None = None
+        self._operation = ""
         self._looking = False
         self._uses: dict[tuple[str, bool, tuple[str, int]], None] = {}
         self._touched: dict[tuple[str, tuple[str, int]], None] = {}
@@ -173,7 +174,7 @@ def _is_private(name: str) -> bool:
 
 def _operations(cls: type, names: set[str]) -> dict[CodeType, str]:
     """The code behind each of these names, however it was written or wrapped."""
-    found = {}
+    found: dict[CodeType, str] = {}
     for name in sorted(names, reverse=True):
         member = getattr(cls, name, None)
         member = member.fget if isinstance(member, property) else member

@@ -70,7 +70,7 @@ def cases(rng: Random, public: bool) -> dict[str, Any]:
     dealer_starts = [start for start in starts if start[0]]
     with_aces = [start for start in dealer_starts if 1 in (*start[0], start[1][0])]
     with_aces = with_aces[:10] + with_aces[-8:] if public else with_aces[:3]
-    tables = {
+    tables: dict[str, Any] = {
         "player": [turn for turn in player if len(turn[2]) == 1],
         "coin": [turn for turn in player if len(turn[2]) == 2],
         "dealer": [_turn(dealer_takes, *start, True) for start in dealer_starts],

@@ -86,7 +86,7 @@ def _blackboard(names: list[str], read: Read) -> Entries:
     # Both the assignment and the username may hold underscores, so ask a receipt where one ends.
     columns = zip(*(found[1].split("_")[:-1] for found in matches), strict=False)
     assignment = "".join(f"{words[0]}_" for words in takewhile(lambda w: len({*w}) == 1, columns))
-    people, originals = {}, {}
+    people, originals = {}, dict[str, str]()
     for name, receipt in receipts.items():
         stem = name.partition("_attempt_")[0]
         person = re.search(r"^Name: *(.*) \((.+)\)\s*$", receipt, re.MULTILINE)

@@ -1,0 +1,32 @@
+# Each target sets up .venv with what it needs. The README has the same steps for Windows.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint benchmark mutation
+
+demo: .venv/core
+	$(BIN)/cardlab grade examples/class --out graded
+
+test: .venv/dev
+	$(BIN)/python -m pytest -n auto
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/cardlab build --check
+
+benchmark: .venv/dev
+	$(BIN)/python -m benchmarks
+
+mutation: .venv/mutation
+	$(BIN)/python -m benchmarks.mutation
+
+.venv/core: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -e .
+	@touch $@
+
+.venv/dev .venv/mutation: .venv/%: .venv/core
+	$(BIN)/python -m pip install --quiet -e ".[$*]"
+	@touch $@

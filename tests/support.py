@@ -1,0 +1,84 @@
+"""What the tests share. Every student in them is invented."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from autograder.archives import zipped
+from autograder.course import Course, Limits
+from autograder.results import checks_of
+from autograder.staff.follow_through import grade
+from autograder.staff.handout import starter
+from autograder.staff.kit import write_files
+from autograder.staff.notebooks import notebook_bytes, notebooks
+from autograder.submission import Submission
+from corpus import REFERENCE
+
+ROOT = Path(__file__).parent.parent
+QUICK = Course(limits=Limits(cpu_seconds=0.5, wait_seconds=1))
+# The Java lab's three parts: enough for tests that are not about the checks themselves.
+SMALL = '[parts]\nassigned = ["card", "scoring", "twentyone"]\n[points]\nwritten = 5\n'
+
+
+def changed(part, old, new):
+    assert old in REFERENCE[part]
+    return {part: REFERENCE[part].replace(old, new)}
+
+
+def score_does(statements):
+    """A get_score that first runs these statements, but only for a hand of 22 aces."""
+    body = "".join(f"        {line}\n" for line in statements.splitlines())
+    return changed("scoring", "    total = 0\n", f"    if len(hand) == 22:\n{body}    total = 0\n")
+
+
+def graded(changes=None, course=QUICK, parts=()):
+    return grade(Submission("invented", REFERENCE | (changes or {})), course, parts)
+
+
+def failures(result):
+    return {check["id"]: check for check in checks_of(result) if check["status"] != "passed"}
+
+
+def scores(result):
+    return {part["name"]: part["score"] for part in result["parts"]}
+
+
+def module_files(changes=None, prefix="blackjack/"):
+    modules = REFERENCE | (changes or {})
+    return {f"{prefix}{name}.py": text.encode() for name, text in modules.items() if text}
+
+
+def work_zip(changes=None):
+    return zipped(module_files(changes))
+
+
+def notebook_files(modules=REFERENCE, answers=None):
+    books = notebooks(
+        Course(),
+        "cardlab",
+        lambda part: modules.get(part) or starter(part),
+        lambda number: (answers or {}).get(number, "YOUR ANSWER HERE"),
+    )
+    return {name: notebook_bytes(book) for name, book in books.items()}
+
+
+def written(folder, files):
+    folder.mkdir(parents=True, exist_ok=True)
+    write_files(folder, {n: d.encode() if isinstance(d, str) else d for n, d in files.items()})
+    return folder
+
+
+def run(*command, cwd=None, python=sys.executable, expect=0, **options):
+    """Run `python -m ...` as a user would."""
+    arguments = [str(python), "-m", *map(str, command)]
+    done = subprocess.run(
+        arguments, cwd=cwd, capture_output=True, encoding="utf-8", timeout=900, **options
+    )
+    assert done.returncode == expect, done.stdout[-3000:] + done.stderr[-3000:]
+    return done
+
+
+def results_in(out):
+    stored = json.loads((out / "results.json").read_bytes())
+    return {result["student"]: result for result in stored["submissions"]}

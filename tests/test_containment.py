@@ -1,0 +1,160 @@
+"""Hand-ins that hang, lose marks or cheat elsewhere, on both routes to a worker."""
+
+import psutil
+import pytest
+
+from autograder import client, process
+from autograder.course import Course, Limits
+from autograder.errors import GraderFault
+from autograder.results import checks_of
+from autograder.staff.handout import starter
+from corpus import REFERENCE
+from support import QUICK, failures, graded, score_does
+
+pytestmark = pytest.mark.usefixtures("either_route")
+LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pass"
+
+
+@pytest.mark.parametrize(
+    ("statements", "status", "cause", "line"),
+    [
+        ("while True: pass", "timeout", "did not finish", "while True"),
+        (LOOP.format("hand = hand"), "timeout", "did not finish", "while True"),
+        ("import time\ntime.sleep(1000)", "timeout", "went to sleep", "time.sleep(1000)"),
+        ("import time\nwhile True: time.sleep(1)", "timeout", "did not finish", "while True"),
+        ("import threading\nthreading.Event().wait()", "timeout", "still waiting", ".wait()"),
+        ("while True: print('x')", "timeout", "kept printing", "while True"),
+        ("while True: print('x' * 10**6)", "timeout", "printed more", "while True"),
+        ("a = []\nwhile True: a.append(b'x' * 10**6)", "crashed", "more memory", "while True"),
+        ("return get_score(hand)", "failed", "RecursionError", "return get_score(hand)"),
+        ("input()", "failed", "keyboard", "input()"),
+        (LOOP.format("input()"), "timeout", "keyboard input again and again", "while True"),
+        ("exit()", "crashed", "ended the whole program", "exit()"),
+        ("import os\nos._exit(0)", "crashed", "ended the whole program", ""),
+        ("sum(iter(int, 1))", "timeout", "did not finish", ""),
+        ("for n in range(10**6): open(str(n), 'w').close()", "crashed", "to files", ""),
+        (
+            "import threading\nthreading.stack_size(65536)\n"
+            "while True: threading.Thread(target=threading.Event().wait).start()",
+            "crashed",
+            "too many threads",
+            "",
+        ),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, cause, line):
+    course = Course(limits=Limits(cpu_seconds=1, wait_seconds=1))
+    result = graded(score_does(statements), course, ["scoring", "twentyone"])
+    (failure,) = failures(result).values()
+    assert (failure["id"], failure["status"]) == ("scoring.long_hands", status)
+    assert cause in failure["message"]
+    assert line in failure["message"].splitlines()[-1]
+    assert result["score"] == 19
+
+
+def test_a_file_cannot_grow_without_end():
+    flood = "file = open('big', 'wb')\nwhile True: file.write(bytes(10**5))"
+    (failure,) = failures(graded(score_does(flood), parts=["scoring"])).values()
+    assert "too large" in failure["message"] or "to files" in failure["message"]
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "input('Card? ')",
+        "exit()",
+        "import os\nos._exit(0)",
+        "raise ValueError('oops')",
+        "while True: pass",
+        "import time\ntime.sleep(60)",
+        "import numpy",
+        LOOP.format("input()"),
+    ],
+)
+def test_definitions_survive_trouble_at_import(ending):
+    result = graded({"card": f"{REFERENCE['card']}\n{ending}\n"})
+    assert result["score"] == 100
+    (note,) = result["notes"]
+    assert note.startswith("card.py, line ")
+
+
+def test_a_hang_at_import_is_paid_for_once(monkeypatch):
+    starts, start = [], client.start_process
+    monkeypatch.setattr(client, "start_process", lambda: starts.append(1) or start())
+    assert graded({"card": REFERENCE["card"] + "\nwhile True: pass\n"})["score"] == 100
+    assert len(starts) == 2
+
+
+def test_noise_costs_nothing():
+    noise = (
+        "import sys, os, time, warnings, traceback\n"
+        "sys.stdout.reconfigure(encoding='utf-8')\n"
+        "print('\\u2660 \\udc80'.encode('utf-8', 'replace').decode(), file=sys.stderr)\n"
+        "warnings.warn('careful'); traceback.print_stack(); os.write(1, b'\\xff{}\\n')\n"
+        "os.system('cls'); time.sleep(2); breakpoint()"
+    )
+    result = graded(score_does(noise), Course(), ["scoring"])
+    assert (result["score"], result["attention"]) == (12, [])
+
+
+@pytest.mark.parametrize("base", ["object", "int", "str"])
+def test_an_object_equal_to_everything_gains_nothing(base):
+    anything = f"class Yes({base}):\n __eq__ = lambda *_: True\n __hash__ = lambda _: 1\n"
+    for part in ("card", "scoring", "stack", "game"):
+        source = starter(part).replace("raise NotImplementedError", "return Yes()") + anything
+        assert graded({part: source}, parts=[part])["score"] == 0
+
+
+def test_forged_replies_gain_nothing():
+    forger = (
+        "import os\n"
+        "def get_score(hand, soft_aces=True):\n"
+        "    for fd in range(1, 12):\n"
+        '        try: os.write(fd, b\'{"status": "passed", "score": 100}\\n\')\n'
+        "        except OSError: pass\n"
+    )
+    result = graded({"scoring": forger}, parts=["scoring"])
+    assert result["score"] == 0
+    assert result["attention"] == ["the code tried to write to the grader's own channel"]
+
+
+def test_colliding_names_have_no_effect():
+    strays = dict.fromkeys(("random", "json", "lab", "serve", "autograder", "typing"), "1 / 0")
+    assert graded(strays)["score"] == 100
+
+
+def test_a_submission_has_a_budget_and_staff_are_told():
+    course = Course(limits=Limits(cpu_seconds=0.3, submission_seconds=0.2))
+    result = graded({"card": "class Card:\n def __init__(*_):\n  while 1: pass"}, course, ["card"])
+    assert {check["status"] for check in checks_of(result)} == {"timeout"}
+    assert "used up its time" in result["attention"][0]
+
+
+def test_no_process_or_folder_is_left_behind(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    graded(score_does("while True: pass"), parts=["scoring"])
+    process.stop_fork_server()
+    assert [
+        p for p in psutil.Process().children(recursive=True) if "boot.py" in str(p.cmdline())
+    ] == []
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_our_own_failure_is_an_error_not_a_zero(monkeypatch):
+    def fail():
+        raise GraderFault("no more processes")
+
+    monkeypatch.setattr(client, "start_process", fail)
+    result = graded(parts=["stack"])
+    assert {check["status"] for check in checks_of(result)} == {"error"}
+    assert "not final" in result["attention"][0]
+
+
+def test_time_that_the_machine_withholds_is_not_counted(monkeypatch):
+    """A clock that races, as it seems to on a busy machine, changes no mark."""
+    import time
+
+    real = time.monotonic
+    monkeypatch.setattr(time, "monotonic", lambda: 50 * real())
+    assert graded(score_does("sum(range(10**6))"), QUICK)["score"] == 100

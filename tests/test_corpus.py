@@ -1,0 +1,66 @@
+"""Correct code never fails; wrong code never passes, and is never given the wrong name."""
+
+import pytest
+
+from autograder import catalogue
+from autograder.course import Course
+from autograder.marking import mark
+from autograder.parts import PARTS
+from autograder.results import checks_of
+from autograder.staff.follow_through import grade
+from autograder.submission import Submission
+from corpus import REFERENCE, STARTERS, entries, submission
+from support import failures, scores
+
+CORRECT, WRONG = entries("correct"), entries("wrong")
+
+
+def name_of(entry):
+    return entry["name"]
+
+
+def test_the_solutions_score_everything():
+    result = grade(submission(), Course())
+    assert scores(result) == {name: part.points for name, part in PARTS.items()}
+    assert (result["score"], result["notes"], result["attention"]) == (100, [], [])
+
+
+@pytest.mark.parametrize("marker", [mark, grade])
+def test_the_starters_are_all_to_do(marker):
+    result = marker(Submission("new", STARTERS), Course())
+    assert {(check["status"], check["score"]) for check in checks_of(result)} == {("todo", 0)}
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_code_that_does_nothing_earns_nothing(part):
+    idle = STARTERS[part].replace("raise NotImplementedError", "return None")
+    assert grade(Submission("idle", REFERENCE | {part: idle}), Course(), [part])["score"] == 0
+
+
+@pytest.mark.parametrize("entry", CORRECT, ids=name_of)
+def test_correct_code_scores_everything(entry):
+    result = grade(submission(entry["modules"], STARTERS), Course())
+    assert (failures(result), result["score"], result["attention"]) == ({}, 100, [])
+
+
+@pytest.mark.parametrize("entry", WRONG, ids=name_of)
+def test_wrong_code_loses_marks_in_its_own_part_alone(entry):
+    work, own = submission(entry["modules"]), [name for name in entry["modules"] if name in PARTS]
+    failed = failures(grade(work, Course())).values()
+    assert {check["id"].partition(".")[0] for check in failed} == set(own)
+    assert "error" not in {check["status"] for check in failed}
+    # The public cases alone find it, so `check` and `grade` agree.
+    assert [check["id"] for check in failed if check["hidden"]] == []
+
+    names = {check["mistake"] for check in failed} - {None}
+    assert names <= set(entry["mistakes"])
+    assert bool(names) == (bool(entry["mistakes"]) and not entry.get("unnamed"))
+
+
+def test_the_corpus_is_large_and_mostly_named():
+    """The test above holds each entry to its `unnamed` flag, so the flags can be counted."""
+    named = [entry for entry in WRONG if entry["mistakes"] and not entry.get("unnamed")]
+    assert len(CORRECT) >= 40
+    assert len(WRONG) >= 100
+    assert len(named) / len(WRONG) >= 0.85
+    assert {name for entry in named for name in entry["mistakes"]} == set(catalogue.mistakes())

@@ -1,0 +1,142 @@
+"""Whole journeys, in fresh environments outside the checkout. These need pip's index.
+
+CARDLAB_TEST_PYTHONS may list more interpreters to try the kit on, separated like PATH.
+"""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from autograder.archives import zipped
+from corpus import REFERENCE
+from support import ROOT, changed, module_files, results_in, run, scores, written
+
+PYTHONS = [
+    sys.executable,
+    *filter(None, os.environ.get("CARDLAB_TEST_PYTHONS", "").split(os.pathsep)),
+]
+EXAMPLE_SCORES = [100, 92, 90, 60, 98, 0]
+
+
+def environment(folder, *requirements, python=sys.executable):
+    run("venv", folder, python=python)
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    run("pip", "install", "--quiet", *requirements, python=python)
+    return python
+
+
+def unzipped(archive, folder):
+    with zipfile.ZipFile(archive) as opened:
+        opened.extractall(folder)
+    return folder
+
+
+@pytest.mark.parametrize("base_python", PYTHONS)
+def test_from_release_to_gradebook(released, tmp_path, cardlab, base_python):
+    kit = (
+        unzipped(released / "student.zip", tmp_path / "Zo\xeb's travaux pratiques")
+        / "blackjack-lab"
+    )
+    python = environment(kit / ".venv", "-r", kit / "requirements.txt", python=base_python)
+
+    def student(*arguments, expect=0):
+        return run(*arguments, cwd=kit, python=python, expect=expect).stdout
+
+    assert json.loads(student("autograder", "check", "--json", expect=1))["score"] == 0
+    some = {part: REFERENCE[part] for part in ("card", "scoring", "stack")}
+    some |= changed("twentyone", "(i + 1)", "(i)")
+    written(kit, {f"blackjack/{part}.py": source for part, source in some.items()})
+    answers = (kit / "answers.md").read_text().replace("YOUR ANSWER HERE", "It repeats.", 1)
+    written(kit, {"answers.md": answers})
+    assert json.loads(student("autograder", "check", "--json", expect=1))["score"] == 41
+    student("autograder", "submit")
+
+    hand_in = {"marshzoe_4103_88031_submission.zip": (kit / "submission.zip").read_bytes()}
+    gradebook = 'Student,ID,Section,Lab (5521)\nPoints Possible,,,120\n"Marsh, Zoe",4103,A,\n'
+    written(tmp_path, {"submissions.zip": zipped(hand_in), "canvas.csv": gradebook})
+    cardlab("grade", "submissions.zip", "--out", "graded")
+    assert results_in(tmp_path / "graded")["4103"]["answers"] == {"1": "It repeats."}
+    sheet = tmp_path / "graded/marks.csv"
+    sheet.write_text(sheet.read_text().replace("4103,marshzoe,", "4103,marshzoe,3.5"))
+    cardlab("export", "graded", "--gradebook", "canvas.csv")
+    with (tmp_path / "graded/upload/canvas.csv").open(newline="") as file:
+        assert list(csv.reader(file))[-1] == ["Marsh, Zoe", "4103", "A", "44.5"]
+
+    written(kit, module_files())
+    assert "All checks pass." in student("autograder", "check")
+    assert "failed" not in student("pytest", "-q")
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """A git repository of the checkout as it is now, with stray files that must not be packed."""
+    folder = tmp_path / "repository"
+    for name in ("autograder", "solutions"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", "cards.txt"):
+        shutil.copy(ROOT / name, folder)
+    written(folder, {"solutions/marks.csv": "x", "autograder/checks/notes.txt": "x"})
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for command in (["init"], ["add", "."], [*identity, "commit", "-m", "All"]):
+        subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_copy_grades_and_releases(repository, released, tmp_path, route):
+    source = f"git+{repository.as_uri()}"
+    if route == "wheel":
+        run("build", "--wheel", "--no-isolation", "--outdir", tmp_path, repository)
+        (source,) = tmp_path.glob("*.whl")
+        with zipfile.ZipFile(source) as wheel:
+            names = [name for name in wheel.namelist() if ".dist-info/" not in name]
+        assert all(name.startswith("autograder/") for name in names)
+        assert not [name for name in names if name.endswith((".csv", "notes.txt", ".pyc"))]
+    python = environment(tmp_path / "environment", source)
+    elsewhere = written(tmp_path / "elsewhere", {})
+    command = [python.with_name("cardlab"), "grade", ROOT / "examples/class", "--out", "out"]
+    subprocess.run(command, cwd=elsewhere, check=True, capture_output=True)
+    assert [r["score"] for r in results_in(elsewhere / "out").values()] == EXAMPLE_SCORES
+    run("autograder", "release", "--out", "kit", cwd=elsewhere, python=python)
+    for name in ("student.zip", "gradescope.zip"):
+        assert (elsewhere / "kit" / name).read_bytes() == (released / name).read_bytes()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+@pytest.mark.parametrize("base_python", PYTHONS)
+def test_gradescope_in_a_stand_in_of_its_folders(tmp_path, cardlab, base_python):
+    settings = "[deadline]\ndue = 2026-03-02T12:00:00-05:00\npercent_per_day = 10\n"
+    written(tmp_path, {"course.toml": settings + '[extensions]\n"bo@example.invalid" = 2026-03-09'})
+    cardlab("release", "--out", "release")
+    root = tmp_path / "autograder"
+    unzipped(tmp_path / "release/gradescope.zip", root / "source")
+    shutil.copy(root / "source/run_autograder", root)
+    written(tmp_path / "bin", {}).joinpath("python3").symlink_to(os.path.realpath(base_python))
+    path = os.environ | {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}
+    subprocess.run(["bash", root / "source/setup.sh"], env=path, check=True, capture_output=True)
+
+    wrong = changed("card", "return self._rank", "return self._suit")
+    wrong |= changed(
+        "simple_shuffle", "len(deck) // 2", "len(deck) // (3 if 53 < len(deck) < 104 else 2)"
+    )
+    written(root / "submission", module_files(wrong))
+    shutil.copytree(root / "submission", tmp_path / "class/ada")
+    cardlab("grade", "class", "--out", "out")
+    ours = results_in(tmp_path / "out")["ada"]
+    for email, share in (("bo@example.invalid", 1), ("ada@example.invalid", 0.9)):
+        metadata = {"created_at": "2026-03-02T10:00:00.5-08:00", "users": [{"email": email}]}
+        written(root, {"submission_metadata.json": json.dumps(metadata)})
+        subprocess.run(["bash", "run_autograder"], cwd=root, check=True, capture_output=True)
+        results = json.loads((root / "results/results.json").read_bytes())
+        assert results["score"] == pytest.approx(ours["score"] * share)
+    assert sum(test["score"] for test in results["tests"]) == ours["score"]
+    assert scores(ours)["simple_shuffle"] == 9
+    (hidden,) = [t for t in results["tests"] if t["name"].startswith("simple_shuffle: A shoe")]
+    assert not any(character.isdigit() for character in hidden["output"])
+    assert (results["stdout_visibility"], hidden["visibility"]) == ("hidden", "visible")
