@@ -17,6 +17,7 @@ from cosmic_ray.mutating import mutate_code
 
 from autograder.client import Client
 from autograder.course import Course
+from autograder.errors import UsageError
 from autograder.parts import PARTS
 from autograder.plugin import collect_checks
 from autograder.program import Program
@@ -48,9 +49,16 @@ def mutants(part: str) -> Iterator[Mutant]:
         occurrence = 0
         while (changed := mutate_code(source, operator(), occurrence)) is not None:
             occurrence += 1
-            if changed not in seen and starter_of(changed, part) == starter:
+            if changed not in seen and _is_within_markers(changed, starter):
                 seen.add(changed)
                 yield Mutant(part, changed)
+
+
+def _is_within_markers(source: str, starter: str) -> bool:
+    try:
+        return starter_of(source, "") == starter
+    except UsageError:  # Removing a given decorator took the marker above it too.
+        return False
 
 
 def survivors_of(part: str) -> tuple[int, list[str]]:

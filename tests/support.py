@@ -27,9 +27,9 @@ def changed(part, old, new):
 
 
 def score_does(statements):
-    """A get_score that first runs these statements, but only for a hand of 22 aces."""
+    """A get_score that first runs these statements, for the one hand of two whole packs."""
     body = "".join(f"        {line}\n" for line in statements.splitlines())
-    return changed("scoring", "    total = 0\n", f"    if len(hand) == 22:\n{body}    total = 0\n")
+    return changed("scoring", "    total = 0\n", f"    if len(hand) > 100:\n{body}    total = 0\n")
 
 
 def graded(changes=None, course=QUICK, parts=()):

@@ -44,7 +44,7 @@ LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pa
     ids=lambda value: value[:30],
 )
 def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, cause, line):
-    course = Course(limits=Limits(cpu_seconds=1, wait_seconds=1))
+    course = Course(limits=Limits(cpu_seconds=1, wait_seconds=2, output_mb=20))
     result = graded(score_does(statements), course, ["scoring", "twentyone"])
     (failure,) = failures(result).values()
     assert (failure["id"], failure["status"]) == ("scoring.long_hands", status)

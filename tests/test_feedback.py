@@ -23,7 +23,7 @@ def checked(changes, parts=()):
     ("changes", "check", "message", "mistake"),
     [
         (
-            changed("scoring", "total + 10 <= TARGET_SCORE", "True"),
+            changed("scoring", "total + 10 <= TARGET_SCORE", "total < 15"),
             "scoring.one_ace",
             "get_score(A, 2, 9) returned 22; it should be 12.",
             None,
@@ -50,7 +50,7 @@ def checked(changes, parts=()):
             changed("card", "return self._suit", "return self._siut"),
             "card.getters",
             "Is _siut meant to be _suit?\ncard.py, line",
-            None,
+            "misspelt-name",
         ),
         (
             changed("game", "<= 16", "<= 17"),
@@ -63,7 +63,7 @@ def checked(changes, parts=()):
 def test_a_failure_shows_the_smallest_call(changes, check, message, mistake):
     failure = failures(checked(changes, list(changes)))[check]
     assert message in failure["message"]
-    assert failure["mistake"] == mistake or mistake is None
+    assert failure["mistake"] == mistake
     assert "autograder" not in failure["message"]
 
 

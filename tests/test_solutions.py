@@ -14,6 +14,7 @@ from itertools import product
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import blackjack
@@ -146,19 +147,29 @@ def dealer_draws(hand, soft):
     return False
 
 
-def dealer_totals(packs, soft, gone=()):
-    """The exact chance of each total that play_dealer ends on."""
-    ends, hands = Counter(), {(): 1.0}
+@cache
+def dealer_hands(soft):
+    """Each hand that play_dealer can end on, with how many orders of its cards lead there."""
+    ends, hands = Counter(), {(): 1}
     while hands:
         longer = Counter()
-        for hand, chance in hands.items():
-            if not dealer_draws(hand, soft):
-                ends[total(hand, soft)] += chance
-                continue
-            for value, odds in next_card(packs, gone + hand):
-                longer[tuple(sorted((*hand, value)))] += chance * odds
+        for hand, orders in hands.items():
+            if dealer_draws(hand, soft):
+                longer.update({tuple(sorted((*hand, value))): orders for value in range(1, 11)})
+            else:
+                ends[hand] = orders
         hands = longer
-    return ends
+    counts = np.array([[hand.count(value) for value in range(1, 11)] for hand in ends])
+    return counts, np.array(list(ends.values())), np.array([total(hand, soft) for hand in ends])
+
+
+def dealer_totals(packs, soft, gone=()):
+    """The exact chance of each total that play_dealer ends on."""
+    counts, orders, totals = dealer_hands(soft)
+    left = [packs * (16 if value == 10 else 4) - gone.count(value) for value in range(1, 11)]
+    ways = np.array([[float(math.perm(n, k)) for k in range(18)] for n in (*left, sum(left))])
+    chances = orders * ways[range(10), counts].prod(axis=1) / ways[10, counts.sum(axis=1)]
+    return {points: chance for points, chance in enumerate(np.bincount(totals, chances)) if chance}
 
 
 def player_hands(packs, soft):

@@ -4,22 +4,24 @@ Nothing here writes a module, so a notebook can never overwrite a student's file
 """
 
 import io
+import json
 import linecache
 import os
+import subprocess
 from contextlib import nullcontext, redirect_stdout
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from autograder import explain, syntax
-from autograder.course import Course, find_course
+from autograder.course import Course
 from autograder.errors import GraderFault, UsageError, suggestion
 from autograder.hints import next_hint
 from autograder.marking import mark
 from autograder.parts import GIVEN_MODULES, PARTS
 from autograder.program import Program
 from autograder.report import terminal
-from autograder.resources import IS_STAFF
 from autograder.results import Result, has_error
 from autograder.submission import Submission, load_submission
 from autograder.submission.notebook import module_name
@@ -72,14 +74,24 @@ def check(part: str) -> float:
 
 
 def _result(part: str) -> Result:
-    staff_course = os.environ.get("CARDLAB_COURSE")
-    if IS_STAFF and staff_course and os.environ.get("NBGRADER_EXECUTION") == "autograde":
-        # Imported by name: a kit has no such module.
-        grade = import_module("autograder.staff.follow_through").grade
-        return grade(load_submission(Path()), find_course(Path(staff_course)), [part])
+    if "CARDLAB_STAFF_PYTHON" in os.environ and os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        result = _graded_by_staff().copy()
+        result["parts"] = [marked for marked in result["parts"] if marked["name"] == part]
+        result["score"] = sum(marked["score"] for marked in result["parts"])
+        return result
     work = current_work()
     work.notes[:] = [note for note in work.notes if f" for {part}. " in note]
     return mark(work, course(), [assigned_part(part, course())])
+
+
+@cache
+def _graded_by_staff() -> Result:
+    command = [os.environ["CARDLAB_STAFF_PYTHON"], "-m", "autograder.staff.nbgrader_course"]
+    folder = os.environ["CARDLAB_STAFF_FOLDER"]
+    done = subprocess.run([*command, Path.cwd()], cwd=folder, capture_output=True, check=False)
+    if done.returncode:
+        raise GraderFault(done.stderr.decode(errors="replace")[-500:])
+    return json.loads(done.stdout)
 
 
 def hint(part: str) -> None:

@@ -27,7 +27,7 @@ _ALLOWED = (
     "experiment/*.py", "lesson/*.py", "report/__init__.py", "report/html.py",
     "report/terminal.py", "submission/*.py", "worker/*.py",
 )  # fmt: skip
-_TELLING_LENGTH = 36  # Shorter runs of code turn up anywhere by chance.
+_TELLING_LENGTH = 32  # Shorter runs of code turn up anywhere by chance.
 
 
 def package_files(*patterns: str) -> Files:

@@ -1,10 +1,19 @@
-"""An nbgrader course folder, ready for `nbgrader generate_assignment`."""
+"""An nbgrader course folder, ready for `nbgrader generate_assignment`.
 
-from autograder.course import FILE_NAME, Course
+Run as a program, this grades one folder for the check cells of `nbgrader autograde`.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from autograder.course import FILE_NAME, Course, find_course
 from autograder.resources import our_module
 from autograder.staff import kit
+from autograder.staff.follow_through import grade
 from autograder.staff.notebooks import notebook_bytes, notebooks
 from autograder.staff.questions import questions
+from autograder.submission import load_submission
 
 ASSIGNMENT = "blackjack"
 
@@ -23,3 +32,7 @@ def course_files(course: Course, settings: str) -> kit.Files:
         "nbgrader_config.py": kit.template("nbgrader_config.py"),
         FILE_NAME: settings.encode(),
     }
+
+
+if __name__ == "__main__":
+    print(json.dumps(grade(load_submission(Path(sys.argv[1])), find_course(None, Path.cwd()))))

@@ -152,7 +152,8 @@ def _take_helpers(submission: Submission, helpers: list[Candidate]) -> None:
         for home in homes:  # A helper in a subfolder also has a dotted name.
             if not helper.cell and PurePosixPath(helper.path).is_relative_to(home):
                 folders = PurePosixPath(helper.path).relative_to(home).parts[:-1]
-                names.append(".".join([*folders, helper.module]).removesuffix(".__init__"))
+                dotted = ".".join([*folders, helper.module])
+                names.append(dotted.removeprefix("blackjack.").removesuffix(".__init__"))
         for name in names:
             if name not in submission.modules and name not in PARTS and name != "blackjack":
                 submission.modules[name], submission.origins[name] = helper.source, helper.origin

@@ -128,7 +128,7 @@ def _misspelt(name: str, known: list[str]) -> Slip | None:
     from difflib import get_close_matches
 
     by_letters = {_letters(other): other for other in known if other != name}
-    close = get_close_matches(_letters(name), by_letters, 1, 0.8)
+    close = get_close_matches(_letters(name), by_letters, 1, 0.75)
     return ("misspelt-name", f"Is {name} meant to be {by_letters[close[0]]}?") if close else None
 
 

@@ -1,5 +1,8 @@
 """Invented solutions, right and wrong. Each is an overlay: its definitions replace those of the
-same name in a base module, so that no entry has to repeat the given code."""
+same name in a base module, so that no entry has to repeat the given code.
+
+A wrong entry lists every mistake name that is true of it. `unnamed` marks one on which the
+checks stay silent all the same."""
 
 import ast
 from pathlib import Path

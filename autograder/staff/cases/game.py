@@ -1,6 +1,7 @@
 """Turns and sessions. Decks are lists of ranks, top first. Where the coin decides, both
 endings are listed: first standing, then taking a card."""
 
+from functools import partial
 from itertools import combinations_with_replacement
 from random import Random
 from typing import Any
@@ -48,44 +49,63 @@ def endings(deck: Hand, soft: bool) -> list[list[Any]]:
 
 
 def cases(rng: Random, public: bool) -> dict[str, Any]:
-    def deck(*top: int) -> list[int]:
-        return [*top, *(rng.choice((1, 2, 3, *RANKS)) for _ in range(8)), *[10] * 5]
-
+    games = [_game(rng, sessions, supply) for sessions, supply in _game_sizes(rng, public)]
     if public:
-        pairs = [list(pair) for pair in combinations_with_replacement(RANKS, 2)]
-        starts = [(pair, deck()) for pair in pairs]
-        starts += [([10, 2], deck(rank, 1)) for rank in range(1, 11)]
-        starts += [([2, rank], deck(1, 10)) for rank in (2, 3, 4, 5)]
-        starts += [([10, 3], deck(2, 2)), ([1, 2], deck(10, 2)), ([2, 2], deck(2, 2, 2, 2, 2, 2))]
-        starts += [([first], deck(second)) for first in (1, 10) for second in (1, 2, 3, 6, 7, 8)]
-        starts += [([], deck(10, second)) for second in (2, 5, 9)]
-        decks = [deck(*top) for top in _TELLING_SESSIONS]
-    else:
-        starts = [(deck()[: rng.randint(1, 2)], deck()) for _ in range(8)]
-        starts += [([rng.randint(6, 8), rng.randint(7, 9)], deck()), ([1, 7], deck())]
-        decks = []
-    decks += [deck() for _ in range(5)] + [deck(1, 1, rng.randint(6, 9))]
+        tally = ["PLAYER"] * 3 + ["DEALER"] * 7 + ["TIE"] * 5
+        return _public_play() | {
+            "games": games,
+            "winners": [[p, d, winner(p, d)] for p in range(2, 32) for d in range(2, 32)],
+            "tally": [rank for outcome in tally for rank in _QUICK[outcome]],
+        }
+    # The public turns cover every start, so a random one can show no new mistake. A random
+    # session could, so those are public ones in disguise: honest work gets the same marks.
+    starts = [(_deck(rng)[: rng.randint(1, 2)], _deck(rng)) for _ in range(8)]
+    starts += [([rng.randint(6, 8), rng.randint(7, 9)], _deck(rng)), ([1, 7], _deck(rng))]
+    disguised = {
+        name: [_disguised(row, rng) for row in rng.sample(rows, min(len(rows), 5))]
+        for name, rows in _public_play().items()
+    }
+    return disguised | _turns(starts) | {"games": games}
 
-    player = [_turn(player_takes, *start, True) for start in starts]
-    dealer_starts = [start for start in starts if start[0]]
-    with_aces = [start for start in dealer_starts if 1 in (*start[0], start[1][0])]
-    with_aces = with_aces[:10] + with_aces[-8:] if public else with_aces[:3]
-    tables: dict[str, Any] = {
-        "player": [turn for turn in player if len(turn[2]) == 1],
-        "coin": [turn for turn in player if len(turn[2]) == 2],
-        "dealer": [_turn(dealer_takes, *start, True) for start in dealer_starts],
+
+def _public_play() -> dict[str, Any]:
+    rng = Random("public play")
+    deck = partial(_deck, rng)
+    starts = [(list(pair), deck()) for pair in combinations_with_replacement(RANKS, 2)]
+    starts += [([10, 2], deck(rank, 1)) for rank in range(1, 11)]
+    starts += [([2, rank], deck(1, 10)) for rank in (2, 3, 4, 5)]
+    starts += [([10, 3], deck(2, 2)), ([1, 2], deck(10, 2)), ([2, 2], deck(2, 2, 2, 2, 2, 2))]
+    starts += [([first], deck(second)) for first in (1, 10) for second in (1, 2, 3, 6, 7, 8)]
+    with_aces = [start for start in starts if 1 in (*start[0], start[1][0])]
+    with_aces = with_aces[:10] + with_aces[-8:]
+    starts += [([], deck(10, second)) for second in (2, 5, 9)]
+    decks = [deck(*top) for top in (*_TELLING_SESSIONS, (1, 1, 7), (), (), (), ())]
+    return _turns(starts) | {
         "hard_player": [_turn(player_takes, *start, False) for start in with_aces],
         "hard_dealer": [_turn(dealer_takes, *start, False) for start in with_aces],
         "sessions": [_session(cards, True) for cards in decks],
         "hard_sessions": [_session(cards, False) for cards in decks if 1 in cards[:4]],
-        "short": [row for cards in decks[: 6 if public else 1] for row in _cut_short(cards)],
-        "games": [_game(rng, sessions, supply) for sessions, supply in _game_sizes(rng, public)],
+        "short": [row for cards in decks[:6] for row in _cut_short(cards)],
     }
-    if public:
-        tables["winners"] = [[p, d, winner(p, d)] for p in range(2, 32) for d in range(2, 32)]
-        tally = ["PLAYER"] * 3 + ["DEALER"] * 7 + ["TIE"] * 5
-        tables["tally"] = [rank for outcome in tally for rank in _QUICK[outcome]]
-    return tables
+
+
+def _deck(rng: Random, *top: int) -> list[int]:
+    return [*top, *(rng.choice((1, 2, 3, *RANKS)) for _ in range(8)), *[10] * 5]
+
+
+def _turns(starts: list[tuple[list[int], list[int]]]) -> dict[str, Any]:
+    player = [_turn(player_takes, *start, True) for start in starts]
+    return {
+        "player": [turn for turn in player if len(turn[2]) == 1],
+        "coin": [turn for turn in player if len(turn[2]) == 2],
+        "dealer": [_turn(dealer_takes, *start, True) for start in starts if start[0]],
+    }
+
+
+def _disguised(row: list[Any], rng: Random) -> list[Any]:
+    """The same play, with other tens and pictures. A row ends with what is expected."""
+    *piles, expected = row
+    return [*([rng.randint(10, 13) if r >= 10 else r for r in pile] for pile in piles), expected]
 
 
 _TELLING_SESSIONS = (

@@ -101,7 +101,7 @@ def _inside(folder: str, name: str) -> str:
 def _top_of_class(listing: Listing, folder: str) -> tuple[Listing, str]:
     """Go down through whatever merely wraps the class."""
     children = listing.children(folder)
-    if children.get("submitted") and {"nbgrader_config.py", "gradebook.db", "source"} & {*children}:
+    if _is_nbgrader_course(children):
         return listing, _inside(folder, "submitted")
     if len(children) != 1:
         return listing, folder
@@ -116,12 +116,18 @@ def _top_of_class(listing: Listing, folder: str) -> tuple[Listing, str]:
             return listing, folder
     inside = inner.children(below)
     is_class = name.lower() in _WRAPPERS or bool(recognise(list(inside), lambda _: b"")[1])
+    is_class |= _is_nbgrader_course(inside)
     is_work = any(each.lower() in _WORK or each.lower().endswith(".py") for each in inside)
     bundles = sum(is_dir or each.lower().endswith(".zip") for each, is_dir in inside.items())
     many_notebooks = sum(each.endswith(".ipynb") for each in inside) > 2
     # One student's folders have no reason to each hold the work; a class's do.
     is_class |= not is_work and (many_notebooks or (bundles > 1 and _hold_work(inner, below) > 1))
     return _top_of_class(inner, below) if is_class else (listing, folder)
+
+
+def _is_nbgrader_course(children: dict[str, bool]) -> bool:
+    signs = {"nbgrader_config.py", "gradebook.db", "source"}
+    return "submitted" in children and not signs.isdisjoint(children)
 
 
 def _hold_work(listing: Listing, folder: str, depth: int = 3) -> int:
