@@ -53,12 +53,21 @@ class Client:
         self._scratch = Path()
         self._unread = bytearray()
         self._number = 0
+        self._siblings: list[Client] = []
 
     def __enter__(self) -> "Client":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
+        for client in (self, *self._siblings):
+            client.close()
+
+    def sibling(self, replacements: dict[str, str]) -> "Client":
+        """A client for this program with some modules replaced. It shares this one's record of
+        time and trouble, but never a worker, and is closed with this one at the latest."""
+        program = self.program.with_modules(replacements)
+        self._siblings.append(Client(program, self.limits, self.record))
+        return self._siblings[-1]
 
     def run(
         self,

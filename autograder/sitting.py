@@ -7,7 +7,7 @@ from autograder import catalogue, explain
 from autograder.client import Client
 from autograder.errors import GraderFault
 from autograder.explain import Failure
-from autograder.parts import upstream
+from autograder.parts import PARTS, upstream
 from autograder.results import Status
 from autograder.student import Student
 
@@ -37,6 +37,7 @@ class Sitting:
         self.client, self.program, self.checks = client, client.program, checks
         self.hidden = hidden or {}
         self._verdicts: dict[str, Verdict] = {}
+        self._variants: dict[tuple[str, ...], Sitting] = {}
 
     def verdict(self, check: Check) -> Verdict:
         if check.id not in self._verdicts:
@@ -48,12 +49,24 @@ class Sitting:
         verdict = self.verdict(check)
         if verdict.status in ("passed", "todo", "error") or verdict.mistake == "syntax-error":
             return verdict
-        for part in upstream(check.part):
-            earlier = (c for c in self.checks if c.part == part and not c.is_style)
-            if any(self.verdict(c).status != "passed" for c in earlier):
-                effect = f"This may be only an effect of that: {verdict.message}"
-                return Verdict("waiting", f"waiting on {part}. {effect}")
-        return verdict
+        earlier = (c for c in self.checks if c.part in upstream(check.part) and not c.is_style)
+        broken = list(dict.fromkeys(c.part for c in earlier if self.verdict(c).status != "passed"))
+        if not broken or self._without(broken).verdict(check) == verdict:
+            return verdict
+        effect = f"This may be only an effect of that: {verdict.message}"
+        return Verdict("waiting", f"waiting on {broken[0]}. {effect}")
+
+    def _without(self, parts: list[str]) -> "Sitting":
+        """The same code with these parts made unusable. What fails just the same never used them."""
+        if (key := tuple(parts)) not in self._variants:
+            disabled = {}
+            for part in parts:
+                source = (
+                    "" if self.program.syntax_error(part) else self.program.sources.get(part, "")
+                )
+                disabled[part] = f"{source}\n{PARTS[part].defines[0]} = None\n"
+            self._variants[key] = Sitting(self.client.sibling(disabled), self.checks)
+        return self._variants[key]
 
     def run(self, check: Check, hidden: dict[str, Any] | None = None) -> Student:
         """Run a check once, raising whatever it raises."""

@@ -35,8 +35,8 @@ def test_the_example_class(cardlab, tmp_path, either_route):
     assert "only-one-ace-lowered (2)" in printed
     assert "Protections: " in printed
     rows = rows_of(tmp_path / "out/grades.csv")
-    assert [row["score"] for row in rows.values()] == ["100", "92", "89", "60", "98", "0"]
-    assert (rows["bo-zipped"]["scoring"], rows["bo-zipped"]["game"]) == ("7", "18")
+    assert [row["score"] for row in rows.values()] == ["100", "94", "92", "60", "98", "0"]
+    assert (rows["bo-zipped"]["scoring"], rows["bo-zipped"]["game"]) == ("9", "18")
     stored = json.loads((tmp_path / "out/results.json").read_bytes())
     check = stored["submissions"][1]["parts"][1]["checks"][4]
     assert stored["format"] == 1

@@ -9,7 +9,7 @@ from autograder.errors import GraderFault
 from autograder.results import checks_of
 from autograder.staff.handout import starter
 from corpus import REFERENCE
-from support import QUICK, failures, graded, score_does
+from support import QUICK, changed, failures, graded, score_does
 
 pytestmark = pytest.mark.usefixtures("either_route")
 LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pass"
@@ -24,7 +24,6 @@ LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pa
         ("import time\nwhile True: time.sleep(1)", "timeout", "did not finish", "while True"),
         ("import threading\nthreading.Event().wait()", "timeout", "still waiting", ".wait()"),
         ("while True: print('x')", "timeout", "kept printing", "while True"),
-        ("while True: print('x' * 10**6)", "timeout", "printed more", "while True"),
         ("a = []\nwhile True: a.append(b'x' * 10**6)", "crashed", "more memory", "while True"),
         ("return get_score(hand)", "failed", "RecursionError", "return get_score(hand)"),
         ("input()", "failed", "keyboard", "input()"),
@@ -44,13 +43,19 @@ LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pa
     ids=lambda value: value[:30],
 )
 def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, cause, line):
-    course = Course(limits=Limits(cpu_seconds=1, wait_seconds=2, output_mb=20))
+    course = Course(limits=Limits(cpu_seconds=1, wait_seconds=2))
     result = graded(score_does(statements), course, ["scoring", "twentyone"])
     (failure,) = failures(result).values()
     assert (failure["id"], failure["status"]) == ("scoring.long_hands", status)
     assert cause in failure["message"]
     assert line in failure["message"].splitlines()[-1]
     assert result["score"] == 19
+
+
+def test_a_flood_of_output_is_stopped_by_its_own_limit():
+    flood = changed("card", "return self._suit", "while True: print('x' * 10**6)")
+    result = graded(flood, Course(limits=Limits(cpu_seconds=10, output_mb=1)), ["card"])
+    assert "printed more than the limit" in failures(result)["card.getters"]["message"]
 
 
 def test_a_file_cannot_grow_without_end():

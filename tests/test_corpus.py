@@ -19,6 +19,10 @@ def name_of(entry):
     return entry["name"]
 
 
+def is_named(entry):
+    return bool(entry["mistakes"]) and not entry.get("unnamed")
+
+
 def test_the_solutions_score_everything():
     result = grade(submission(), Course())
     assert scores(result) == {name: part.points for name, part in PARTS.items()}
@@ -54,12 +58,12 @@ def test_wrong_code_loses_marks_in_its_own_part_alone(entry):
 
     names = {check["mistake"] for check in failed} - {None}
     assert names <= set(entry["mistakes"])
-    assert bool(names) == (bool(entry["mistakes"]) and not entry.get("unnamed"))
+    assert bool(names) == is_named(entry), [check["message"] for check in failed]
 
 
 def test_the_corpus_is_large_and_mostly_named():
     """The test above holds each entry to its `unnamed` flag, so the flags can be counted."""
-    named = [entry for entry in WRONG if entry["mistakes"] and not entry.get("unnamed")]
+    named = [entry for entry in WRONG if is_named(entry)]
     assert len(CORRECT) >= 40
     assert len(WRONG) >= 100
     assert len(named) / len(WRONG) >= 0.85

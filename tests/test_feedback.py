@@ -55,7 +55,7 @@ def checked(changes, parts=()):
         (
             changed("game", "<= 16", "<= 17"),
             "game.dealer",
-            "took 2 cards; it should take none.",
+            "took 1 card; it should take none.",
             "dealer-draws-on-17",
         ),
     ],
@@ -83,6 +83,16 @@ def test_check_says_waiting_where_grade_follows_through():
     marks = scores(graded(BROKEN_CARD))
     assert marks["card"] < 10
     assert marks | {"card": 10} == FULL
+
+
+def test_a_failure_that_never_touches_the_broken_part_is_not_waiting():
+    changes = changed("scoring", "total + 10 <= TARGET_SCORE", "False")
+    changes |= changed("twentyone", "(i + 1)", "(i)")
+    changes |= changed("game", "return Outcome.TIE", "return Outcome.PLAYER")
+    failed = failures(checked(changes))
+    assert failed["twentyone.fair"]["mistake"] == "never-stays-put"
+    assert failed["game.winner_by_total"]["mistake"] == "ties-go-to-player"
+    assert failed["game.dealer"]["status"] == failed["deck.total"]["status"] == "waiting"
 
 
 @pytest.mark.parametrize("lost", ["def broken(:\n", "", STARTERS["stack"]])

@@ -21,7 +21,7 @@ PYTHONS = [
     sys.executable,
     *filter(None, os.environ.get("CARDLAB_TEST_PYTHONS", "").split(os.pathsep)),
 ]
-EXAMPLE_SCORES = [100, 92, 89, 60, 98, 0]
+EXAMPLE_SCORES = [100, 94, 92, 60, 98, 0]
 
 
 def environment(folder, *requirements, python=sys.executable):

@@ -195,7 +195,8 @@ def test_named_constants(student: Student) -> None:
     """The constructor names the constants, not their numbers"""
     cases = [(rank, 1) for rank in (-50, -1, 0, 1, 12, 13)] + [(4, s) for s in (-50, -1, 0, 3, 4)]
     usual = student.each(renumbered_faces, cases, lambda rank, suit: made(rank + ACE, suit))
-    if all(got in (list(case), None) for got, case in zip(usual, cases, strict=True)):
+    made_cards = [(got, case) for got, case in zip(usual, cases, strict=True) if got]
+    if not any(None not in got and got != list(case) for got, case in made_cards):
         student.fail("The constructor does not use the constants: it corrects nothing yet.")
     moved = student.with_constants({name: number + 100 for name, number in CONSTANTS.items()})
     seen = moved.attempts(renumbered_faces, cases, lambda *_: "Card()")

@@ -51,9 +51,7 @@ def _report(experiment: Experiment, options: Namespace) -> None:
         for shuffle in (name for name in ("simple", "fisher-yates") if name in shuffles):
             decks = experiment.decks(shuffle, _PRINTED_SHUFFLES)
             print(f"The {shuffle} shuffle, top card first:\n{text.decks_text(decks)}")
-            print(
-                f"{text.return_text(experiment.cards_at_home())}\n" if shuffle == "simple" else ""
-            )
+            print(f"{text.return_text(experiment.journey())}\n" if shuffle == "simple" else "")
 
     def show(number: int, deals: str) -> None:
         print(f"--- Game {number} ---\n{for_terminal(deals)}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from autograder.errors import UsageError
-from autograder.experiment.simulation import Experiment, Rates
+from autograder.experiment.simulation import Experiment, Journey, Rates
 from autograder.experiment.statistics import riffle_distances
 
 # Told apart by shape as well as by colours that colour-blind readers can separate.
@@ -37,14 +37,14 @@ def draw_outcomes(figure: Any, results: Sequence[Rates]) -> None:
                 [row.times + nudge for row in rows],
                 [100 * rate.rate for rate in rates],
                 [[100 * (r.rate - r.low) for r in rates], [100 * (r.high - r.rate) for r in rates]],
-                color=colour, marker=marker, markersize=4, linewidth=1, capsize=2, label=shuffle,
+                color=colour, marker=marker, markersize=4, linewidth=1, linestyle=":", capsize=2, label=shuffle,
             )  # fmt: skip
         times = sorted({row.times for row in results})
         axes.set(title=title, xlabel="shuffles before each game", xticks=times)
         axes.set(xlim=(times[0] - 0.6, times[-1] + 0.6), ylim=(0, None))
         _tidy(axes)
     figure.axes[0].set_ylabel("% of sessions, with 95% interval")
-    figure.axes[-1].legend(frameon=False)
+    figure.axes[-1].legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def draw_landings(figure: Any, experiment: Experiment, rows: Sequence[tuple[str, int]]) -> None:
@@ -59,12 +59,14 @@ def draw_landings(figure: Any, experiment: Experiment, rows: Sequence[tuple[str,
     figure.colorbar(picture, ax=panels, extend="max", shrink=0.7, label="chance (1 = fair)")
 
 
-def draw_return(axes: Any, at_home: list[int]) -> None:
-    axes.plot(at_home, color=_STYLES["simple"][0], marker="o", markersize=3, linewidth=1)
-    axes.set(xlabel="simple shuffles", ylabel="cards in their starting place")
-    is_back = at_home[-1] == at_home[0]
-    axes.set_title(f"{'Back' if is_back else 'Not yet back'} at the start after {len(at_home) - 1}")
-    _tidy(axes)
+def draw_return(axes: Any, journey: Journey) -> None:
+    shuffles, size = len(journey.orders) - 1, max(map(max, journey.orders))
+    columns = list(zip(*journey.orders, strict=True))
+    edges = (-0.5, shuffles + 0.5, size + 0.5, 0.5)
+    picture = axes.imshow(columns, "viridis", aspect="auto", extent=edges, interpolation="nearest")
+    axes.figure.colorbar(picture, ax=axes, label="where the card began")
+    axes.set(xlabel="simple shuffles", ylabel="place in the deck (1 = top)")
+    axes.set_title(f"{'Back' if journey.is_back else 'Not yet back'} at the start after {shuffles}")
 
 
 def draw_riffles(axes: Any) -> None:
@@ -89,7 +91,7 @@ def overview(experiment: Experiment, results: Sequence[Rates]) -> Any:
     for index, name in enumerate(curves, 1):
         axes = bands[2].add_subplot(1, len(curves), index)
         if name == "simple":
-            draw_return(axes, experiment.cards_at_home())
+            draw_return(axes, experiment.journey())
         else:
             draw_riffles(axes)
     return figure

@@ -36,8 +36,8 @@ def orders(lab: Any, setup: dict[str, Any], name: str, times: int, until_back: b
             raise ValueError("the shuffle did not give back the same cards")
         if until_back and seen[-1] == seen[0]:
             break
-    if until_back:  # Only how many cards are where they started.
-        return [sum(map(int.__eq__, order, seen[0])) for order in seen]
+    if until_back:  # A picture needs no more than a hundred or so of a shoe's places.
+        return [seen[-1] == seen[0], [order[:: len(order) // 105 + 1] for order in seen]]
     return [[[lab.plain(c.get_rank()), lab.plain(c.get_suit())] for c in cards], seen]
 
 

@@ -43,6 +43,11 @@ class Rates(NamedTuple):
     tie: Rate
 
 
+class Journey(NamedTuple):
+    is_back: bool
+    orders: list[list[int]]  # At the start and after each shuffle: where each card began.
+
+
 @dataclass
 class Experiment:
     program: Program
@@ -64,9 +69,9 @@ class Experiment:
         faces, orders = self._ask(probes.orders, shuffle, times, False, work=times)
         return [[tuple(faces[number - 1]) for number in order] for order in orders]
 
-    def cards_at_home(self, shuffle: str = "simple", most: int = 400) -> list[int]:
-        """After each shuffle, how many cards are where they began, until all of them are."""
-        return list(self._ask(probes.orders, shuffle, most, True, work=most))
+    def journey(self, most: int = 400) -> Journey:
+        """Repeat the simple shuffle until the deck is back where it started."""
+        return Journey(*self._ask(probes.orders, "simple", most, True, work=most))
 
     def landings(self, shuffle: str, times: int, trials: int = 1000) -> list[list[float]]:
         """For each starting place, the share of trials that ended in each place."""

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 
 from autograder.checks.words import RANK_LABELS, SUIT_NAMES
-from autograder.experiment.simulation import Face, Rates
+from autograder.experiment.simulation import Face, Journey, Rates
 from autograder.experiment.statistics import Rate
 from autograder.safe_text import counted
 
@@ -29,9 +29,9 @@ def decks_text(decks: list[list[Face]]) -> str:
     return "\n".join(line.replace("~", " ").rstrip() for line in lines)
 
 
-def return_text(at_home: list[int]) -> str:
-    shuffles = counted(len(at_home) - 1, "simple shuffle")
-    if at_home[-1] == at_home[0]:
+def return_text(journey: Journey) -> str:
+    shuffles = counted(len(journey.orders) - 1, "simple shuffle")
+    if journey.is_back:
         return f"After {shuffles}, every card is back where it started."
     return f"The deck is not yet back where it started after {shuffles}."
 

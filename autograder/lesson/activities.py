@@ -93,9 +93,9 @@ def show_shuffles(shuffle: str, times: int = 4, **settings: Any) -> None:
 
 @_when_ready
 def plot_return(**settings: Any) -> None:
-    """Repeat the simple shuffle, and count the cards that are back where they started."""
-    at_home, figure = _experiment(settings).cards_at_home(), plots.new_figure(7, 3)
-    plots.draw_return(figure.add_subplot(), at_home)
+    """Repeat the simple shuffle, until the deck is back where it started. Each column is a deck."""
+    journey, figure = _experiment(settings).journey(), plots.new_figure(8, 4)
+    plots.draw_return(figure.add_subplot(), journey)
     _show(figure)
 
 

@@ -26,8 +26,9 @@ def document(title: str, *body: Html, sortable: bool = False) -> str:
     )
 
 
-def meter(share: float) -> Html:
-    return tag("span", tag("span", style=f"width:{100 * share:.0f}%"), class_="meter")
+def meter(share: float, label: str) -> Html:
+    bar = tag("span", tag("span", style=f"width:{100 * share:.0f}%"), class_="meter")
+    return tag("span", bar, tag("span", label, class_="marks"))
 
 
 def bullets(items: list[str] | list[Html]) -> Html:

@@ -92,10 +92,10 @@ def _pass_rates(results: Sequence[Result]) -> list[Html]:
         rows, shares = [], []
         for checks in zip(*(part["checks"] for part in parts), strict=True):
             shares.append(sum(check["status"] == "passed" for check in checks) / len(checks))
-            rate = tag("td", meter(shares[-1]), f"{shares[-1]:.0%}", class_="number")
+            rate = tag("td", meter(shares[-1], f"{shares[-1]:.0%}"), class_="number")
             rows.append(tag("tr", tag("td", checks[0]["title"]), rate))
         mean = statistics.mean(shares)
-        summary = tag("summary", parts[0]["name"], tag("span", meter(mean), f"{mean:.0%}"))
+        summary = tag("summary", parts[0]["name"], meter(mean, f"{mean:.0%}"))
         sections.append(tag("details", summary, tag("table", *rows)))
     return sections
 
@@ -119,8 +119,7 @@ def _row(result: Result) -> Html:
         numbers[-3] = "error"
         numbers[-1] = "error" if result["override"] is None else numbers[-1]
     feedback = f"feedback/{result['page']}.html"
-    links = [tag("a", "feedback", href=feedback), " "]
-    links += [tag("a", "code", href=f"code/{result['page']}.html"), " "]
+    links = [tag("a", "code", href=f"code/{result['page']}.html"), " "]
     links += [tag("a", "answers", href=f"{feedback}#answers")] * bool(result["answers"])
     cells = (tag("td", number, class_="number") for number in numbers)
-    return tag("tr", tag("td", who(result)), *cells, tag("td", *links))
+    return tag("tr", tag("td", _link(result)), *cells, tag("td", *links))

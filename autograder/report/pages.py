@@ -52,7 +52,7 @@ def _how_it_adds_up(result: Result) -> Iterator[str]:
 
 def _part(part: PartResult) -> Html:
     share = part["score"] / part["max_score"] if part["max_score"] else 1
-    marks = tag("span", meter(share), f"{part['score']:g} / {part['max_score']:g}")
+    marks = meter(share, f"{part['score']:g} / {part['max_score']:g}")
     statuses = {check["status"] for check in part["checks"]}
     opened = {"open": "open"} if statuses - {"passed", "todo"} else {}
     said: set[str] = set()
@@ -62,14 +62,13 @@ def _part(part: PartResult) -> Html:
 
 def _check(check: CheckResult, said: set[str]) -> Html:
     """`said` holds what this part has shown already, so that nothing is said twice."""
-    details = []
-    if check["status"] == "passed":
-        details += [tag("div", check["message"], class_="soft")] * bool(check["message"])
-    else:
-        message, advice = check["message"], check["advice"] or ""
-        details += [tag("pre", message)] * (message not in said)
-        details += [tag("div", advice, class_="advice")] * bool(advice and advice not in said)
-        said |= {message, advice}
+    message, advice = check["message"], check["advice"] or ""
+    remark = (
+        tag("div", message, class_="soft") if check["status"] == "passed" else tag("pre", message)
+    )
+    pieces = {message: remark, advice: tag("div", advice, class_="advice")}
+    details = [piece for text, piece in pieces.items() if text and text not in said]
+    said.update(pieces)
     return tag(
         "tr",
         tag("td", STATUS_WORDS[check["status"]].lower(), class_=f"status {check['status']}"),

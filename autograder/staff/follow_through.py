@@ -11,7 +11,6 @@ from functools import lru_cache
 from itertools import takewhile
 
 from autograder import syntax
-from autograder.client import Client
 from autograder.course import Course
 from autograder.marking import mark
 from autograder.parts import upstream
@@ -60,7 +59,7 @@ def _retry(
     # Sound parts are kept at first, since this one may lean on helpers that they add.
     for replaced in (broken, written) if broken != written else (broken,):
         swapped = {p: _reference_with_extras(p, program.sources.get(p, "")) for p in replaced}
-        with Client(program.with_modules(swapped), sitting.client.limits, record) as client:
+        with sitting.client.sibling(swapped) as client:
             retry = Sitting(client, checks, sitting.hidden)
             for check in checks:
                 first = verdicts.get(check.id)
@@ -77,7 +76,7 @@ def _all_passed(verdicts: list[Verdict]) -> bool:
 
 def _better(sitting: Sitting, check: Check, retried: Verdict, broken: list[str]) -> Verdict:
     if retried.status == "passed":  # No need to run it on a broken part, which may well hang.
-        return Verdict("passed", f"Passes with a correct {' and '.join(broken)}.")
+        return Verdict("passed", f"Marked with a correct {' and '.join(broken)} in place of yours.")
     own = sitting.verdict(check)
     if retried == own or own.status in ("passed", "error"):
         return own

@@ -1,6 +1,7 @@
 """The Gradescope autograder: its zip, and the program that its run_autograder starts."""
 
 import json
+import re
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -56,7 +57,8 @@ def _results(result: Result, course: Course, metadata: dict[str, Any]) -> dict[s
         known_as = [
             str(user[key]) for user in users for key in ("email", "sid", "name") if key in user
         ]
-        submitted = datetime.fromisoformat(metadata["created_at"].replace("Z", "+00:00"))
+        stamp = re.sub(r"\.\d+", "", metadata["created_at"])
+        submitted = datetime.strptime(stamp, "%Y-%m-%dT%H:%M:%S%z")
         days = lateness.days_late(course.deadline, submitted, known_as)
         if penalty := lateness.penalty(course.deadline, days, result["score"]):
             lines.append(f"{counted(days, 'day')} late: {penalty:g} marks off.")

@@ -94,12 +94,17 @@ def _deck(rng: Random, *top: int) -> list[int]:
 
 
 def _turns(starts: list[tuple[list[int], list[int]]]) -> dict[str, Any]:
-    player = [_turn(player_takes, *start, True) for start in starts]
+    player = _simplest_first([_turn(player_takes, *start, True) for start in starts])
+    dealer = _simplest_first([_turn(dealer_takes, *start, True) for start in starts if start[0]])
     return {
         "player": [turn for turn in player if len(turn[2]) == 1],
         "coin": [turn for turn in player if len(turn[2]) == 2],
-        "dealer": [_turn(dealer_takes, *start, True) for start in starts if start[0]],
+        "dealer": dealer,
     }
+
+
+def _simplest_first(turns: list[list[Any]]) -> list[list[Any]]:
+    return sorted(turns, key=lambda turn: (len(turn[1]), 1 in turn[0], -len(turn[0])))
 
 
 def _disguised(row: list[Any], rng: Random) -> list[Any]:
@@ -161,6 +166,6 @@ def _game_sizes(rng: Random, public: bool) -> list[tuple[int, int]]:
 
 def _game(rng: Random, sessions: int, supply: int) -> list[Any]:
     """[deck, sessions, the three counts]. Two odd cards start a session that cannot finish."""
-    outcomes = rng.choices(list(_QUICK), k=supply)
+    outcomes = rng.sample(list(_QUICK) * (supply // 3 + 1), supply)
     deck = [rank for outcome in outcomes for rank in _QUICK[outcome]] + [10, 10]
     return [deck, sessions, [outcomes[:sessions].count(name) for name in _QUICK]]

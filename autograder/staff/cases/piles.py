@@ -51,7 +51,7 @@ def deck_cases(rng: Random, public: bool) -> dict[str, Any]:
 def reader_cases(rng: Random, public: bool) -> dict[str, Any]:
     """Files as text, with their cards as [rank, suit] in file order."""
     pack = [(rank, suit) for suit in (1, 2, 3, 0) for rank in range(13, 0, -1)]
-    some = rng.sample(pack, 5)
+    some = rng.sample([face for face in pack if 1 < face[0] < 10], 5)
     plain = [rng.choices(pack, k=14)]
     if public:
         some = [(13, 1), (7, 0), (1, 3), (12, 2), (4, 1)]

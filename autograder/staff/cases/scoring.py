@@ -26,13 +26,11 @@ def cases(rng: Random, public: bool) -> dict[str, Any]:
         hands = [list(hand) for size in range(6) for hand in _playable(size)]
         hands += [hand[::-1] for hand in hands if ACE in hand and hand[-1] != ACE]
         hands += [[a, ACE, b] for a, b in product((2, 5, 6, 10), repeat=2)]
-        turned = [1, 5, 10, 13, -1, -5, -13]
-        down = [list(hand) for size in (1, 2, 3) for hand in product(turned, repeat=size)]
     else:
         hands = [_random_hand(rng, rng.randint(3, 6), top) for top in (10, 13) * 40]
         hands += [[*hand[:2], ACE, *hand[2:]] for hand in hands[:30]]
         hands += [[ACE, *hand] for hand in hands[-15:]]
-        down = [[rng.choice((rank, rank, -rank)) for rank in hand] for hand in hands[-40:]]
+        hands = [_until_bust(hand) for hand in hands]
     long = [_random_hand(rng, rng.randint(6, 12), rng.choice((2, 3, 5))) for _ in range(40)]
     if public:
         long += [[ACE] * size for size in (11, 12, 21, 22)]
@@ -44,7 +42,7 @@ def cases(rng: Random, public: bool) -> dict[str, Any]:
         "pictures": [hand for hand in aceless if max(hand, default=0) > 10],
         "one_ace": [hand for hand in hands if hand.count(ACE) == 1],
         "several_aces": [hand for hand in hands if hand.count(ACE) > 1],
-        "face_down": [hand for hand in down if min(hand) < 0],
+        "face_down": _face_down_hands(rng, public),
         "long": sorted(long, key=len),
     }
     tables: dict[str, Any] = {name: _table(group, True) for name, group in groups.items()}
@@ -57,10 +55,22 @@ def _table(hands: list[list[int]], soft: bool) -> dict[str, Any]:
     return {"hands": hands, "scores": [score(hand, soft) for hand in hands]}
 
 
+def _face_down_hands(rng: Random, public: bool) -> list[list[int]]:
+    """What lies face up is kept easy, so that a mistake about aces is not paid for here too."""
+    number, picture = (5, 13) if public else (rng.randint(2, 8), rng.randint(10, 12))
+    ranks = (number, -number, ACE, -ACE, 10, -picture)
+    hands = [list(hand) for size in (1, 2, 3) for hand in product(ranks, repeat=size)]
+    return [hand for hand in hands if min(hand) < 0 and _high(hand) < TARGET]
+
+
 def _playable(size: int) -> list[Hand]:
     """Hands that were not yet bust before their last card."""
     hands = combinations_with_replacement(RANKS, size)
     return [hand for hand in hands if _low(hand[:-1]) <= TARGET]
+
+
+def _until_bust(hand: list[int]) -> list[int]:
+    return hand if _low(hand[:-1]) <= TARGET else _until_bust(hand[:-1])
 
 
 def _random_hand(rng: Random, size: int, highest: int) -> list[int]:

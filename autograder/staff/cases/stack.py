@@ -39,7 +39,7 @@ def cases(rng: Random, public: bool) -> dict[str, Any]:
         ],
         "empty": [
             [*filled(n), *[POP] * n, refused, LEN, *filled(1), POP]
-            for n in (0, sizes[0])
+            for n in (0, sizes[0], sizes[-1])
             for refused in (POP, PEEK)
         ],
         "positions": [[*filled(n), step, LEN, *[POP] * n] for n, step in outside],
