@@ -40,6 +40,7 @@ class Record:
     out_of_time: bool = False
     protections: list[str] | None = None
     refused: dict[str, None] = field(default_factory=dict)
+    doubts: dict[str, None] = field(default_factory=dict)  # For staff to settle.
     skipped: dict[tuple[Place, str], Stopped] = field(default_factory=dict)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime, time, tzinfo
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.errors import UsageError, suggestion
 from autograder.parts import PARTS, QUESTIONS, upstream
@@ -60,20 +60,26 @@ class Course:
         return all(part in self.points or part in self.provided for part in parts)
 
 
+class Settings(NamedTuple):
+    course: Course
+    text: str = ""
+    path: Path | None = None
+
+
 def find_course(given: Path | None, *folders: Path) -> Course:
-    return read_course(given, *folders)[0]
+    return read_settings(given, *folders).course
 
 
-def read_course(given: Path | None, *folders: Path) -> tuple[Course, str]:
-    """The course, and the text that it was read from. With no file, the defaults."""
+def read_settings(given: Path | None, *folders: Path) -> Settings:
+    """From the file that was named, or the first course.toml in these folders, or the defaults."""
     found = (folder / FILE_NAME for folder in folders if (folder / FILE_NAME).is_file())
     if (path := given or next(found, None)) is None:
-        return Course(), ""
+        return Settings(Course())
     try:
         text = unix_lines(decode(path.read_bytes()).text)
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
-    return parse_course(text, str(path)), text
+    return Settings(parse_course(text, str(path)), text, path.resolve())
 
 
 def parse_course(text: str, name: str) -> Course:

@@ -74,6 +74,14 @@ def from_syntax_error(program: Program, module: str, error: SyntaxError) -> Fail
     return Failure(f"{type(error).__name__}: {error.msg}\n{where}", "syntax-error")
 
 
+def add_uncalled_method(program: Program, part: str, failure: Failure) -> None:
+    """`if deck.is_empty:` raises nothing and is always true, so only the source can show it."""
+    line = syntax.uncalled_in_condition(program.sources.get(part, ""), {"is_empty", "is_face_up"})
+    if line and (quoted := program.quote((part, line))) not in failure.message:
+        failure.message += f"\n{quoted}"
+    failure.mistake = "method-not-called" if line else None
+
+
 def left_out_note(program: Program, place: Place, reason: Raised | Stopped) -> str:
     happened = _what_it_did(reason)[1] if isinstance(reason, Raised) else _CAUSES[reason.cause][1]
     if isinstance(reason, Stopped) and reason.progress.asked:
@@ -95,6 +103,8 @@ def _slip_on_line(raised: Raised, line: str) -> str | None:
         return None
     if "'float' object cannot be interpreted as an integer" in raised.text:
         return "float-division"
+    if not raised.places and re.match("'(bool|int)' object is not callable", raised.text):
+        return "field-hides-method"
     if "'int' object is not callable" in raised.text and re.search(r"[Cc]ards\(", line):
         return "property-called"
     return None

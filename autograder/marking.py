@@ -42,6 +42,7 @@ def mark(
     record = client.record
     result["protections"] = [] if record.protections is None else ["limits", *record.protections]
     result["attention"] += [f"the code tried to {attempt}" for attempt in record.refused]
+    result["attention"] += record.doubts
     if record.out_of_time:
         result["attention"].append("it used up its time, so some checks were not run")
     return result

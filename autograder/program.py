@@ -1,9 +1,10 @@
 """A submission made ready to run: its modules and our given ones, compiled for a worker."""
 
+import re
 from functools import cached_property
 
 from autograder import syntax
-from autograder.parts import GIVEN_MODULES, PARTS
+from autograder.parts import GIVEN_MODULES, PARTS, with_upstream
 from autograder.worker.loader import STUDENT_INIT, Compiled
 
 Place = tuple[str, int]  # A module and a line in it.
@@ -47,6 +48,13 @@ class Program:
         """A part's module, and the student's helper modules."""
         others = {*PARTS, *GIVEN_MODULES} - {part}
         return {name: source for name, source in self.sources.items() if name not in others}
+
+    def rests_on(self, part: str) -> list[str]:
+        """The parts that this one needs, and any other earlier ones that it imports."""
+        earlier = list(PARTS)[: list(PARTS).index(part)]
+        imports = re.findall(r"^\s*(?:from|import) .*", self.sources.get(part, ""), re.MULTILINE)
+        words = set(re.findall(r"\w+", " ".join(imports)))
+        return with_upstream(*PARTS[part].needs, *words.intersection(earlier))
 
     def is_started(self, part: str) -> bool:
         return syntax.is_started(PARTS[part], self.sources.get(part, ""))

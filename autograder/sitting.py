@@ -7,7 +7,7 @@ from autograder import catalogue, explain
 from autograder.client import Client
 from autograder.errors import GraderFault
 from autograder.explain import Failure
-from autograder.parts import PARTS, upstream
+from autograder.parts import PARTS
 from autograder.results import Status
 from autograder.student import Student
 
@@ -49,7 +49,8 @@ class Sitting:
         verdict = self.verdict(check)
         if verdict.status in ("passed", "todo", "error") or verdict.mistake == "syntax-error":
             return verdict
-        earlier = (c for c in self.checks if c.part in upstream(check.part) and not c.is_style)
+        needed = self.program.rests_on(check.part)
+        earlier = (c for c in self.checks if c.part in needed and not c.is_style)
         broken = list(dict.fromkeys(c.part for c in earlier if self.verdict(c).status != "passed"))
         if not broken or self._without(broken).verdict(check) == verdict:
             return verdict
@@ -57,7 +58,7 @@ class Sitting:
         return Verdict("waiting", f"waiting on {broken[0]}. {effect}")
 
     def _without(self, parts: list[str]) -> "Sitting":
-        """The same code with these parts made unusable. What fails just the same never used them."""
+        """The code with these parts made unusable. What fails just the same never used them."""
         if (key := tuple(parts)) not in self._variants:
             disabled = {}
             for part in parts:
@@ -87,6 +88,8 @@ class Sitting:
             if is_hidden := not used.isdisjoint(hidden):
                 self.run(check, hidden)
         except Failure as failure:
+            if failure.status == "failed" and failure.mistake is None:
+                explain.add_uncalled_method(self.program, check.part, failure)
             mistake = failure.mistake if failure.mistake in catalogue.mistakes() else None
             return Verdict(failure.status, failure.message[:2000], mistake, is_hidden)
         except AssertionError as error:

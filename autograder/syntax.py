@@ -12,6 +12,7 @@ from autograder.parts import Part
 from autograder.worker.loader import Statement, file_name
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+_PRINTERS = {"print", "pprint", "write", "debug", "info", "warning", "log"}
 _TOO_COMPLEX = (MemoryError, RecursionError, ValueError, OverflowError)
 
 
@@ -139,8 +140,20 @@ def enclosing_loop(source: str, line: int) -> int:
     return line
 
 
+def uncalled_in_condition(source: str, methods: set[str]) -> int | None:
+    """The first line whose condition names one of these methods without calling it."""
+    nodes = (node for top in body_of(source) for node in ast.walk(top))
+    tests = [node.test for node in nodes if isinstance(node, ast.If | ast.While | ast.IfExp)]
+    for test in tests:
+        if isinstance(test, ast.Attribute) and test.attr in methods:
+            return test.lineno
+        if isinstance(test, ast.BoolOp | ast.UnaryOp):
+            tests += test.values if isinstance(test, ast.BoolOp) else [test.operand]
+    return None
+
+
 def is_in_print(source: str, line: int) -> bool:
-    """Is this line part of a print(), or of a loop that does nothing but print?"""
+    """Is this line part of a call that prints or logs, or of a loop that does nothing else?"""
     nodes = (node for top in body_of(source) if _spans(top, line) for node in ast.walk(top))
     return any(isinstance(n, ast.stmt) and _spans(n, line) and _only_prints(n) for n in nodes)
 
@@ -149,7 +162,8 @@ def _only_prints(node: ast.stmt) -> bool:
     if isinstance(node, ast.For):
         return all(map(_only_prints, node.body))
     call = node.value if isinstance(node, ast.Expr) else None
-    return isinstance(call, ast.Call) and getattr(call.func, "id", "") == "print"
+    function = call.func if isinstance(call, ast.Call) else None
+    return getattr(function, "id", getattr(function, "attr", "")) in _PRINTERS
 
 
 def _spans(node: ast.stmt, line: int) -> bool:

@@ -21,6 +21,8 @@ class Trial(Client):
     """Use in a `with` block. `parts` are those that the probes call."""
 
     def __init__(self, program: Program, limits: Limits, *parts: str) -> None:
+        if absent := [part for part in with_upstream(*parts) if part not in program.sources]:
+            raise NotReady(f"This needs {', '.join(absent)}, which this folder does not have.")
         if missing := [part for part in with_upstream(*parts) if not program.is_started(part)]:
             raise NotReady(f"This runs on your own code. Still to do: {', '.join(missing)}.")
         for part in with_upstream(*parts):

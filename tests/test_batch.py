@@ -59,6 +59,13 @@ def test_a_regrade_redoes_only_what_changed(cardlab, tmp_path, small_course, mon
     assert "unchanged" not in cardlab(*GRADE) or sys.platform != "linux"
 
 
+def test_nothing_is_replaced_or_dropped_unawares(cardlab, tmp_path, small_course):
+    written(tmp_path, {"class/a.zip": work_zip(), "late/b.zip": work_zip(), "mine/grades.csv": "x"})
+    assert "not ours to replace" in cardlab("grade", "class", "--out", "mine", expect=2)
+    cardlab(*GRADE)
+    assert "no longer in the results: a." in cardlab("grade", "late", "--out", "out")
+
+
 @posix_only
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
 def test_an_interrupted_run_leaves_nothing_running_and_resumes(

@@ -99,3 +99,19 @@ def test_grade_applies_the_penalty_and_never_guesses(cardlab, tmp_path, small_co
     ]  # fmt: skip
     assert "No time stamp came with 1 hand-in" in printed
     assert "These extensions match no hand-in: nobody." in printed
+
+
+def test_results_stay_tied_to_their_settings(cardlab, tmp_path, small_course, monkeypatch):
+    written(tmp_path / "class", {"ada.zip": work_zip()})
+    cardlab("grade", "class", "--out", "out")
+    monkeypatch.chdir(written(tmp_path / "elsewhere", {}))
+    assert "(1 unchanged)" in cardlab("grade", "../class", "--out", "../out")
+    small_course.write_text(small_course.read_text() + DEADLINE)
+    assert "has changed" in cardlab("export", "../out", "--gradebook", "any.csv", expect=2)
+
+
+def test_an_extension_for_a_shared_name_is_refused(cardlab, tmp_path, small_course):
+    small_course.write_text(small_course.read_text() + DEADLINE)
+    names = [f"{n}-9 - Bo Marsh - Mar 8, 2026 905 PM - work.zip" for n in (1, 2)]
+    written(tmp_path / "class", dict.fromkeys(names, work_zip()))
+    assert "fits 1, 2. Use an id." in cardlab("grade", "class", "--out", "out", expect=2)

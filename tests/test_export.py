@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from autograder.course import Course
+from autograder.course import Course, Settings
 from autograder.staff.publish import Graded, publish
 from support import graded, written
 
@@ -47,7 +47,7 @@ def export(cardlab, tmp_path, perfect):
             for number, (student, name, source) in enumerate(people)
         ]
         results = [r if r["has_work"] else r | {"score": 0} for r in results]
-        publish(tmp_path / "out", Graded("", Course(), results))
+        publish(tmp_path / "out", Graded(Settings(Course()), results))
         sheet = marks or "student,q1\n" + "".join(f"{person[0]},2.5\n" for person in people)
         written(tmp_path, {"out/marks.csv": sheet, "book.csv": gradebook})
         printed = cardlab("export", "out", "--gradebook", "book.csv", *options, expect=expect)
@@ -123,8 +123,19 @@ def test_namesakes_are_never_guessed_between(export):
 
 def test_a_hand_in_without_code_is_left_for_a_person(export):
     template = CANVAS.replace("aquill", "empty")
-    filled, printed = export(template.format(""), ("empty", "", "folder"), marks="student\n")
+    filled, printed = export(template.format(""), ("empty", "", "folder"))
     assert (filled.decode(), "No code could be read" in printed) == (template.format(""), True)
+
+
+def test_a_moodle_teams_id_is_not_a_participants(export):
+    assert export(MOODLE.format(""), ("731", "Team Red", "moodle"))[0].decode() == MOODLE.format("")
+
+
+def test_a_moodle_worksheet_in_another_language_keeps_its_maximum(export):
+    sheet = 'ID,Name,Status,Bewertung,Bestwertung\nTeilnehmer/in 731,Ada Quill,,{},"60,00"\n'
+    options = ("--column", "Bewertung", "--scale")
+    filled, _ = export(sheet.format(""), ("731", "Ada Quill", "moodle"), options=options)
+    assert filled.decode() == sheet.format('"51,25"')
 
 
 def test_moodle_gets_comments_and_a_feedback_zip(export, tmp_path):
@@ -147,7 +158,10 @@ def test_moodle_gets_comments_and_a_feedback_zip(export, tmp_path):
         ("a,b\n1,2", (), "not a gradebook"),
         ("", (), "not a gradebook"),
         (CANVAS, ("--out", "book.csv"), "is never changed"),
-        (CANVAS, ("--out", "out/marks.csv"), "one of the results"),
+        (CANVAS, ("--out", "out/marks.csv"), "not an earlier export"),
+        (CANVAS, ("--out", "."), "is never changed"),
+        (CANVAS, ("--column", "ID"), "says who a student is"),
+        (CANVAS.replace("Blackjack", "Blackjack quiz"), (), "Say which column"),
     ],
 )
 def test_refusals(export, gradebook, options, said):

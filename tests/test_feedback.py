@@ -118,6 +118,39 @@ def test_follow_through_keeps_the_students_helpers():
     assert scores(graded(submission(stack=stack, deck=deck).modules))["deck"] == 10
 
 
+def test_follow_through_runs_helpers_that_use_the_students_own_fields():
+    stack = REFERENCE["stack"].replace("_size", "_count").replace("_top", "_head")
+    stack = stack.replace("        return item\n", "") + (
+        "    @property\n    def size(self): return self._count\n"
+        "    def clear(self): self._head, self._count = None, 0\n"
+    )
+    changes = {"stack": stack} | changed("simple_shuffle", "len(deck)", "deck.size")
+    changes |= changed(
+        "game",
+        "self.player, self.dealer = Deck(), Deck()",
+        "self.player.clear(); self.dealer.clear()",
+    )
+    assert scores(graded(changes)) | {"stack": 14} == FULL
+
+
+def test_follow_through_reaches_past_a_syntax_error():
+    deck = changed("deck", '"Deck") -> None:', '"Deck") -> None')["deck"]
+    deck += "    def deal_to(self, hand): hand.push(self.pop())\n"
+    game = REFERENCE["game"].replace(
+        "hand.push(self.main_deck.pop())", "self.main_deck.deal_to(hand)"
+    )
+    game = game.replace("blackjack.scoring", "blackjack.twentyone")
+    marks = scores(graded({"deck": deck, "game": game, "twentyone": "def ("}))
+    assert marks == FULL | {"deck": 0, "twentyone": 0}
+
+
+def test_staff_are_told_when_follow_through_cannot_decide():
+    card = REFERENCE["card"].replace("_rank", "_r").replace("get_r(", "get_rank(")
+    changes = changed("scoring", "card.get_rank()", "card._r")
+    result = graded(changes | {"card": card.replace("<= Card.KING", "< Card.KING")})
+    assert result["attention"][0].startswith("scoring may fail only because")
+
+
 def test_nothing_from_a_retry_is_shown():
     spy = (
         "def get_score(hand, soft_aces=True):\n"

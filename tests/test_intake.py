@@ -97,9 +97,33 @@ def students(tmp_path, files):
     return {h.student: h.load() for h in find_hand_ins(written(tmp_path / "in", files))[0]}
 
 
-def test_names_that_only_look_like_canvas_are_not_merged(tmp_path):
-    found = students(tmp_path, {"ada_2026_01_hw.zip": work_zip(), "bo_2026_01_hw.zip": work_zip()})
-    assert list(found) == ["ada_2026_01_hw", "bo_2026_01_hw"]
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("ada_2026_01_hw", "bo_2026_01_hw"),
+        ("cs_101_2027_ada", "cs_101_2027_bo"),
+        ("lab_3_20270011_ada", "lab_3_20270012_bo"),
+    ],
+)
+def test_names_that_only_look_like_canvas_are_not_merged(tmp_path, names):
+    assert tuple(students(tmp_path, {f"{name}.zip": work_zip() for name in names})) == names
+
+
+@pytest.mark.parametrize("prefix", ["lab3/", "2027/spring/"])
+def test_wrappers_and_gradebooks_are_seen_through(tmp_path, prefix):
+    files = {f"{prefix}{name}": work_zip() for name in ("ada.zip", "bo.zip")}
+    assert list(students(tmp_path, files | {f"{prefix}cy.py": CARD, "book.csv": b""})) == [
+        "ada",
+        "bo",
+        "cy",
+    ]
+
+
+def test_a_hand_in_that_may_be_several_students_is_flagged(tmp_path):
+    files = {"mon/ada.zip": work_zip(), "mon/bo.zip": work_zip()}
+    files["tue.zip"] = zipped({"cy_1_7_card.py": CARD, "dee_2_8_card.py": CARD})
+    for work in students(tmp_path, files).values():
+        assert work.attention[0].startswith("this may be several students' work")
 
 
 def test_one_id_with_two_names_is_kept_apart_and_flagged(tmp_path):

@@ -47,6 +47,8 @@ ALL = {name: source.strip() for name, source in REFERENCE.items()}
         {"a.zip": zipped(module_files(prefix="work\\blackjack\\"))},
         module_files() | module_files(STARTERS, "original/blackjack/"),
         module_files() | {"env/pyvenv.cfg": "", "env/lib/card.py": WRONG_CARD},
+        {"a.zip": zipped(module_files() | {"pyvenv.cfg": b"", "lib/card.py": b"class Card: 1"})},
+        module_files(prefix="lab/") | {"lab/pyvenv.cfg": "", "lab/lib/card.py": WRONG_CARD},
         module_files() | notebook_files(STARTERS),
         module_files(STARTERS) | notebook_files(),
         module_files() | {"conftest.py": "1/0", "sitecustomize.py": "1/0", "results.json": "{}"},

@@ -55,11 +55,11 @@ def _in_deck(student: Student, node: ast.Attribute) -> bool:
 
 def loops_over_cards(student: Student, report: dict[str, Any], deck_only: bool) -> Iterator[Any]:
     """The places that iterate a stack, other than to print it."""
-    for operation, is_the_deck, (module, line) in report["uses"]:
-        source = student.program.sources.get(module, "")
+    sources = student.program.sources
+    for operation, is_the_deck, callers in report["uses"]:
         counts = operation in ITERATION and (is_the_deck or not deck_only)
-        if counts and not syntax.is_in_print(source, line):
-            yield module, line
+        if counts and not any(syntax.is_in_print(sources.get(m, ""), n) for m, n in callers):
+            yield callers[-1]
 
 
 def moves_cards(student: Student, report: dict[str, Any], call: str) -> None:

@@ -1,5 +1,6 @@
 """Recognises a random shuffle's mistake from its draws and the orders that it can reach."""
 
+import re
 from typing import Any
 
 from autograder.checks.fairness import Odds, odds_of
@@ -58,6 +59,9 @@ def _crash(student: Student, odds: Odds) -> str | None:
     raised = [run["order"] for run in extremes if run and isinstance(run["order"], Raised)]
     if not raised or not raised[0].is_a("IndexError"):
         return None
+    source = student.program.sources[student.part]
+    if re.search(r"\.delete_at\(.*\n.*\.get_at\(", source):
+        return None  # The position was right, until the card there was deleted.
     # Drawing 0 for the last card always fails, so there the stack's refusal is the sign.
     is_refused = "_at(" in "".join(map(student.program.quote, raised[0].places))
     is_refused &= all(run and run["sizes"] for run in extremes)

@@ -24,17 +24,32 @@ def counts(lab: Any, size: int) -> list[Any]:
 
 
 @probe
+def some_face_down(lab: Any, size: int) -> list[Any]:
+    cards: list[Any] = lab.pack(size)
+    for card in cards[2::5]:
+        card.set_face_up(False)
+    return cards
+
+
+@probe
 def printing(lab: Any, size: int) -> dict[str, Any]:
-    cards = lab.pack(size)
-    deck = lab.deck(cards)
+    cards = some_face_down(lab, size)
+    deck, ways_up = lab.deck(cards), [card.is_face_up() for card in cards]
+    names = [str(card) for card in cards]
     with lab.capture() as printed:
         returned = deck.print_deck()
+    is_unturned = ways_up == [card.is_face_up() for card in cards]
     return {
-        "names": [str(card) for card in cards],
+        "names": names,
         "printed": printed.getvalue(),
         "returns_text": isinstance(returned, str | list),
-        "after": lab.order(deck, cards),
+        "after": lab.order(deck, cards) if is_unturned else None,
     }
+
+
+@probe
+def printing_many(lab: Any, size: int) -> None:
+    lab.deck(lab.pack(size)).print_deck()
 
 
 @probe
@@ -50,12 +65,13 @@ def totals(lab: Any, ranks: list[int], options: dict[str, bool]) -> list[Any]:
 
 @probe
 def combining(lab: Any, mine: int, theirs: int) -> list[Any]:
-    cards = lab.pack(mine) + lab.pack(theirs)
+    cards = some_face_down(lab, mine + theirs)
+    ways_up = [card.is_face_up() for card in cards[:50]]
     deck, other = lab.deck(cards[:mine]), lab.deck(cards[mine:])
     deck.combine(other)
     seen: list[Any] = [sorted(lab.order(deck, cards)), len(deck), len(lab.items(other)), len(other)]
     other.push(lab.pack(1)[0])
-    return [*seen, len(deck) - seen[1]]
+    return [*seen, len(deck) - seen[1], ways_up != [card.is_face_up() for card in cards[:50]]]
 
 
 @probe
@@ -97,8 +113,9 @@ def on_deck(what: str, size: int) -> str:
 
 
 def appear_in_order(names: list[str], text: str) -> bool:
-    position = 0
-    for name in names:
+    """A layout may break a line anywhere."""
+    position, text = 0, "".join(text.split())
+    for name in ("".join(name.split()) for name in names):
         if (position := text.find(name, position)) < 0:
             return False
         position += len(name)
@@ -147,6 +164,8 @@ def test_printing(student: Student) -> None:
                 mistake = "returns-instead-of-printing"
             wanted = ", then ".join(names[:3]) + (", and so on" if size > 3 else "")
             student.fail(f"{call} printed {text[:80]!r}; it should show {wanted}.", mistake)
+    if cases[0] == student.public("sizes")[:1]:  # Once: it is deeper than recursion can go.
+        student.run(printing_many, 1100, call=on_deck("print_deck()", 1100), allowance=8)
 
 
 @points(2)
@@ -176,11 +195,15 @@ def test_combine(student: Student) -> None:
     for mine, theirs in student.cases("pairs"):
         call = f"Combining {cards_text(theirs)} into a deck of {mine}"
         seen = student.run(combining, mine, theirs, call=call, allowance=1 + theirs / 150)
-        cards, size, left, left_by_len, grew = seen
+        cards, size, left, left_by_len, grew, turned = seen
+        if 0 in cards or turned:
+            fault = "turned a card over" if turned else "pushed something that is not one of them"
+            student.fail(f"{call} {fault}.")
         has_all = cards == list(range(1, mine + theirs + 1))
         if not has_all or size != mine + theirs:
             four = student.glance(combining, 1, 4)
             is_short = four is not None and 1 < len(four[0]) < 5 and four[0][0] == 1
+            is_short |= mine < len(cards) < mine + theirs
             message = f"{call} left it with {size}; it should have those very {mine + theirs}."
             student.fail(message, "combine-loses-cards" if is_short else None)
         if left or left_by_len:

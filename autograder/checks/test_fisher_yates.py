@@ -63,6 +63,8 @@ def test_method(student: Student) -> None:
             if report["left_in"][:1] in ([sorted(order)], [sorted(order)[::-1]]):
                 student.fail(message, "shuffles-a-list")
             shuffling.fail(student, message)
+        if report["fewest"] > 1:
+            shuffling.fail(student, f"{described} never emptied the deck into a list or stack.")
 
 
 @points(2)

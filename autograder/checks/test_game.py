@@ -75,7 +75,7 @@ def whole_game(lab: Any, deck: list[int], options: dict[str, Any]) -> dict[str, 
     return {
         "counts": [lab.plain(n) for n in (game.player_wins, game.dealer_wins, game.ties)],
         "unfinished": sum(result is None for result in results),
-        "finished": sum(result is not None for result in results),
+        "outcomes": [sum(result is outcome for result in results) for outcome in lab.Outcome],
         "left": len(game.main_deck),
         "ending": printed.getvalue().rpartition("\0")[2][-5000:],
         "shuffled": "library" in run.used or len(run.sizes) >= len(deck) - 1 > 4,
@@ -259,7 +259,11 @@ def test_play(student: Student) -> None:
         if seen["counts"] != counts or seen["left"] != left or seen["shuffled"]:
             played = len(deck[seen["left"] :]) // 4
             is_miscount = played > sessions or (played < sessions and not seen["unfinished"])
-            mistake = "wrong-session-count" if is_miscount and played == seen["finished"] else None
+            mistake = (
+                "wrong-session-count" if is_miscount and played == sum(seen["outcomes"]) else None
+            )
+            if seen["outcomes"] == counts != seen["counts"]:
+                mistake = "outcome-miscounted"
             student.fail(
                 f"{described} counted {seen['counts']} in [player_wins, dealer_wins, ties] and "
                 f"left {seen['left']} cards; it should count {counts} and leave {left}.",
@@ -272,15 +276,20 @@ def test_play(student: Student) -> None:
 @points(1)
 def test_tally(student: Student) -> None:
     """play ends by printing the three counts, unless it is quiet"""
-    deck = student.public("tally")
-    for sessions in (len(deck) // 4, 99):
+    full = student.public("tally")
+    for deck, sessions in ((full, len(full) // 4), (full, 99), ([], 3)):
         described = f"play(), with sessions={sessions} and cards for {len(deck) // 4},"
-        cases = [(deck, {"sessions": sessions, "quiet": quiet}) for quiet in (False, True)]
+        cases: list[Any] = [
+            (deck, {"sessions": sessions, "quiet": quiet}) for quiet in (False, True)
+        ]
         loud, quiet = student.each(whole_game, cases, lambda *_, d=described: d)
         counts = Counter(map(str, loud["counts"]))
-        if counts == Counter(["0"] * 3) or not counts <= numbers_in(loud["ending"].splitlines()):
+        if deck and not any(loud["counts"]):
+            student.fail(f"{described} counted nothing, so it has no tally to print.")
+        if not counts <= numbers_in(loud["ending"].splitlines()):
             message = f"{described} ended by printing {loud['ending'].strip()[-80:]!r}"
-            mistake = "tally-missing" if any(loud["counts"]) else None
+            is_inverted = counts <= numbers_in(quiet["ending"].splitlines())
+            mistake = "quiet-ignored" if is_inverted else "tally-missing"
             student.fail(f"{message}; its counts were {loud['counts']}.", mistake)
         # Lines that both games print are debugging. The tally must be among the rest.
         only_loud = Counter(loud["ending"].splitlines()) - Counter(quiet["ending"].splitlines())

@@ -129,7 +129,7 @@ def diagnose(student: Student) -> str | None:
     if [rank for rank, _ in suits] == [7] * 4 and [suit for _, suit in suits] != [0, 1, 2, 3]:
         return "suits-mixed-up"
     if both != [king, seven]:
-        return "line-break-kept" if faces_in("HK") == [king] else None
+        return "line-break-kept" if faces_in("HK") == [king] != faces_in("HK\n") else None
     if faces_in("H10\n") != [[10, 1]]:
         return "ten-read-as-one"
     if faces_in("HK\n\nS7\n") != both:
@@ -177,7 +177,7 @@ def test_errors(student: Student) -> None:
 def refuse_bad_line(student: Student, described: str, seen: Any) -> None:
     good = student.glance(reading, "HK\nS7\n", False) or {}
     mistake = diagnose(student)
-    if mistake is None and "faces" in good:
+    if mistake is None and good.get("faces") == [[13, 1], [7, 0]]:
         sum_seen = student.glance(reading, "HK\nH4+4\n", False) or {}
         if sum_seen.get("faces") == [[13, 1], [8, 1]]:
             mistake = "uses-eval"

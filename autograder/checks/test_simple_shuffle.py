@@ -117,9 +117,10 @@ def test_discipline(student: Student) -> None:
     reports = student.each(watched, [[8], [7], [2]], call, allowance=2)
     for report in reports:
         discipline.keeps_out_of_stacks(student, report)
-        for operation, _, place in report["uses"]:
-            if operation in discipline.BY_POSITION:
-                student.fail(f"This uses {operation}.", "position-access", place)
+        for operation, _, callers in report["uses"]:
+            if operation in (*discipline.BY_POSITION, "combine"):
+                mistake = None if operation == "combine" else "position-access"
+                student.fail(f"{operation} is not allowed in this shuffle.", mistake, callers[-1])
         for place in discipline.loops_over_cards(student, report, deck_only=False):
             student.fail("This goes through a stack's cards.", "iterates-stack", place)
         if place := report["held_at"]:

@@ -37,7 +37,8 @@ def draw_outcomes(figure: Any, results: Sequence[Rates]) -> None:
                 [row.times + nudge for row in rows],
                 [100 * rate.rate for rate in rates],
                 [[100 * (r.rate - r.low) for r in rates], [100 * (r.high - r.rate) for r in rates]],
-                color=colour, marker=marker, markersize=4, linewidth=1, linestyle=":", capsize=2, label=shuffle,
+                color=colour, marker=marker, markersize=4, linewidth=1, linestyle=":",
+                capsize=2, label=shuffle,
             )  # fmt: skip
         times = sorted({row.times for row in results})
         axes.set(title=title, xlabel="shuffles before each game", xticks=times)

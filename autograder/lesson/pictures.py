@@ -11,9 +11,9 @@ _INKS = ("#111111", "#c1121f", "#1d4ed8", "#166534")  # Four colours show a patt
 _CARD = "display:inline-block;text-align:center;border:1px solid #999;font-family:sans-serif;"
 _SIZES = {
     "large": "width:48px;line-height:68px;font-size:19px;border-radius:6px;margin:3px;",
-    "small": "width:27px;line-height:22px;font-size:11px;border-radius:3px;margin:1px;",
+    "small": "width:25px;line-height:22px;font-size:11px;border-radius:3px;margin:1px;",
 }
-_FRAME = "display:inline-block;border:1px solid #ccc;border-radius:6px;padding:5px;margin:3px"
+_FRAME = "border:1px solid #ccc;border-radius:6px;padding:5px;margin:3px"
 _BACK = "background:repeating-linear-gradient(45deg,#345,#345 4px,#567 4px,#567 8px)"
 
 
@@ -35,7 +35,7 @@ def decks(labels: Sequence[str], orders: Sequence[Sequence[Face]]) -> Html:
         tag(
             "div",
             tag("b", label, style="flex:0 0 5em"),
-            tag("div", *(card(face, "small") for face in order), style="max-width:810px"),
+            tag("div", *(card(face, "small") for face in order), style="max-width:760px"),
             style="display:flex;align-items:center;margin:8px 0",
         )
         for label, order in zip(labels, orders, strict=True)
@@ -63,4 +63,4 @@ def stack_steps(steps: Sequence[Sequence[Sequence[int]]]) -> Html:
         )
         for number, piles in enumerate(steps)
     )
-    return tag("div", *frames)
+    return tag("div", *frames, style="display:flex;flex-wrap:wrap")

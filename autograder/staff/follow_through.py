@@ -5,19 +5,16 @@ that part. Such a worker holds answers, so nothing that it says is shown: only i
 a mistake's name from our own list.
 """
 
-import ast
+import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import takewhile
 
-from autograder import syntax
 from autograder.course import Course
 from autograder.marking import mark
-from autograder.parts import upstream
-from autograder.resources import our_module
 from autograder.results import Result
 from autograder.sitting import Check, Sitting, Verdict
 from autograder.staff.cases import hidden_cases
+from autograder.staff.stand_ins import stand_in
 from autograder.submission import Submission
 
 
@@ -40,7 +37,9 @@ class _FollowThrough:
         sound = list(takewhile(lambda check: sitting.verdict(check).status == "passed", checks))
         failing = checks[len(sound) :]
         if failing and program.is_started(part) and not program.syntax_error(part):
-            earlier = {p: [c for c in sitting.checks if c.part == p] for p in upstream(part)}
+            earlier = {
+                p: [c for c in sitting.checks if c.part == p] for p in program.rests_on(part)
+            }
             written = [name for name, its_checks in earlier.items() if its_checks]
             broken = [p for p in written if not _all_passed(self.verdicts(sitting, earlier[p]))]
             if broken:
@@ -58,7 +57,8 @@ def _retry(
     verdicts: dict[str, Verdict] = {}
     # Sound parts are kept at first, since this one may lean on helpers that they add.
     for replaced in (broken, written) if broken != written else (broken,):
-        swapped = {p: _reference_with_extras(p, program.sources.get(p, "")) for p in replaced}
+        stand_ins = (stand_in(part, program.sources.get(part, "")) for part in replaced)
+        swapped = {name: source for modules in stand_ins for name, source in modules.items()}
         with sitting.client.sibling(swapped) as client:
             retry = Sitting(client, checks, sitting.hidden)
             for check in checks:
@@ -84,31 +84,11 @@ def _better(sitting: Sitting, check: Check, retried: Verdict, broken: list[str])
         return Verdict("error", "The grader failed while trying this again.")
     if retried.status == "todo":
         return Verdict("todo", "This reaches a TODO that is not done yet.")
+    if retried.mistake is None and re.search(
+        "AttributeError|NameError|ImportError", retried.message
+    ):
+        doubt = f"{check.part} may fail only because it uses the insides of a broken {broken[0]}"
+        sitting.client.record.doubts[doubt] = None
+        return own
     message = f"This fails even with a correct {' and '.join(broken)}. With yours: {own.message}"
     return Verdict(retried.status, message, retried.mistake, own.hidden)
-
-
-@lru_cache(maxsize=16)
-def _reference_with_extras(part: str, source: str) -> str:
-    """The reference module, plus whatever helpers the student's version adds to it."""
-    reference = ast.parse(our_module(part))
-    return ast.unparse(reference) if _graft(reference.body, source) else our_module(part)
-
-
-def _graft(body: list[ast.stmt], source: str) -> bool:
-    ours = {name: node for node in body for name in syntax.bound_names(node)}
-    imports = (node for node in body if isinstance(node, ast.Import | ast.ImportFrom))
-    imported = {alias.asname or alias.name for node in imports for alias in node.names}
-    grafted = False
-    for node in syntax.body_of(source):
-        twin = ours.get(node.name) if isinstance(node, ast.ClassDef) else None
-        if isinstance(node, ast.ClassDef) and isinstance(twin, ast.ClassDef):
-            known = {name for member in twin.body for name in syntax.bound_names(member)}
-            methods = [m for m in node.body if isinstance(m, ast.FunctionDef)]
-            extras = [m for m in methods if m.name not in known and not m.name.endswith("__")]
-            twin.body += extras
-            grafted |= bool(extras)
-        elif (names := syntax.bound_names(node)) and not {*ours, *imported} & set(names):
-            body.append(node)
-            grafted = True
-    return grafted

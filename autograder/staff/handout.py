@@ -1,5 +1,6 @@
 """What a student starts from: starters, notebooks, the handout and answers.md."""
 
+import re
 from string import Template
 
 from autograder.course import Course
@@ -76,6 +77,11 @@ def _handout(course: Course, command: str, in_kit: bool) -> str:
         parts="\n".join(rows),
         questions=_questions(course),
     )
+    for verb, works in (
+        ("play", course.includes("twentyone")),
+        ("simulate", course.has_experiment),
+    ):
+        text = text if works else re.sub(rf"\| `{command} {verb}`.*\n", "", text)
     return text.rstrip() + "\n"
 
 

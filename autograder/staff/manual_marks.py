@@ -45,7 +45,7 @@ class MarksSheet:
         rows = [
             [for_spreadsheet(known.get(column, "")) for column in self._columns]
             for known in cells
-            if known["student"] not in self._listed
+            if self._listed.isdisjoint((known["student"], _loosely(known["student"])))
         ]
         if self._sheet is None:
             write_atomically(self.path, new_sheet([self._columns, *rows]).to_bytes())
@@ -78,7 +78,7 @@ class MarksSheet:
                 raise UsageError(f"{where} has more cells than the header. Is a comma unquoted?")
             entered = self._entered(cells, where)
             student = spellings.get(written_as) or spellings.get(_loosely(written_as))
-            self._listed.add(student or written_as)
+            self._listed.add(student or _loosely(written_as))
             if entered == Entered():
                 continue
             if student is None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.course import Course, parse_course
+from autograder.course import Course, Settings, parse_course, read_settings
 from autograder.errors import UsageError
 from autograder.report.overview import overview_page
 from autograder.report.pages import feedback_page
@@ -19,11 +19,11 @@ from autograder.staff.sheets import new_sheet, number_text
 from autograder.textfile import write_atomically
 
 RESULTS = "results.json"
+OUTPUTS = (RESULTS, "grades.csv", "index.html")
 
 
 class Graded(NamedTuple):
-    settings: str  # The text of course.toml, so that `export` works to the same rules.
-    course: Course
+    settings: Settings  # Stored with the results, so that later commands work to the same rules.
     results: list[Result]
 
 
@@ -35,10 +35,18 @@ def load_graded(out: Path) -> Graded:
         stored = json.loads(path.read_bytes())
         if stored["format"] > FORMAT:
             raise UsageError(f"{path} was written by a newer cardlab. Upgrade to read it.")
-        settings, results = stored["course"], stored["submissions"]
+        text, results = stored["course"], stored["submissions"]
+        source = out / stored["course_file"] if stored["course_file"] else None
     except (ValueError, LookupError, TypeError):
-        raise UsageError(f"{path} is damaged. Run `grade` again.") from None
-    return Graded(settings, parse_course(settings, str(path)), results)
+        raise UsageError(f"{path} is damaged, or not ours. Remove it and grade again.") from None
+    return Graded(Settings(parse_course(text, str(path)), text, source), results)
+
+
+def current_settings(given: Path | None, earlier: Settings) -> Settings:
+    """The file named; or the one last used for these results; or course.toml here, if any."""
+    if given is None and earlier.path is not None:
+        return read_settings(earlier.path) if earlier.path.is_file() else earlier
+    return read_settings(given, Path.cwd())
 
 
 def is_final(result: Result) -> bool:
@@ -48,12 +56,13 @@ def is_final(result: Result) -> bool:
 
 def publish(out: Path, graded: Graded) -> list[str]:
     """Write it all, and return what the instructor should be told."""
-    settings, course, results = graded
+    (course, text, path), results = graded
+    _refuse_unclear_extensions(results, course)
     sheet = MarksSheet(out, course, [result["student"] for result in results])
     for result in results:
         _add_up(result, sheet.entered.get(result["student"], Entered()), course)
     rows = ",\n".join(map(json.dumps, results))
-    header = f'"format": {FORMAT}, "course": {json.dumps(settings)}'
+    header = json.dumps({"format": FORMAT, "course": text, "course_file": path and str(path)})[1:-1]
     write_atomically(out / RESULTS, f'{{{header}, "submissions": [\n{rows}\n]}}\n')
     asked = {number: questions()[number].text for number in course.questions}
     for result in results:
@@ -64,6 +73,13 @@ def publish(out: Path, graded: Graded) -> list[str]:
     write_atomically(out / "grades.csv", new_sheet(_grade_rows(results, course)).to_bytes())
     sheet.add_rows(results)
     return warnings
+
+
+def _refuse_unclear_extensions(results: Sequence[Result], course: Course) -> None:
+    for key in course.deadline.extensions:
+        namesakes = [r["student"] for r in results if r["name"].casefold() == key.casefold()]
+        if len(namesakes) > 1:
+            raise UsageError(f"The extension for {key} fits {', '.join(namesakes)}. Use an id.")
 
 
 def _known_as(result: Result) -> list[str]:

@@ -21,7 +21,12 @@ _READ = (".py", ".ipynb", ".md", ".txt", ".zip", ".json")
 _CLUTTER = {
     "__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini",
 }  # fmt: skip
-_CLUTTER_MARKERS = ("pyvenv.cfg", "conda-meta", "sitting.py")  # Environments, and our own runner.
+# A file that marks its folder, and what there is then not the student's: None for everything.
+_MARKERS: dict[str, tuple[str, ...] | None] = {
+    "pyvenv.cfg": ("bin", "etc", "include", "Include", "lib", "Lib", "lib64", "Scripts", "share"),
+    "conda-meta": None,
+    "sitting.py": None,  # Our own runner.
+}
 
 
 class Refused(Exception):
@@ -73,10 +78,11 @@ class Files:
         """Add members of an archive, each under the name paired with it."""
         self._counted(len(members))
         marked = tuple(
-            name.removesuffix(marker)
+            name.removesuffix(marker) + (f"{inner}/" if inner else "")
             for name, _ in members
-            for marker in _CLUTTER_MARKERS
-            if name.endswith(f"/{marker}")
+            for marker, skipped in _MARKERS.items()
+            if f"/{name}".endswith(f"/{marker}")
+            for inner in skipped or [""]
         )
         for name, member in members:
             if escapes(member_name(member)):
@@ -98,8 +104,10 @@ class Files:
 
     def _add_folder(self, folder: Path, name: str, root: Path) -> None:
         names = sorted(os.listdir(folder))
-        if name and (folder.is_symlink() or any(marker in names for marker in _CLUTTER_MARKERS)):
+        if name and folder.is_symlink():
             return
+        for marker in _MARKERS.keys() & names:
+            names = [entry for entry in names if entry not in (_MARKERS[marker] or names)]
         self._counted(len(names))
         for entry in names:
             if not is_clutter(entry):

@@ -12,6 +12,7 @@ from typing import Any
 _Random = random.Random
 CONTINUOUS = 2**52  # How many answers random() has when it is not put on a grid.
 MOST_PATHS = 4000
+_MARGIN = 2**-32
 
 
 class Run:
@@ -59,7 +60,8 @@ class Generator(_Random):
             return super().random()
         run.used.add("continuous")
         size = run.grid or CONTINUOUS
-        return (run.below(size) + 0.5) / size
+        # Any nearer to 1, and correct arithmetic such as 1 + r * n would round up.
+        return min(max((run.below(size) + 0.5) / size, _MARGIN), 1 - _MARGIN)
 
     def getrandbits(self, k: int) -> int:
         run = self._run()

@@ -49,7 +49,7 @@ def _slip(error: BaseException, text: str, frame: FrameType | None) -> Slip | No
     if isinstance(error, NameError) and frame is not None:
         return _unknown_name(error, text, frame)
     if isinstance(error, AttributeError) and error.name and error.obj is not None:
-        return _unknown_attribute(error.obj, error.name)
+        return _unknown_attribute(error.obj, error.name, frame)
     if isinstance(error, TypeError):
         if _lacks_self_parameter(text):
             return "missing-self", ""
@@ -91,7 +91,7 @@ def _unknown_name(error: NameError, text: str, frame: FrameType) -> Slip | None:
     return _misspelt(name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins])
 
 
-def _unknown_attribute(owner: Any, name: str) -> Slip | None:
+def _unknown_attribute(owner: Any, name: str, frame: FrameType | None) -> Slip | None:
     cls = owner if isinstance(owner, type) else type(owner)
     if isinstance(owner, FunctionType) or cls.__name__ == "method":
         return "method-not-called", ""
@@ -103,7 +103,13 @@ def _unknown_attribute(owner: Any, name: str) -> Slip | None:
         return "missing-super-init", ""
     elif name in constructor.co_varnames[constructor.co_argcount :]:
         return "missing-self", f"In __init__, {name} is only a local variable."
-    if slip := _misspelt(name, dir(owner)):
+    is_inside = frame is not None and frame.f_locals.get("self") is owner
+    for getter in () if is_inside else (f"get_{name.strip('_')}", f"is_{name.strip('_')}"):
+        if getter in dir(owner):
+            return "field-instead-of-getter", f"Did you mean {getter}()?"
+    if slip := _misspelt(
+        name, [n for n in dir(owner) if is_inside or n[0] != "_" or name[0] == "_"]
+    ):
         return slip
     never_stored = constructor is not None and not getattr(owner, "__dict__", True)
     if never_stored and name.lstrip("_") in constructor.co_varnames:  # type: ignore[union-attr]

@@ -49,11 +49,11 @@ class Watch:
         self._inside: FrameType | None = None
         self._operation = ""
         self._looking = False
-        self._uses: dict[tuple[str, bool, tuple[str, int]], None] = {}
+        self._uses: dict[tuple[str, bool, tuple[tuple[str, int], ...]], None] = {}
         self._touched: dict[tuple[str, tuple[str, int]], None] = {}
         self._stacks = {} if deck is None else {identity(deck): deck}
         self._contents = {key: _contents(stack) for key, stack in self._stacks.items()}
-        self._size = sum(map(len, self._contents.values()))
+        self._size = self._fewest = sum(map(len, self._contents.values()))
         self._departures: dict[int, dict[int, Any]] = {}
         self._held_at: tuple[str, int] | None = None
         self._third_stack_at: tuple[str, int] | None = None
@@ -90,6 +90,7 @@ class Watch:
             "private_names": sorted(name for name in self._private if _is_private(name)),
             "touched": list(self._touched),
             "uses": list(self._uses),
+            "fewest": self._fewest,
             "held_at": self._held_at,
             "third_stack_at": self._third_stack_at,
         }
@@ -125,9 +126,10 @@ class Watch:
                     self._follow_cards()
         elif event == "call" and (operation := self._operations.get(frame.f_code)):
             self._inside, self._operation, self._receiver = frame, operation, _receiver(frame)
-            self._caller = _student_caller(frame)
-            if self._caller is not None:
-                self._uses[operation, self._receiver is self._deck, self._caller] = None
+            callers = tuple(map(place_of, student_frames(frame.f_back)[-5:]))
+            self._caller = callers[-1] if callers else None
+            if callers:
+                self._uses[operation, self._receiver is self._deck, callers] = None
 
     def _follow_cards(self) -> None:
         stack = self._receiver
@@ -148,6 +150,7 @@ class Watch:
         key = identity(stack)
         before = self._contents.get(key, {})
         now = self._contents[key] = _contents(stack)
+        self._fewest = min(self._fewest, len(now)) if stack is self._deck else self._fewest
         before_any_draw = Generator.run is None or not Generator.run.sizes
         if stack is self._deck or (len(now) == self._size and before_any_draw):
             self._departures.setdefault(key, {})
@@ -159,13 +162,6 @@ class Watch:
 
 def _contents(stack: Any) -> dict[int, Any]:
     return {identity(card): card for card in islice(stack, 100)}
-
-
-def _student_caller(frame: FrameType) -> tuple[str, int] | None:
-    caller = frame.f_back
-    while caller is not None and not is_student_code(caller):
-        caller = caller.f_back
-    return caller and place_of(caller)
 
 
 def _is_private(name: str) -> bool:

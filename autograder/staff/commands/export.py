@@ -5,9 +5,7 @@ from argparse import Namespace
 from autograder.errors import UsageError
 from autograder.safe_text import one_line
 from autograder.staff.gradebooks import lms, nbgrader_book
-from autograder.staff.publish import load_graded, publish
-
-_OURS = ("marks.csv", "grades.csv", "results.json", "index.html")
+from autograder.staff.publish import current_settings, load_graded, publish
 
 
 def run(options: Namespace) -> int:
@@ -15,11 +13,14 @@ def run(options: Namespace) -> int:
         raise UsageError("Say where the marks go: --gradebook FILE, or --nbgrader COURSE.")
     folder = options.graded
     graded = load_graded(folder)
+    now = current_settings(None, graded.settings)
+    if now.course != graded.settings.course:
+        raise UsageError(f"{now.path} has changed since these were graded. Run `grade` again.")
     lines = publish(folder, graded)
     if options.gradebook:
-        target = options.out or folder / "upload" / options.gradebook.name
-        if target.resolve().parent == folder.resolve() and target.name in _OURS:
-            raise UsageError(f"{target} is one of the results. Name another file with --out.")
+        target = options.out or folder / "upload"
+        if options.out is None or target.is_dir():
+            target /= options.gradebook.name
         how = lms.Filling(options.scale, options.overwrite)
         lines += lms.export(folder, graded, options.gradebook, target, options.column, how)
     if options.nbgrader:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from autograder.course import read_course
+from autograder.course import Course, Settings
 from autograder.errors import UsageError
 from autograder.process import usable_cores
 from autograder.report.overview import common_mistakes
@@ -19,14 +19,23 @@ from autograder.safe_text import counted, one_line
 from autograder.staff.batch import grade_all
 from autograder.staff.intake import find_hand_ins
 from autograder.staff.manual_marks import MarksSheet
-from autograder.staff.publish import Graded, publish
+from autograder.staff.publish import (
+    OUTPUTS,
+    RESULTS,
+    Graded,
+    current_settings,
+    load_graded,
+    publish,
+)
 
 _MOST_LISTED = 10
 
 
 def run(options: Namespace) -> int:
     began, out = time.monotonic(), options.out
-    course, settings = read_course(options.course, Path.cwd())
+    earlier = _earlier_run(out)
+    settings = current_settings(options.course, earlier.settings)
+    course = settings.course
     hand_ins, ignored = find_hand_ins(options.hand_ins)
     if out.resolve().is_relative_to(options.hand_ins.resolve()):
         raise UsageError(f"--out must lie outside {options.hand_ins}, which is never changed.")
@@ -48,17 +57,31 @@ def run(options: Namespace) -> int:
         print("Stopped. Run the same command again to carry on from here.", file=sys.stderr)
         return 130
     results.sort(key=lambda result: result["student"])
-    warnings = publish(out, Graded(settings, course, results))
+    warnings = publish(out, Graded(settings, results))
+    if gone := {r["student"] for r in earlier.results} - {r["student"] for r in results}:
+        warnings.append(
+            f"Not in this class, so no longer in the results: {', '.join(sorted(gone))}."
+        )
 
     unchanged = f" ({len(results) - fresh} unchanged)" if fresh < len(results) else ""
     seconds = time.monotonic() - began
     print(f"Graded {counted(len(results), 'hand-in')}{unchanged} in {seconds:.1f} s.")
+    print(f"Settings: {settings.path or 'the defaults, as there is no course.toml here'}.")
     if ignored:
         warnings.append(f"Not taken as hand-ins: {', '.join(ignored)}.")
     for line in (*_summary(results), *warnings, protections_line(protections_of(results))):
         print(one_line(line))
     print(f"Open {out / 'index.html'}. Enter written marks in {out / 'marks.csv'}.")
     return 3 if any(map(has_error, results)) else 0
+
+
+def _earlier_run(out: Path) -> Graded:
+    if (out / RESULTS).exists():
+        return load_graded(out)
+    for name in OUTPUTS:
+        if (out / name).exists():
+            raise UsageError(f"{out / name} is not ours to replace. Choose another --out.")
+    return Graded(Settings(Course()), [])
 
 
 def _summary(results: list[Result]) -> list[str]:

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from autograder.archives import zipped
-from autograder.course import read_course
+from autograder.course import read_settings
 from autograder.errors import UsageError
 from autograder.staff import gradescope, kit, nbgrader_course
 from autograder.staff.questions import GUIDE
@@ -18,7 +18,7 @@ _BY_PRODUCTS = {"__pycache__", ".pytest_cache", ".DS_Store"}
 
 
 def run(options: Namespace) -> int:
-    course, settings = read_course(options.course, Path.cwd())
+    course, settings, _ = read_settings(options.course, Path.cwd())
     student = kit.kit_files(course)
     kit.refuse_leaks(student, course)
 

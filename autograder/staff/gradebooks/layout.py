@@ -53,6 +53,8 @@ def read_layout(rows: list[list[str]], wanted: str | None, course_title: str) ->
     if lms == "moodle":
         names[0] = "identifier"  # In whatever language it is.
     column = _mark_column(lms, [cell.strip() for cell in header], wanted, course_title)
+    if names[column] in (*_ID_COLUMNS, *_NAME_COLUMNS, "section"):
+        raise UsageError(f"{header[column]} says who a student is, so it cannot take the marks.")
     stated = _MAXIMUM_IN_HEADER.search(header[column])
     maximum = number_in(stated[1]) if stated else math.nan
 
@@ -66,7 +68,7 @@ def read_layout(rows: list[list[str]], wanted: str | None, course_title: str) ->
             maximum = number_in(row[column])
         elif lms == "moodle" and (found := _PARTICIPANT.fullmatch(ids.get("identifier", ""))):
             name = cells.get("full name", "") if "grade" in names else row[1]
-            most = number_in(cells.get("maximum grade", ""))
+            most = number_in(cells.get("maximum grade") or "".join(row[column + 1 : column + 2]))
             people.append(Person(row, {**ids, "identifier": found[1]}, name, most))
         elif ids:
             name = " ".join(cells[each] for each in _NAME_COLUMNS if cells.get(each))
@@ -99,11 +101,8 @@ def _mark_column(lms: str, header: list[str], wanted: str | None, course_title: 
         return [index for index in titles if text.casefold() in header[index].casefold()]
 
     if wanted is None:
-        choices = (
-            list(titles)
-            if len(titles) == 1
-            else containing(course_title) or containing("blackjack")
-        )
+        ours = (course_title.casefold(), "blackjack")
+        choices = [i for i, title in titles.items() if len(titles) == 1 or title.casefold() in ours]
     else:
         choices = [
             index

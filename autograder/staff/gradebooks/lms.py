@@ -45,7 +45,11 @@ def export(
     if target.exists() and target.samefile(gradebook):
         raise UsageError(f"{gradebook} is never changed. Name another file with --out.")
     sheet = read_sheet(gradebook)
-    layout = read_layout(sheet.rows, column, graded.course.title)
+    if target.exists() and target.parent != folder / "upload":
+        start = sheet.saved_as.encode(sheet.preamble + sheet.text_of(sheet.rows[:1]))
+        if not target.read_bytes().startswith(start):
+            raise UsageError(f"{target} is not an earlier export. Name another file with --out.")
+    layout = read_layout(sheet.rows, column, graded.settings.course.title)
     matched = match(graded.results, layout)
     point = _decimal_mark(sheet)
     for result in graded.results:
@@ -78,7 +82,7 @@ def export(
 def _enter(result: Result, person: Person, layout: Layout, how: Filling, point: str) -> str | None:
     if not is_final(result):
         return _NOT_FINAL
-    if not result["has_work"] and result["override"] is None and not result["total"]:
+    if not result["has_work"] and result["override"] is None:
         return _NO_WORK
     total, row = result["total"], person.row
     if how.scale:

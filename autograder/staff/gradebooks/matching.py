@@ -19,7 +19,11 @@ def match(results: Sequence[Result], layout: Layout) -> dict[str, Person]:
     own_id = _DOWNLOAD_ID.get(layout.lms, "")
 
     def by_download_id(result: Result) -> Keys:
-        return {result["student"].casefold()} if result["source"] == layout.lms else set()
+        student = result["student"].casefold()
+        # A Moodle team's download is named by a group's id, which may equal a participant's.
+        names = (person.name for person in layout.people if person.ids.get("identifier") == student)
+        is_team = layout.lms == "moodle" and any(_disagree(result["name"], name) for name in names)
+        return {student} if result["source"] == layout.lms and not is_team else set()
 
     def by_folder_name(result: Result) -> Keys:
         is_chosen = result["source"] in ("folder", "nbgrader")
@@ -52,6 +56,11 @@ def match(results: Sequence[Result], layout: Layout) -> dict[str, Person]:
         rivals = Counter(map(id, claims.values()))
         matched |= {student: p for student, p in claims.items() if rivals[id(p)] == 1}
     return matched
+
+
+def _disagree(one: str, other: str) -> bool:
+    words = [set(" ".join(_name_keys(name)).split()) - {"participant"} for name in (one, other)]
+    return all(words) and words[0].isdisjoint(words[1])
 
 
 def _every_id(person: Person) -> Keys:

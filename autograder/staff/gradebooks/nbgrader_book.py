@@ -5,6 +5,7 @@ Only automatic scores are set, so whatever a person entered in formgrader stays 
 
 import html
 import shutil
+import warnings
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,7 @@ def export(folder: Path, graded: Graded, root: Path) -> list[str]:
         from nbgrader.api import Gradebook, MissingEntry
     except ImportError:
         raise UsageError('This needs nbgrader: python -m pip install ".[notebook]"') from None
+    warnings.filterwarnings("ignore", module="nbgrader")  # About its own use of SQLAlchemy.
     generate = f"In {root}, run `nbgrader generate_assignment {ASSIGNMENT}` first."
     if not (root / "gradebook.db").is_file():
         raise UsageError(f"{root} has no gradebook.db. {generate}")
@@ -35,8 +37,8 @@ def export(folder: Path, graded: Graded, root: Path) -> list[str]:
     with Gradebook(f"sqlite:///{(root / 'gradebook.db').resolve()}") as gradebook:
         try:
             for result in results:
-                _record(gradebook, result, graded.course)
-                _write_notebooks(folder, root, result, graded.course)
+                _record(gradebook, result, graded.settings.course)
+                _write_notebooks(folder, root, result, graded.settings.course)
         except MissingEntry as error:
             raise UsageError(
                 f"The gradebook is not for this release ({error}). {generate}"

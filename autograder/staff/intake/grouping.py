@@ -56,14 +56,31 @@ def read_submission(student: str, add_files: Callable[[Files], None]) -> Submiss
         refused = Submission(student)
         refused.flag(f"the hand-in was refused: {refusal}")
         return refused
-    return submission_from(student, files)
+    submission = submission_from(student, files)
+    if several := _several_students(files, submission):
+        submission.attention.insert(0, f"this may be several students' work: {several}")
+    return submission
+
+
+def _several_students(files: Files, submission: Submission) -> str:
+    siblings: dict[PurePosixPath, set[str]] = {}
+    for path in map(PurePosixPath, files.content):
+        for each in (path, *path.parents[:-1]):
+            siblings.setdefault(each.parent, set()).add(each.name)
+    with_work = {name for _, path in submission.paths for name in PurePosixPath(path).parts}
+    for names in map(sorted, siblings.values()):
+        people = {entry.student for entry in recognise(names, lambda _: b"")[1].values()}
+        zips = [name for name in names if name.lower().endswith(".zip") and name in with_work]
+        if len(people) > 1 or len(zips) > 1:
+            return f"it holds {', '.join((zips or names)[:3])}"
+    return ""
 
 
 def find_hand_ins(path: Path) -> tuple[list[HandIn], list[str]]:
     """Every student's hand-in, and the names of the files that are nobody's."""
     listing, folder = _top_of_class(open_class(path), "")
     children = listing.children(folder)
-    ignored = [name for name in children if name.lower() in _NOT_HAND_INS]
+    ignored = [name for name in children if name.lower() in _NOT_HAND_INS or _is_sheet(name)]
     names = [name for name in children if name not in ignored]
     if not names:
         raise UsageError(f"{path} holds no hand-ins.")
@@ -94,6 +111,12 @@ def find_hand_ins(path: Path) -> tuple[list[HandIn], list[str]]:
     return sorted(hand_ins.values(), key=lambda each: each.student), ignored
 
 
+def _is_sheet(name: str) -> bool:
+    """A gradebook left beside the hand-ins. One that an LMS named is somebody's hand-in."""
+    is_sheet = name.lower().endswith((".csv", ".xls", ".xlsx"))
+    return is_sheet and not recognise([name], lambda _: b"")[1]
+
+
 def _inside(folder: str, name: str) -> str:
     return f"{folder}/{name}".lstrip("/")
 
@@ -103,9 +126,10 @@ def _top_of_class(listing: Listing, folder: str) -> tuple[Listing, str]:
     children = listing.children(folder)
     if _is_nbgrader_course(children):
         return listing, _inside(folder, "submitted")
-    if len(children) != 1:
+    names = [name for name in children if name.lower() not in _NOT_HAND_INS and not _is_sheet(name)]
+    if len(names) != 1:
         return listing, folder
-    ((name, is_folder),) = children.items()
+    name, is_folder = names[0], children[names[0]]
     inner, below = listing, _inside(folder, name)
     if not is_folder:
         if not listing.path.is_dir() or not name.lower().endswith(".zip"):
@@ -117,12 +141,13 @@ def _top_of_class(listing: Listing, folder: str) -> tuple[Listing, str]:
     inside = inner.children(below)
     is_class = name.lower() in _WRAPPERS or bool(recognise(list(inside), lambda _: b"")[1])
     is_class |= _is_nbgrader_course(inside)
-    is_work = any(each.lower() in _WORK or each.lower().endswith(".py") for each in inside)
+    is_work = any(each.lower() in _WORK for each in inside)
     bundles = sum(is_dir or each.lower().endswith(".zip") for each, is_dir in inside.items())
     many_notebooks = sum(each.endswith(".ipynb") for each in inside) > 2
     # One student's folders have no reason to each hold the work; a class's do.
     is_class |= not is_work and (many_notebooks or (bundles > 1 and _hold_work(inner, below) > 1))
-    return _top_of_class(inner, below) if is_class else (listing, folder)
+    deeper = _top_of_class(inner, below) if is_class or not is_work else (inner, below)
+    return deeper if is_class or deeper != (inner, below) else (listing, folder)
 
 
 def _is_nbgrader_course(children: dict[str, bool]) -> bool:

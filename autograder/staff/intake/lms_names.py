@@ -23,7 +23,8 @@ class Entry(NamedTuple):
 Read = Callable[[str], bytes]
 Entries = dict[str, Entry]
 
-_CANVAS = re.compile(r"(\w*?)_(?:(LATE|late)_)?(\d+)_(?:\d+_(.+)|((?:text|link)\.html))")
+_CANVAS = re.compile(r"(\w*?)_(?:(LATE|late)_)?(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))")
+_OUR_NOTEBOOK = re.compile("(lab|experiment).*ipynb")
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([^\W_]+)_\d+_(.+)")
 _MOODLE = re.compile(r"(.*)_(\d+)_assignsubmission_(?:file|onlinetext|comments)_?(.*)")
 _BLACKBOARD = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")
@@ -38,11 +39,23 @@ def recognise(names: list[str], read: Read) -> tuple[str, Entries]:
     for source, reader in readers.items():
         if entries := reader(names, read):
             return source, entries
-    # Canvas's pattern is so plain that it takes a majority, and ids that agree with names.
     entries = _canvas(names)
+    return ("canvas", entries) if _is_really_canvas(entries, len(names)) else ("folder", {})
+
+
+def _is_really_canvas(entries: Entries, total: int) -> bool:
+    """Its pattern is so plain that cs_101_2027_ada.zip fits it, and would merge a class."""
     people = {(entry.student, entry.name) for entry in entries.values()}
-    is_canvas = 2 * len(entries) >= len(names) and len(people) == len(dict(people))
-    return ("canvas", entries) if entries and is_canvas else ("folder", {})
+    attachments = [found[4] for found in map(_CANVAS.fullmatch, entries) if found and found[4]]
+    files = [entry.file or "" for entry in entries.values()]
+    bundles = [f for f in files if f.endswith((".zip", ".ipynb")) and not _OUR_NOTEBOOK.match(f)]
+    return (
+        2 * len(entries) >= total > 0
+        and len(people) == len(dict(people))  # Each id has one name.
+        and len(attachments) == len(set(attachments))
+        and all("." in file for file in files)  # It has no folders.
+        and (len(people) > 1 or len(bundles) < 2)
+    )
 
 
 def _canvas(names: list[str]) -> Entries:
@@ -51,7 +64,7 @@ def _canvas(names: list[str]) -> Entries:
         if found := _CANVAS_ANONYMOUS.fullmatch(name):
             entries[name] = Entry(found[2], "", found[3], marked_late=bool(found[1]))
         elif found := _CANVAS.fullmatch(name):
-            file = found[4] or found[5]
+            file = found[5] or found[6]
             entries[name] = Entry(found[3], found[1], file, marked_late=bool(found[2]))
     return entries
 
