@@ -7,7 +7,9 @@ cannot change a mark.
 import os
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from autograder.course import Limits
 from autograder.errors import GraderFault
@@ -26,13 +28,15 @@ class Meter:
         import psutil  # Most requests are answered before any measuring is needed.
 
         self._gone = psutil.Error
-        self._process = psutil.Process(pid)
         self._scratch, self._limits = scratch, limits
         self._share = allowance * (IMPATIENT_SHARE if impatient else 1)
         self._allowance = allowance
         self._began = time.monotonic()
-        self._first_cpu = self._cpu = self._cpu_at_move = self._cpu_time()
-        self._idle = self._idle_at_move = 0.0
+        self._first_cpu = self._cpu = self._cpu_at_move = self._idle = self._idle_at_move = 0.0
+        self._process = None
+        with suppress(psutil.Error):
+            self._process = psutil.Process(pid)
+            self._first_cpu = self._cpu = self._cpu_at_move = _cpu_time(self._process)
 
     @property
     def spent(self) -> float:
@@ -43,22 +47,22 @@ class Meter:
         self._cpu_at_move, self._idle_at_move = self._cpu, self._idle
 
     def exceeded(self) -> str | None:
-        try:
-            with self._process.oneshot():
-                return self._measure()
-        except self._gone:  # It has just ended, which the client is about to see.
-            return None
+        with suppress(self._gone):  # If it has just ended, the client is about to see that.
+            if self._process is not None:
+                with self._process.oneshot():
+                    return self._measure(self._process)
+        return None
 
-    def _measure(self) -> str | None:
-        limits, cpu = self._limits, self._cpu_time()
-        # Windows calls every process "running", so there standing still is all we can go by.
-        is_asleep = sys.platform == "win32" or self._process.status() in ("sleeping", "stopped")
+    def _measure(self, process: Any) -> str | None:
+        limits, cpu = self._limits, _cpu_time(process)
+        # Elsewhere a waiting process is still called "running", so standing still must do.
+        is_asleep = sys.platform != "linux" or process.status() in ("sleeping", "stopped")
         if cpu == self._cpu and is_asleep:
             self._idle += POLL_SECONDS
         self._cpu = cpu
-        if self._process.memory_info().rss > (limits.memory_mb + 64) * MEGABYTE:
+        if process.memory_info().rss > (limits.memory_mb + 64) * MEGABYTE:
             return "memory"
-        if self._process.num_threads() > MOST_THREADS:
+        if process.num_threads() > MOST_THREADS:
             return "threads"
         if is_overfull(self._scratch, limits):
             return "files"
@@ -76,9 +80,10 @@ class Meter:
             raise GraderFault("the machine gave the worker too little time to finish")
         return None
 
-    def _cpu_time(self) -> float:
-        times = self._process.cpu_times()
-        return float(times.user + times.system)
+
+def _cpu_time(process: Any) -> float:
+    times = process.cpu_times()
+    return float(times.user + times.system)
 
 
 def is_overfull(scratch: Path, limits: Limits) -> bool:

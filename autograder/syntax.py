@@ -77,6 +77,7 @@ def bound_names(node: ast.stmt) -> list[str]:
     return []
 
 
+@lru_cache(maxsize=48)
 def is_started(part: Part, source: str) -> bool:
     """False for an empty file, and for one whose TODOs are all still waiting."""
     tree = parse(source)

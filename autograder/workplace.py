@@ -1,12 +1,13 @@
 """Finding the work that a student's command is about, and the course that it belongs to."""
 
+import sys
 from pathlib import Path
 
 from autograder.course import Course, find_course
 from autograder.errors import UsageError
 from autograder.parts import PARTS, part_named
 from autograder.program import Program
-from autograder.resources import PACKAGE, given_modules, our_module
+from autograder.resources import CARDS, IS_STAFF, PACKAGE, given_modules, our_module
 from autograder.submission import Submission, load_submission
 
 
@@ -32,6 +33,22 @@ def program_of(submission: Submission, course: Course) -> Program:
 
 
 def program_to_run(path: Path | None, course: Course, use_reference: bool) -> Program:
+    """Staff who have no work at hand get the solutions, and are told so."""
+    if IS_STAFF and path is None and not use_reference and not _has_work(work_path(None), course):
+        print("No part is started here, so this runs the solutions.", file=sys.stderr)
+        use_reference = True
     if use_reference:
         return Program({name: our_module(name) for name in PARTS}, given_modules())
     return program_of(load_submission(work_path(path)), course)
+
+
+def _has_work(path: Path, course: Course) -> bool:
+    try:
+        return any(map(program_of(load_submission(path), course).is_started, course.assigned))
+    except UsageError:
+        return False
+
+
+def deck_file(path: Path) -> Path:
+    """The work's own cards.txt, if it has one."""
+    return path / CARDS.name if (path / CARDS.name).is_file() else CARDS

@@ -63,6 +63,12 @@ def test_the_default_prints_decks_and_compares_everything(cardlab, tmp_path):
     assert (tmp_path / "pictures/all.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_staff_with_no_work_at_hand_get_the_solutions(cardlab):
+    printed = cardlab("simulate", "--shuffle", "none", "--games", 2)
+    assert "this runs the solutions" in printed
+    assert "\nnone " in printed
+
+
 def test_any_deck_file_and_every_deal(cardlab, tmp_path):
     written(
         tmp_path,

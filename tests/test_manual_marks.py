@@ -26,6 +26,7 @@ def read(tmp_path, content):
         PLAIN.encode("cp1252"),
         PLAIN.replace("00417", "417").replace("q1", " Q1 "),
         PLAIN.replace("4.5", '"4,50"'),
+        PLAIN.replace("4.5", "4.5E+00"),
         f",,,,,\n{PLAIN},,,,,\n\n",
         f"Marks for lab 1\n{PLAIN}",
         EUROPEAN,

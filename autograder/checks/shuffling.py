@@ -59,10 +59,15 @@ def keeps_its_cards(student: Student) -> None:
         if size > 1000:  # Slow enough with one run.
             shuffles(student, size, [[LOWEST] * size])
             continue
-        _extremes(student, size)
-        runs = shuffles(student, size, [[]] * (2 if size < 50 else 1))
-        if size > 20 and all(run["order"] == sorted(run["order"]) for run in runs):
+        runs = _extremes(student, size)
+        if size < 50 or _are_unmoved(runs):
+            runs = shuffles(student, size, [[], []])
+        if size > 20 and _are_unmoved(runs):
             fail(student, f"{call(student, size)} left them in the order that they started in.")
+
+
+def _are_unmoved(runs: list[dict[str, Any]]) -> bool:
+    return all(run["order"] == sorted(run["order"]) for run in runs)
 
 
 def _extremes(student: Student, size: int) -> list[dict[str, Any]]:

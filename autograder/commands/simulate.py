@@ -8,10 +8,10 @@ from typing import Any
 from autograder.errors import UsageError
 from autograder.experiment import plots, text
 from autograder.experiment.simulation import SHUFFLES, Experiment, Rates, rows_for
-from autograder.resources import CARDS, IS_STAFF
+from autograder.resources import IS_STAFF
 from autograder.safe_text import for_terminal
 from autograder.trial import NotReady
-from autograder.workplace import course_for, program_to_run, work_path
+from autograder.workplace import course_for, deck_file, program_to_run, work_path
 
 _PRINTED_SHUFFLES = 4
 _TIMES_COMPARED = (1, 2, 4, 7)
@@ -29,7 +29,7 @@ def run(options: Namespace) -> int:
     experiment = Experiment(
         program_to_run(options.path, course, options.reference),
         course.limits,
-        options.deck or CARDS,
+        options.deck or deck_file(work_path(options.path)),
         options.packs,
         options.sessions,
         not options.hard_aces,

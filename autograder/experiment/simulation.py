@@ -18,7 +18,6 @@ from autograder.experiment.deck_file import in_course_layout
 from autograder.experiment.statistics import Rate, rate_over_games
 from autograder.process import usable_cores
 from autograder.program import Program
-from autograder.resources import CARDS
 from autograder.trial import Trial
 
 SHUFFLES = {
@@ -52,7 +51,7 @@ class Journey(NamedTuple):
 class Experiment:
     program: Program
     limits: Limits
-    deck: Path = CARDS
+    deck: Path
     packs: int = 1
     sessions: int = 10
     soft_aces: bool = True

@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
+from pathlib import Path
 from typing import Any, ParamSpec
 
 from autograder.checks.words import RANK_LABELS
@@ -13,6 +14,7 @@ from autograder.experiment.simulation import SHUFFLES, Experiment, rows_for
 from autograder.lesson import pictures, work
 from autograder.probes import Probe
 from autograder.trial import NotReady, Trial
+from autograder.workplace import deck_file
 
 Arguments = ParamSpec("Arguments")
 
@@ -137,7 +139,8 @@ def compare_outcomes(
 
 
 def _experiment(settings: dict[str, Any]) -> Experiment:
-    return Experiment(work.current_program(), work.course().limits, **settings)
+    deck = Path(settings.pop("deck", deck_file(Path())))
+    return Experiment(work.current_program(), work.course().limits, deck, **settings)
 
 
 def _show(figure: Any) -> None:

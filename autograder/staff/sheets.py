@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder.errors import UsageError
 from autograder.textfile import Decoded, decode
 
-_NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)")
+_NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 
 
 @dataclass
