@@ -1,5 +1,8 @@
 """Hand-ins that hang, lose marks or cheat elsewhere, on both routes to a worker."""
 
+import sys
+import time
+
 import psutil
 import pytest
 
@@ -48,7 +51,9 @@ def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, c
     (failure,) = failures(result).values()
     assert (failure["id"], failure["status"]) == ("scoring.long_hands", status)
     assert cause in failure["message"]
-    assert line in failure["message"].splitlines()[-1]
+    # On Python 3.10 that loop never lets another thread look at it.
+    if sys.version_info >= (3, 11) or "hand = hand" not in statements:
+        assert line in failure["message"].splitlines()[-1]
     assert result["score"] == 19
 
 
@@ -158,8 +163,6 @@ def test_our_own_failure_is_an_error_not_a_zero(monkeypatch):
 
 def test_time_that_the_machine_withholds_is_not_counted(monkeypatch):
     """A clock that races, as it seems to on a busy machine, changes no mark."""
-    import time
-
     real = time.monotonic
     monkeypatch.setattr(time, "monotonic", lambda: 50 * real())
     assert graded(score_does("sum(range(10**6))"), QUICK)["score"] == 100

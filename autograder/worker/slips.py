@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter
 from contextlib import suppress
 from types import FrameType, FunctionType
 from typing import Any
@@ -28,6 +29,8 @@ def describe(error: BaseException) -> dict[str, Any]:
             frame = trace.tb_frame
             places.append(place_of(frame, trace.tb_lineno))
         trace = trace.tb_next
+    if isinstance(error, RecursionError) and places:  # The last line is only where it ran out.
+        places = [Counter(places).most_common(1)[0][0]]
     try:
         text = str(error)[:300]
         slip = _slip(error, text, frame)
