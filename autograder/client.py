@@ -124,13 +124,12 @@ class Client:
         except BaseException:
             self.close()
             raise
-        ends_in_exception = isinstance(results, list) and any(
-            isinstance(last, Raised) for last in results[-1:]
-        )
-        if not (ends_in_exception or (isinstance(results, list) and len(results) == len(cases))):
+        last = results[-1] if isinstance(results, list) and results else None
+        is_whole = isinstance(results, list) and len(results) == len(cases)
+        if not is_whole and not isinstance(last, Raised):
             self.close()
             raise Stopped("garbled", progress)
-        if ends_in_exception and results[-1].is_a("MemoryError"):
+        if isinstance(last, Raised) and last.is_a("MemoryError"):
             self.close()  # Whatever filled its memory may still be there.
         return list(results)
 

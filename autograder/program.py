@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from autograder import syntax
+from autograder import compiling, syntax
 from autograder.parts import GIVEN_MODULES, PARTS, with_upstream
 from autograder.worker.loader import STUDENT_INIT, Compiled
 
@@ -26,11 +26,11 @@ class Program:
     def compiled(self) -> Compiled:
         compiled: Compiled = {}
         for name, source in self.sources.items():
-            statements = syntax.compile_module(name, source)
+            statements = compiling.compile_module(name, source)
             is_affected = name not in self._given and any(c in source for c in self._constants)
             if is_affected and not isinstance(statements, SyntaxError):
-                body = syntax.with_constants(syntax.body_of(source), self._constants)
-                statements = syntax.compile_statements(name, body)
+                body = compiling.with_constants(syntax.body_of(source), self._constants)
+                statements = compiling.compile_statements(name, body)
             compiled[name] = None if isinstance(statements, SyntaxError) else statements
         return compiled
 
@@ -60,7 +60,7 @@ class Program:
         return syntax.is_started(PARTS[part], self.sources.get(part, ""))
 
     def syntax_error(self, module: str) -> SyntaxError | None:
-        statements = syntax.compile_module(module, self.sources.get(module, ""))
+        statements = compiling.compile_module(module, self.sources.get(module, ""))
         return statements if isinstance(statements, SyntaxError) else None
 
     def is_students(self, module: str) -> bool:

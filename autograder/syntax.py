@@ -1,19 +1,15 @@
-"""Reading student source without running it: parsing, compiling, and questions about its tree."""
-
-import __future__
+"""Reading student source without running it: parsing, and questions about its tree."""
 
 import ast
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any
 
 from autograder.parts import Part
-from autograder.worker.loader import Statement, file_name
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _PRINTERS = {"print", "pprint", "write", "debug", "info", "warning", "log"}
-_TOO_COMPLEX = (MemoryError, RecursionError, ValueError, OverflowError)
+TOO_COMPLEX = (MemoryError, RecursionError, ValueError, OverflowError)
 
 
 @lru_cache(maxsize=48)
@@ -25,45 +21,13 @@ def parse(source: str) -> ast.Module | SyntaxError:
             return ast.parse(source)
     except SyntaxError as error:
         return error.with_traceback(None)
-    except _TOO_COMPLEX:
+    except TOO_COMPLEX:
         return SyntaxError("this is not Python source, or is nested too deeply")
 
 
 def body_of(source: str) -> list[ast.stmt]:
     tree = parse(source)
     return [] if isinstance(tree, SyntaxError) else tree.body
-
-
-@lru_cache(maxsize=48)
-def compile_module(name: str, source: str) -> list[Statement] | SyntaxError:
-    tree = parse(source)
-    return tree if isinstance(tree, SyntaxError) else compile_statements(name, tree.body)
-
-
-def compile_statements(name: str, body: list[ast.stmt]) -> list[Statement] | SyntaxError:
-    statements, flags = [], 0
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            for node in body:
-                alone = ast.Module([node], [])
-                code = compile(alone, file_name(name), "exec", flags, True, optimize=0)
-                flags |= code.co_flags & __future__.annotations.compiler_flag
-                statements.append((node.lineno, _may_be_slow(node), code))
-    except SyntaxError as error:
-        return error.with_traceback(None)
-    except _TOO_COMPLEX:
-        return SyntaxError("this is nested too deeply")
-    return statements
-
-
-def _may_be_slow(node: ast.stmt) -> bool:
-    if isinstance(node, ast.Expr | ast.Assign):
-        return not isinstance(node.value, ast.Constant)
-    if isinstance(node, ast.FunctionDef):
-        defaults = node.args.defaults
-        return bool(node.decorator_list) or not all(isinstance(d, ast.Constant) for d in defaults)
-    return not isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def bound_names(node: ast.stmt) -> list[str]:
@@ -169,26 +133,3 @@ def _only_prints(node: ast.stmt) -> bool:
 
 def _spans(node: ast.stmt, line: int) -> bool:
     return node.lineno <= line <= (node.end_lineno or node.lineno)
-
-
-def with_constants(body: list[ast.stmt], values: dict[str, int]) -> list[ast.stmt]:
-    """A copy of these statements in which the named constants are given other values."""
-    changed: list[ast.stmt] = []
-    for node in body:
-        if isinstance(node, ast.ClassDef):
-            inner = with_constants(node.body, values)
-            changed.append(_replace(node, body=inner))
-            continue
-        names = bound_names(node) if isinstance(node, ast.Assign | ast.AnnAssign) else []
-        wanted = [name for name in names if name in values]
-        if wanted != names or not names:
-            changed.append(node)
-        for name in wanted:
-            line: dict[str, Any] = {"lineno": node.lineno, "col_offset": 0}
-            target = ast.Name(name, ast.Store(), **line)
-            changed.append(ast.Assign([target], ast.Constant(values[name], **line), **line))
-    return changed
-
-
-def _replace(node: ast.ClassDef, **changes: Any) -> ast.ClassDef:
-    return ast.copy_location(ast.ClassDef(**{**dict(ast.iter_fields(node)), **changes}), node)

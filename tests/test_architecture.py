@@ -16,7 +16,7 @@ from support import ROOT, failures, module_files, run, written
 
 LAYERS = [
     "worker errors safe_text textfile archives",
-    "parts resources course results catalogue probes syntax program submission",
+    "parts resources course results catalogue probes syntax compiling program submission",
     "process meter replies client debugging explain student workplace hints",
     "sitting trial plugin",
     "checks marking report",

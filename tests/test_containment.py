@@ -57,6 +57,12 @@ def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, c
     assert result["score"] == 19
 
 
+def test_a_hang_on_the_largest_deck_leaves_time_for_the_other_parts():
+    hangs = "    while len(cards) > 1000: pass\n    for i in range"
+    course = Course(limits=Limits(cpu_seconds=1, submission_seconds=11))  # Half the defaults.
+    assert graded(changed("twentyone", "    for i in range", hangs), course)["score"] == 98
+
+
 def test_a_flood_of_output_is_stopped_by_its_own_limit():
     flood = changed("card", "return self._suit", "while True: print('x' * 10**6)")
     result = graded(flood, Course(limits=Limits(cpu_seconds=10, output_mb=1)), ["card"])

@@ -26,7 +26,7 @@ def fail(student: Student, message: str) -> NoReturn:
 
 def shuffles(student: Student, size: int, scripts: list[list[int]]) -> list[dict[str, Any]]:
     """One run for each script of draws. Each must give back the same cards."""
-    described, allowance = call(student, size), 1 + size / 100
+    described, allowance = call(student, size), 1 + min(size, 300) / 100
     runs: list[dict[str, Any]] = student.recall(
         runs_of, student.part, size, scripts, call=described, allowance=allowance
     )
@@ -102,7 +102,7 @@ def _odds(student: Student, size: int, samples: int) -> fairness.Odds:
     described = call(student, size)
     return fairness.measure(
         lambda: student.run(walked, student.part, size, GRID, call=described, allowance=3),
-        lambda: student.run(sampled, student.part, size, samples, call=described, allowance=5),
+        lambda: student.run(sampled, student.part, size, samples, call=described, allowance=4),
         math.factorial(size),
     )
 

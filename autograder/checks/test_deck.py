@@ -165,7 +165,7 @@ def test_printing(student: Student) -> None:
             wanted = ", then ".join(names[:3]) + (", and so on" if size > 3 else "")
             student.fail(f"{call} printed {text[:80]!r}; it should show {wanted}.", mistake)
     if cases[0] == student.public("sizes")[:1]:  # Once: it is deeper than recursion can go.
-        student.run(printing_many, 1100, call=on_deck("print_deck()", 1100), allowance=8)
+        student.run(printing_many, 1100, call=on_deck("print_deck()", 1100), allowance=3)
 
 
 @points(2)
@@ -194,7 +194,7 @@ def test_combine(student: Student) -> None:
     """combine moves every card over, and leaves the other one empty"""
     for mine, theirs in student.cases("pairs"):
         call = f"Combining {cards_text(theirs)} into a deck of {mine}"
-        seen = student.run(combining, mine, theirs, call=call, allowance=1 + theirs / 150)
+        seen = student.run(combining, mine, theirs, call=call, allowance=1 + theirs / 400)
         cards, size, left, left_by_len, grew, turned = seen
         if 0 in cards or turned:
             fault = "turned a card over" if turned else "pushed something that is not one of them"

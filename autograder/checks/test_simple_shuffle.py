@@ -31,7 +31,7 @@ def call(size: int, *_: object) -> str:
 
 def expect_orders(student: Student, table: str) -> None:
     for size, accepted in student.cases(table):
-        (got,) = student.attempts(shuffled, [(size, False)], call, allowance=1 + size / 150)
+        (got,) = student.attempts(shuffled, [(size, False)], call, allowance=1 + size / 400)
         if got in accepted:
             continue
         mistake = diagnose(student, size, got)

@@ -151,7 +151,7 @@ def test_large(student: Student) -> None:
     for size in (6, 5000):  # A plain hang shows up, cheaply, at the small size.
         half = size // 2
         expected = [size, size * (size - 1) // 2, 0, half, 0, half, size - 1, size - 3]
-        seen = student.run(large, size, allowance=1 + size / 500)
+        seen = student.run(large, size, allowance=1 + size / 1500)
         for (call, got), right in zip(seen, expected, strict=True):
             if got != right:
                 student.wrong(call, got, right)

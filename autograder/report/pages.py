@@ -94,9 +94,9 @@ def code_page(result: Result, program: Program) -> str:
     body = [tag("h1", f"Code of {result['student']}")]
     helpers = sorted(name for name in program.sources if name not in PARTS)
     for module in filter(program.is_students, [*PARTS, *helpers]):
-        lines = program.sources[module].rstrip().split("\n")
-        numbered = (join(Html(f"<i>{n}</i>"), f"{line}\n") for n, line in enumerate(lines, 1))
-        body += [tag("h2", program.origin(module)), tag("pre", *numbered)]
+        lines = join(program.sources[module].rstrip()).split("\n")
+        numbered = Html("".join(f"<i>{n}</i>{line}\n" for n, line in enumerate(lines, 1)))
+        body += [tag("h2", program.origin(module)), tag("pre", numbered)]
     if len(body) == 1:
         body.append(bullets(result["attention"]))
     return document(f"Code of {result['student']}", *body)

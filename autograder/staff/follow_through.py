@@ -62,9 +62,9 @@ def _retry(
         with sitting.client.sibling(swapped) as client:
             retry = Sitting(client, checks, sitting.hidden)
             for check in checks:
-                first = verdicts.get(check.id)
-                if first is None or first.status != "passed" == retry.verdict(check).status:
-                    verdicts[check.id] = retry.verdict(check)
+                first = verdicts.get(check.id) or retry.verdict(check)
+                is_improved = first.status != "passed" and retry.verdict(check).status == "passed"
+                verdicts[check.id] = retry.verdict(check) if is_improved else first
     if record.refused != refused:  # What it tried could itself spell out an answer.
         record.refused = {**refused, "do something forbidden, in a retry": None}
     return verdicts
@@ -84,9 +84,8 @@ def _better(sitting: Sitting, check: Check, retried: Verdict, broken: list[str])
         return Verdict("error", "The grader failed while trying this again.")
     if retried.status == "todo":
         return Verdict("todo", "This reaches a TODO that is not done yet.")
-    if retried.mistake is None and re.search(
-        "AttributeError|NameError|ImportError", retried.message
-    ):
+    lacks_a_name = re.search("AttributeError|NameError|ImportError", retried.message)
+    if lacks_a_name and retried.mistake is None:
         doubt = f"{check.part} may fail only because it uses the insides of a broken {broken[0]}"
         sitting.client.record.doubts[doubt] = None
         return own
