@@ -17,9 +17,10 @@ from autograder.errors import GraderFault
 POLL_SECONDS = 0.01
 MEGABYTE = 1 << 20
 MOST_THREADS, MOST_FILES = 32, 200
-# Once a submission has hung, one call gets this share of the limits: still over 100 times what
+# Once a submission has hung, one call gets this share of the limits: still many times what
 # a correct call needs, and it keeps a submission that hangs everywhere cheap.
 IMPATIENT_SHARE = 0.04
+_SHORTEST_CALL = 0.08  # Seconds; however low a course sets its limit.
 _STARVED_SECONDS = 600
 
 
@@ -29,10 +30,12 @@ class Meter:
 
         self._gone = psutil.Error
         self._scratch, self._limits = scratch, limits
-        self._share = allowance * (IMPATIENT_SHARE if impatient else 1)
+        share = max(IMPATIENT_SHARE, _SHORTEST_CALL / limits.cpu_seconds) if impatient else 1
+        self._share = allowance * share
         self._allowance = allowance
         self._began = time.monotonic()
         self._first_cpu = self._cpu = self._cpu_at_move = self._idle = self._idle_at_move = 0.0
+        self._has_moved = self._seemed_stuck = False
         self._process = None
         with suppress(psutil.Error):
             self._process = psutil.Process(pid)
@@ -44,7 +47,7 @@ class Meter:
 
     def note_move(self) -> None:
         """The worker has gone on to another call of the student's code."""
-        self._cpu_at_move, self._idle_at_move = self._cpu, self._idle
+        self._has_moved = True
 
     def exceeded(self) -> str | None:
         with suppress(self._gone):  # If it has just ended, the client is about to see that.
@@ -66,19 +69,23 @@ class Meter:
             return "threads"
         if is_overfull(self._scratch, limits):
             return "files"
-        if (
-            cpu - self._first_cpu > limits.cpu_seconds * self._allowance
-            or cpu - self._cpu_at_move > limits.cpu_seconds * self._share
-        ):
+        if cpu - self._first_cpu > limits.cpu_seconds * self._allowance:
             return "cpu"
-        if (
-            self._idle > limits.wait_seconds * self._allowance
-            or self._idle - self._idle_at_move > limits.wait_seconds * self._share * 0.6
-        ):
+        if self._idle > limits.wait_seconds * self._allowance:
             return "waiting"
         if time.monotonic() - self._began > _STARVED_SECONDS * self._allowance:
             raise GraderFault("the machine gave the worker too little time to finish")
-        return None
+        return self._stuck_in_one_call()
+
+    def _stuck_in_one_call(self) -> str | None:
+        if self._has_moved:
+            self._cpu_at_move, self._idle_at_move, self._has_moved = self._cpu, self._idle, False
+        is_busy = self._cpu - self._cpu_at_move > self._limits.cpu_seconds * self._share
+        is_idle = self._idle - self._idle_at_move > self._limits.wait_seconds * self._share * 0.6
+        # Twice running: if the grader was held up, word of a move may still be unread.
+        is_certain = self._seemed_stuck and (is_busy or is_idle)
+        self._seemed_stuck = is_busy or is_idle
+        return ("cpu" if is_busy else "waiting") if is_certain else None
 
 
 def _cpu_time(process: Any) -> float:

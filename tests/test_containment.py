@@ -6,7 +6,7 @@ import time
 import psutil
 import pytest
 
-from autograder import client, process
+from autograder import client, meter, process
 from autograder.course import Course, Limits
 from autograder.errors import GraderFault
 from autograder.results import checks_of
@@ -172,3 +172,12 @@ def test_time_that_the_machine_withholds_is_not_counted(monkeypatch):
     real = time.monotonic
     monkeypatch.setattr(time, "monotonic", lambda: 50 * real())
     assert graded(score_does("sum(range(10**6))"), QUICK)["score"] == 100
+
+
+def test_a_grader_that_is_held_up_does_not_blame_the_worker(monkeypatch):
+    """After a hang the limit on one call is short, and many short calls must not add up to it."""
+    measure = meter.Meter.exceeded
+    monkeypatch.setattr(meter.Meter, "exceeded", lambda self: time.sleep(0.2) or measure(self))
+    changes = changed("scoring", "    total = 0\n", "    total = 0 * sum(range(8000))\n")
+    changes["card"] = REFERENCE["card"] + "\nwhile True: pass\n"
+    assert graded(changes, Course(), ["scoring"])["score"] == 12
