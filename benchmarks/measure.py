@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import sysconfig
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +23,8 @@ def measure(folder: Path, *arguments: object, watch_memory: bool = False) -> Cos
     # Without this, every plugin that happens to be installed would slow plain pytest down.
     environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Each tool has its bytecode, as installed.
+    # nbgrader runs `alembic` by name.
+    environment["PATH"] = sysconfig.get_path("scripts") + os.pathsep + environment["PATH"]
     command = [sys.executable, "-m", *map(str, arguments)]
     log, peak = folder / "benchmark.log", 0
     before, began = os.times(), time.perf_counter()

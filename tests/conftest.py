@@ -1,9 +1,14 @@
+import os
+import sysconfig
+
 import pytest
 from hypothesis import settings
 
 from autograder.cli import main
 from support import SMALL, run, written
 
+# nbgrader runs `alembic` by name, so act as if this environment had been activated.
+os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
