@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmark mutation
+.PHONY: demo test test-quick lint benchmark mutation
 
 demo: .venv/core
 	$(BIN)/cardlab grade examples/class --out graded
@@ -10,10 +10,14 @@ demo: .venv/core
 test: .venv/dev
 	$(BIN)/python -m pytest -n auto
 
+test-quick: .venv/dev
+	$(BIN)/python -m pytest -n auto -m "not slow"
+
 lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/cardlab build --check
 
 benchmark: .venv/dev

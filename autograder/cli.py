@@ -1,6 +1,8 @@
 """The command line. A verb's code is imported only when it is used, so that `check` starts fast."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -9,9 +11,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from autograder.errors import GraderFault, UsageError
-from autograder.resources import COMMAND, IS_STAFF
-from autograder.safe_text import one_line
+from autograder.assignment.resources import COMMAND, IS_STAFF
+from autograder.common.errors import GraderFault, UsageError
+from autograder.common.escaping import one_line
 
 AddVerb = Callable[[str, str], argparse.ArgumentParser]
 
@@ -25,6 +27,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Nearly all that a command makes lives until it ends, so looking for garbage is wasted time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         parser = _parser()
         options = parser.parse_args(arguments)

@@ -8,7 +8,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from autograder.process import usable_cores
+from autograder.sandbox.process import usable_cores
 from benchmarks import peers, submissions
 from benchmarks.measure import Cost, measure
 
@@ -65,9 +65,9 @@ def compare(folder: Path, size: int, rounds: int) -> None:
         cpu, wall = (statistics.median(run[i] for run in runs) / size for i in (0, 1))
         print(f"  {name:<26} CPU {cpu:5.2f}   wall {wall:5.2f}")
     for ours, theirs, target in (
-        ("cardlab grade", "nbgrader", "CPU at most 0.25"),
-        ("cardlab grade", "pytest", "CPU at most 1"),
-        ("cardlab check", "pytest", "wall at most 3"),
+        ("cardlab grade", "nbgrader", "CPU at most 0.14"),
+        ("cardlab grade", "pytest", "CPU at most 0.6"),
+        ("cardlab check", "pytest", "at most 1.8"),
     ):
         pairs = list(zip(costs[ours], costs[theirs], strict=True))
         cpu, wall = (statistics.median(a[i] / b[i] for a, b in pairs) for i in (0, 1))

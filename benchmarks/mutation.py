@@ -15,16 +15,16 @@ from typing import NamedTuple
 from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
 
-from autograder.client import Client
-from autograder.course import Course
-from autograder.errors import UsageError
-from autograder.parts import PARTS
-from autograder.plugin import collect_checks
-from autograder.program import Program
-from autograder.resources import given_modules, our_module
-from autograder.sitting import Sitting
-from autograder.staff.markers import starter_of
-from autograder.textfile import read_toml
+from autograder.assignment.course import Course
+from autograder.assignment.parts import PARTS
+from autograder.assignment.resources import given_modules, our_module
+from autograder.common.errors import UsageError
+from autograder.common.text_files import read_toml
+from autograder.grading.check_run import CheckRun
+from autograder.grading.collection import collect_checks
+from autograder.sandbox.subprocess_runner import SubprocessRunner
+from autograder.source.program import Program
+from autograder.staff.release.markers import starter_of
 
 EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
 
@@ -69,10 +69,10 @@ def survivors_of(part: str) -> tuple[int, list[str]]:
 def survives(mutant: Mutant) -> bool:
     modules = {part: our_module(part) for part in PARTS} | {mutant.part: mutant.source}
     checks = [check for check in collect_checks() if check.part == mutant.part]
-    with Client(Program(modules, given_modules()), Course().limits) as client:
-        sitting = Sitting(client, checks)
+    with SubprocessRunner(Course().limits) as runner:
+        run = CheckRun(Program(modules, given_modules()), runner, checks)
         # An error is our fault, so it kills nothing.
-        return all(sitting.verdict(check).status in ("passed", "error") for check in checks)
+        return all(run.verdict(check).status in ("passed", "error") for check in checks)
 
 
 def main() -> int:

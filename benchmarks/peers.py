@@ -5,10 +5,10 @@ import re
 import textwrap
 from pathlib import Path
 
-from autograder.parts import HOME_OF
-from autograder.resources import CARDS, given_modules, our_module
-from autograder.staff.kit import write_files
-from autograder.staff.notebooks import new_cell, new_notebook, notebook_bytes
+from autograder.assignment.parts import HOME_OF
+from autograder.assignment.resources import CARDS, given_modules, our_module
+from autograder.staff.release.kit import write_files
+from autograder.staff.release.notebooks import new_cell, new_notebook, notebook_bytes
 from benchmarks.submissions import correct_modules, write_student
 
 _THREE = "s = Stack()\nfor n in (1, 2, 3): s.push(n)\n"

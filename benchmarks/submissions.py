@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from autograder.parts import PARTS
-from autograder.resources import our_module
-from autograder.staff.handout import starter
-from autograder.staff.kit import write_files
-from autograder.staff.markers import STUB, solved
+from autograder.assignment.parts import PARTS
+from autograder.assignment.resources import our_module
+from autograder.staff.release.handout import starter
+from autograder.staff.release.kit import write_files
+from autograder.staff.release.markers import STUB, solved
 
 _OWN_NAMES = re.compile(r"\b(_rank|_suit|_top|_size|has_ace|picked|stack1|stack2|shoe|_draw)\b")
 

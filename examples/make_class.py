@@ -3,14 +3,15 @@
 import ast
 from pathlib import Path
 
-from autograder.archives import zipped
-from autograder.course import Course
-from autograder.parts import PARTS
-from autograder.resources import our_module
-from autograder.staff.kit import Files, write_files
-from autograder.staff.notebooks import notebook_bytes, notebooks
+from autograder.assignment.course import Course
+from autograder.assignment.resources import our_module
+from autograder.common.archives import zipped
+from autograder.staff.release.kit import Files, write_files
+from autograder.staff.release.notebooks import notebook_bytes, notebooks
 
 CLASS = Path(__file__).parent / "class"
+_PARTS = "card scoring twentyone stack deck reader simple_shuffle fisher_yates game"
+COURSE = Course(points={part: Course().points[part] for part in _PARTS.split()})
 ONE_ACE = """
 from blackjack.card import Card
 TARGET_SCORE = 21
@@ -44,16 +45,16 @@ def module(part: str, old: str = "", new: str = "") -> str:
 
 
 def folder(prefix: str, **changed: str) -> Files:
-    sources = {part: module(part) for part in PARTS} | changed
+    sources = {part: module(part) for part in COURSE.assigned} | changed
     return {f"{prefix}{name}.py": source.encode() for name, source in sources.items() if source}
 
 
 def class_files() -> Files:
     written = "".join(f"## {number}.\n\n{answer}\n\n" for number, answer in ANSWERS.items())
     sattolo = module("twentyone", "randrange(i + 1)", "randrange(i)")
-    in_notebook = {"scoring": ONE_ACE, "game": module("game", "<= 16", "<= 17")}
+    in_notebook = {"scoring": ONE_ACE, "game": module("game", "<= DEALER_DRAWS_UP_TO", "<= 17")}
     books = notebooks(
-        Course(), "cardlab", lambda part: in_notebook.get(part) or module(part), ANSWERS.__getitem__
+        COURSE, "cardlab", lambda part: in_notebook.get(part) or module(part), ANSWERS.__getitem__
     )
     endless = module("simple_shuffle", "stack2.push(deck.pop())", "deck.peek()")
     half_done = folder(

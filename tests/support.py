@@ -1,21 +1,24 @@
 """What the tests share. Every student in them is invented."""
 
 import json
+import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
-from autograder.archives import zipped
-from autograder.course import Course, Limits
-from autograder.results import checks_of
-from autograder.staff.follow_through import grade
-from autograder.staff.handout import starter
-from autograder.staff.kit import write_files
-from autograder.staff.notebooks import notebook_bytes, notebooks
+from autograder.assignment.course import Course, Limits
+from autograder.common.archives import zipped
+from autograder.feedback.results import checks_of
+from autograder.staff.compat import grade
+from autograder.staff.release.handout import starter
+from autograder.staff.release.kit import write_files
+from autograder.staff.release.notebooks import notebook_bytes, notebooks
 from autograder.submission import Submission
 from corpus import REFERENCE
 
 ROOT = Path(__file__).parent.parent
+FULL_MARKS = sum(Course().points.values())
 QUICK = Course(limits=Limits(cpu_seconds=0.5, wait_seconds=1))
 # The Java lab's three parts: enough for tests that are not about the checks themselves.
 SMALL = '[parts]\nassigned = ["card", "scoring", "twentyone"]\n[points]\nwritten = 5\n'
@@ -82,3 +85,21 @@ def run(*command, cwd=None, python=sys.executable, expect=0, **options):
 def results_in(out):
     stored = json.loads((out / "results.json").read_bytes())
     return {result["student"]: result for result in stored["submissions"]}
+
+
+def checkout_copy(folder):
+    """A copy of the project to change. `run("autograder", cwd=folder)` then uses it."""
+    for name in ("autograder", "solutions"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "cards.txt", folder)
+    return folder
+
+
+def append(path, text):
+    path.write_text(f"{path.read_text('utf-8')}\n{text}", "utf-8")
+
+
+def unzipped(archive, folder):
+    with zipfile.ZipFile(archive) as opened:
+        opened.extractall(folder)
+    return folder

@@ -13,14 +13,16 @@ import zipfile
 
 import pytest
 
-from autograder.archives import zipped
+from autograder.common.archives import zipped
+from autograder.grading.collection import collect_checks
 from corpus import REFERENCE
-from support import ROOT, changed, module_files, results_in, run, scores, written
+from support import ROOT, changed, module_files, results_in, run, scores, unzipped, written
 
 PYTHONS = [
     sys.executable,
     *filter(None, os.environ.get("CARDLAB_TEST_PYTHONS", "").split(os.pathsep)),
 ]
+pytestmark = pytest.mark.slow
 EXAMPLE_SCORES = [100, 94, 92, 60, 98, 0]
 
 
@@ -29,12 +31,6 @@ def environment(folder, *requirements, python=sys.executable):
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     run("pip", "install", "--quiet", *requirements, python=python)
     return python
-
-
-def unzipped(archive, folder):
-    with zipfile.ZipFile(archive) as opened:
-        opened.extractall(folder)
-    return folder
 
 
 @pytest.mark.parametrize("base_python", PYTHONS)
@@ -70,7 +66,9 @@ def test_from_release_to_gradebook(released, tmp_path, cardlab, base_python):
 
     written(kit, module_files())
     assert "All checks pass." in student("autograder", "check")
-    assert "failed" not in student("pytest", "-q")
+    written(kit, {"test_mine.py": "from blackjack.card import Card\ndef test(): assert Card(1, 0)"})
+    assert f"{len(collect_checks()) + 1} passed" in student("pytest", "-q")
+    assert "1 passed" in student("pytest", "autograder/checks/test_card.py::test_getters")
 
 
 @pytest.fixture

@@ -3,8 +3,17 @@
 import random
 from enum import Enum
 
+from blackjack.card import Card
 from blackjack.deck import Deck
 from blackjack.scoring import TARGET_SCORE
+
+PLAYER_DRAWS_UP_TO = 12
+PLAYER_STANDS_ABOVE = 17
+DEALER_DRAWS_UP_TO = 16
+
+
+class OutOfCards(IndexError):
+    """Given: you may raise this when a card is needed and the main deck is empty."""
 
 
 class Outcome(Enum):
@@ -74,9 +83,10 @@ class Game:
     def play_player(self) -> None:
         """Play the player's turn. Draw until the hand has two cards, then look at its total:
 
-        - 18 or more: stand (take no card).
-        - 12 or less: draw until the total is above 17. No coin is tossed on the way.
-        - 13 to 17: toss a fair coin once, to stand or to take one card. Then stop.
+        - Above PLAYER_STANDS_ABOVE: stand (take no card).
+        - PLAYER_DRAWS_UP_TO or less: draw until the total is above PLAYER_STANDS_ABOVE.
+          No coin is tossed on the way.
+        - In between: toss a fair coin once, to stand or to take one card. Then stop.
 
         Example: holding 10, 2, with 3, 2, 4 to come, the player takes all three and has 21.
 
@@ -87,7 +97,9 @@ class Game:
         raise NotImplementedError
 
     def play_dealer(self) -> None:
-        """Play the dealer's turn: keep drawing on 16 or less, and stand on any 17 or more.
+        """Play the dealer's turn: keep drawing on DEALER_DRAWS_UP_TO or less, then stand.
+
+        A total with an ace in it is treated like any other.
 
         Example: holding 10, with 6, 2, 9 to come, the dealer takes the 6 and the 2.
         """
@@ -104,7 +116,7 @@ class Game:
            Leave the cards in the hands, to be seen.
 
         If a card is needed at any point and the main deck is empty, count nothing and
-        return None. (Popping an empty deck raises IndexError, which you can catch.)
+        return None. (One way: raise OutOfCards where you draw, and catch it here.)
 
         Example: from the top K, 9, Q, 8. The player has K, Q and the dealer 9, 8,
         so player_wins goes up by one and the result is Outcome.PLAYER.

@@ -7,7 +7,7 @@ from typing import Any
 class _Node:
     """One link of a chain: an item, and the node below it (None at the bottom)."""
 
-    def __init__(self, item: Any, below: Any) -> None:
+    def __init__(self, item: Any, below: "_Node | None") -> None:
         self.item = item
         self.below = below
 

@@ -1,3 +1,5 @@
-"""Lets plain `pytest` run these checks on the folder that holds its pytest.ini."""
+"""Gives the checks their `student` fixture, in `check`, `grade` and plain `pytest` alike."""
 
-pytest_plugins = ["autograder.plugin"]
+from autograder.plugin import pytest_configure, pytest_pyfunc_call, student
+
+__all__ = ["pytest_configure", "pytest_pyfunc_call", "student"]

@@ -3,11 +3,12 @@
 import ast
 from collections.abc import Iterator
 from itertools import product
-from typing import Any
+from typing import Any, TypedDict
 
-from autograder import syntax
-from autograder.checks.words import SUIT_NAMES
-from autograder.plugin import Student, points, probe
+from autograder.assignment.cards import SUIT_NAMES
+from autograder.checks.support.rows import CardRow
+from autograder.plugin import Lab, Plain, Raised, Student, points, probe
+from autograder.source import queries
 
 RANK_NAMES = (
     "ACE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN", "JACK",
@@ -19,14 +20,21 @@ METHODS = ("get_rank", "get_suit", "is_face_up", "set_face_up")
 ACE, FIVE, KING, SPADES, HEARTS, CLUBS = 1, 5, 13, 0, 1, 3
 
 
+class OutwardForm(TypedDict):
+    constants: list[Plain]
+    twins_are_equal: bool
+    has_fields: bool
+    public: list[str]
+
+
 @probe
-def faces(lab: Any, rank: int, suit: int) -> list[Any]:
+def faces(lab: Lab, rank: int, suit: int) -> list[Plain]:
     card = lab.Card(rank, suit)
     return [lab.plain(card.get_rank()), lab.plain(card.get_suit())]
 
 
 @probe
-def printed_by(lab: Any, getter: str) -> str:
+def printed_by(lab: Lab, getter: str) -> str:
     card = lab.Card(5, 1)
     with lab.capture() as printed:
         getattr(card, getter)()
@@ -34,7 +42,7 @@ def printed_by(lab: Any, getter: str) -> str:
 
 
 @probe
-def turned(lab: Any, start: list[bool], turns: list[bool]) -> list[Any]:
+def turned(lab: Lab, start: list[bool], turns: list[bool]) -> list[Plain]:
     card = lab.Card(5, 1, *start)
     for value in turns:
         card.set_face_up(value)
@@ -42,8 +50,8 @@ def turned(lab: Any, start: list[bool], turns: list[bool]) -> list[Any]:
 
 
 @probe
-def neighbours(lab: Any) -> list[Any]:
-    def look(card: Any) -> list[Any]:
+def neighbours(lab: Lab) -> list[list[object]]:
+    def look(card: Any) -> list[object]:
         return [lab.plain(getter()) for getter in (card.get_rank, card.get_suit, card.is_face_up)]
 
     first = lab.Card(5, 1, face_up=True)
@@ -55,7 +63,7 @@ def neighbours(lab: Any) -> list[Any]:
 
 
 @probe
-def outward_form(lab: Any, constants: list[str]) -> dict[str, Any]:
+def outward_form(lab: Lab, constants: list[str]) -> OutwardForm:
     card, twin = lab.Card(5, 1), lab.Card(5, 1)
     lab.attempt(lambda: card.set_face_up(True))
     for getter in ("get_rank", "get_suit", "is_face_up"):
@@ -72,17 +80,17 @@ def made(rank: int, suit: int, *_: object) -> str:
     return f"Card({label(rank, 'rank')}, {label(suit, 'suit')})"
 
 
-def label(value: Any, kind: str) -> str:
+def label(value: Plain, kind: str) -> str:
     names = dict(enumerate(RANK_NAMES, 1) if kind == "rank" else enumerate(SUIT_NAMES))
     return names.get(value, str(value)) if type(value) is int else str(value)
 
 
 def expect_faces(student: Student, table: str, kinds: tuple[str, ...]) -> None:
-    rows = student.cases(table)
-    seen = student.attempts(faces, [row[:2] for row in rows], made)
+    rows = student.rows(table, CardRow)
+    seen = student.attempts(faces, [(row.rank, row.suit) for row in rows], made)
     for (rank, suit, *wanted), got in zip(rows, seen, strict=False):
-        if not isinstance(got, list):
-            refuses = table != "valid" and student.line_of(got).startswith(("raise", "assert"))
+        if isinstance(got, Raised):
+            refuses = table != "valid" and student.raised_on_purpose(got)
             mistake = "raises-instead-of-correcting" if refuses else None
             raise student.explain(got, made(rank, suit), mistake)
         for kind, value, right in zip(("rank", "suit"), got, wanted, strict=True):
@@ -98,8 +106,8 @@ def no_answer(student: Student, getter: str) -> str:
     return "prints-instead-of-returning" if prints else "missing-return"
 
 
-def diagnose(student: Student, kind: str, rank: int, suit: int, got: Any) -> str | None:
-    def value_for(number: int) -> Any:
+def diagnose(student: Student, kind: str, rank: int, suit: int, got: Plain) -> str | None:
+    def value_for(number: int) -> Plain:
         """What becomes of this rank, or suit, when the other half of the card is in order."""
         arguments = (number, HEARTS) if kind == "rank" else (FIVE, number)
         return (student.glance(faces, *arguments) or [None, None])[kind == "suit"]
@@ -176,7 +184,7 @@ def test_corrected_separately(student: Student) -> None:
 
 
 @probe
-def renumbered_faces(lab: Any, rank: int, suit: int) -> Any:
+def renumbered_faces(lab: Lab, rank: int, suit: int) -> list[int | None] | None:
     """Like faces(), but counted from wherever ACE and SPADES now are."""
     first_rank, first_suit = lab.Card.ACE, lab.Card.SPADES
     try:
@@ -213,7 +221,7 @@ def test_named_constants(student: Student) -> None:
 
 
 def numbers_used_as_bounds(student: Student) -> Iterator[tuple[str, int]]:
-    for module, definition in syntax.reachable(student.program.own_sources("card"), ["Card"]):
+    for module, definition in queries.reachable(student.program.own_sources("card"), ["Card"]):
         for node in ast.walk(definition):
             operands = []
             if isinstance(node, ast.Compare):

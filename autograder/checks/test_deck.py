@@ -1,17 +1,33 @@
 """Checks for Deck. Cards are numbered from 1 at the top."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypedDict
 
-from autograder.checks import discipline
-from autograder.checks.words import cards_text, hand_text
-from autograder.plugin import Student, points, probe
+from autograder.assignment.cards import cards_text, hand_text
+from autograder.checks.support import discipline
+from autograder.checks.support.rows import DEEPER_THAN_RECURSION, TotalRow
+from autograder.plugin import Lab, Plain, Raised, Report, Student, points, probe
+
+Order = tuple[int, ...]
+
+
+class Printout(TypedDict):
+    names: list[str]
+    printed: str
+    returns_text: bool
+    after: Order | None  # None if a card was turned over.
+
+
+class Use(Report):
+    stores: list[str]  # Fields outside the stack that hold cards.
+    works: bool
 
 
 @probe
-def counts(lab: Any, size: int) -> list[Any]:
+def counts(lab: Lab, size: int) -> list[tuple[str, Plain]]:
     """num_of_cards, with what it should be, after each way of changing a deck."""
     deck, seen = lab.deck(lab.pack(size)), []
-    steps: dict[str, Any] = {
+    steps: dict[str, Callable[[], object]] = {
         "": lambda: None,
         ", after two more pushes": lambda: [deck.push(card) for card in lab.pack(2)],
         ", after two more pushes and a pop": lambda: deck.pop(),
@@ -19,20 +35,20 @@ def counts(lab: Any, size: int) -> list[Any]:
     }
     for name, step in steps.items():
         step()
-        seen.append([name, lab.plain(deck.num_of_cards)])
+        seen.append((name, lab.plain(deck.num_of_cards)))
     return seen
 
 
 @probe
-def some_face_down(lab: Any, size: int) -> list[Any]:
-    cards: list[Any] = lab.pack(size)
+def some_face_down(lab: Lab, size: int) -> list[Any]:
+    cards = lab.pack(size)
     for card in cards[2::5]:
         card.set_face_up(False)
     return cards
 
 
 @probe
-def printing(lab: Any, size: int) -> dict[str, Any]:
+def printing(lab: Lab, size: int) -> Printout:
     cards = some_face_down(lab, size)
     deck, ways_up = lab.deck(cards), [card.is_face_up() for card in cards]
     names = [str(card) for card in cards]
@@ -48,34 +64,36 @@ def printing(lab: Any, size: int) -> dict[str, Any]:
 
 
 @probe
-def printing_many(lab: Any, size: int) -> None:
+def printing_many(lab: Lab, size: int) -> None:
     lab.deck(lab.pack(size)).print_deck()
 
 
 @probe
-def totals(lab: Any, ranks: list[int], options: dict[str, bool]) -> list[Any]:
+def totals(
+    lab: Lab, ranks: list[int], options: dict[str, bool]
+) -> tuple[Plain, Order | None, Plain]:
     cards = lab.cards(ranks)
     deck = lab.deck(cards)
     total = lab.plain(deck.total(**options))
     is_same_way_up = [bool(card.is_face_up()) for card in cards] == [rank > 0 for rank in ranks]
     after = lab.order(deck, cards) if is_same_way_up else None
     deck.push(lab.cards([10])[0])
-    return [total, after, lab.plain(deck.total(soft_aces=False))]
+    return total, after, lab.plain(deck.total(soft_aces=False))
 
 
 @probe
-def combining(lab: Any, mine: int, theirs: int) -> list[Any]:
+def combining(lab: Lab, theirs: int, mine: int) -> tuple[list[int], int, int, int, int, bool]:
     cards = some_face_down(lab, mine + theirs)
     ways_up = [card.is_face_up() for card in cards[:50]]
     deck, other = lab.deck(cards[:mine]), lab.deck(cards[mine:])
     deck.combine(other)
-    seen: list[Any] = [sorted(lab.order(deck, cards)), len(deck), len(lab.items(other)), len(other)]
+    seen = sorted(lab.order(deck, cards)), len(deck), len(lab.items(other)), len(other)
     other.push(lab.pack(1)[0])
-    return [*seen, len(deck) - seen[1], ways_up != [card.is_face_up() for card in cards[:50]]]
+    return *seen, len(deck) - seen[1], ways_up != [card.is_face_up() for card in cards[:50]]
 
 
 @probe
-def in_use(lab: Any) -> dict[str, Any]:
+def in_use(lab: Lab) -> Use:
     """Every method in turn, under watch, and then a search for cards kept outside the stack."""
     cards = lab.pack(7)
     deck, other = lab.deck(cards[:4]), lab.deck(cards[4:])
@@ -104,12 +122,20 @@ def in_use(lab: Any) -> dict[str, Any]:
 
 
 @probe
-def is_a_stack(lab: Any) -> bool:
+def is_a_stack(lab: Lab) -> bool:
     return issubclass(lab.Deck, lab.Stack)
 
 
 def on_deck(what: str, size: int) -> str:
     return f"{what} on a deck of {cards_text(size)}"
+
+
+def combine_call(theirs: int, mine: int) -> str:
+    return f"Combining {cards_text(theirs)} into a deck of {mine}"
+
+
+def is_in_order(order: Order | None, size: int) -> bool:
+    return order is not None and list(order) == list(range(1, size + 1))
 
 
 def appear_in_order(names: list[str], text: str) -> bool:
@@ -122,14 +148,13 @@ def appear_in_order(names: list[str], text: str) -> bool:
     return True
 
 
-def watch_it(student: Student) -> dict[str, Any]:
+def watch_it(student: Student) -> Use:
     if not student.recall(is_a_stack):
         student.fail("Deck is not a subclass of Stack.", "not-a-stack")
-    report: dict[str, Any] = student.recall(in_use, call="Using a deck", allowance=2)
-    return report
+    return student.recall(in_use, call="Using a deck", allowance=2)
 
 
-def does_something(student: Student, report: dict[str, Any]) -> None:
+def does_something(student: Student, report: Use) -> None:
     if not report["works"]:
         student.fail("None of Deck's own methods works yet.")
 
@@ -156,7 +181,7 @@ def test_printing(student: Student) -> None:
     results = student.each(printing, cases, lambda size: on_deck("print_deck()", size))
     for (size,), seen in zip(cases, results, strict=True):
         call, names, text = on_deck("print_deck()", size), seen["names"], seen["printed"]
-        if seen["after"] != list(range(1, size + 1)):
+        if not is_in_order(seen["after"], size):
             student.fail(f"{call} changed the deck.", "looking-changes-deck")
         if not appear_in_order(names, text):
             mistake = "prints-bottom-first" if appear_in_order(names[::-1], text) else None
@@ -165,22 +190,23 @@ def test_printing(student: Student) -> None:
             wanted = ", then ".join(names[:3]) + (", and so on" if size > 3 else "")
             student.fail(f"{call} printed {text[:80]!r}; it should show {wanted}.", mistake)
     if cases[0] == student.public("sizes")[:1]:  # Once: it is deeper than recursion can go.
-        student.run(printing_many, 1100, call=on_deck("print_deck()", 1100), allowance=3)
+        size = DEEPER_THAN_RECURSION
+        student.run(printing_many, size, call=on_deck("print_deck()", size), allowance=3)
 
 
 @points(2)
 def test_total(student: Student) -> None:
     """total gives the score, follows soft_aces, and changes nothing"""
-    rows = student.cases("totals")
+    rows = student.rows("totals", TotalRow)
     cases = [(hand, options) for options in ({}, {"soft_aces": False}) for hand, _, _ in rows]
-    expected = [(row[column], row[1], row[2]) for column in (1, 2) for row in rows]
+    expected = [(row.hard if is_hard else row.soft, *row[1:]) for is_hard in (0, 1) for row in rows]
 
     def call(hand: list[int], options: dict[str, bool]) -> str:
         return f"total({'soft_aces=False' if options else ''}) on a deck of {hand_text(hand)}"
 
     seen = student.each(totals, cases, call)
     for case, (got, after, later), (right, soft, hard) in zip(cases, seen, expected, strict=True):
-        if after != list(range(1, len(case[0]) + 1)):
+        if not is_in_order(after, len(case[0])):
             student.fail(f"{call(*case)} changed the deck.", "looking-changes-deck")
         if got != right:
             mistake = "soft-aces-not-passed" if got == soft else None
@@ -192,16 +218,20 @@ def test_total(student: Student) -> None:
 @points(2)
 def test_combine(student: Student) -> None:
     """combine moves every card over, and leaves the other one empty"""
-    for mine, theirs in student.cases("pairs"):
-        call = f"Combining {cards_text(theirs)} into a deck of {mine}"
-        seen = student.run(combining, mine, theirs, call=call, allowance=1 + theirs / 400)
+    cases = [(theirs, mine) for mine, theirs in student.cases("pairs")]
+    for (theirs, mine), seen in zip(
+        cases, student.by_size(combining, cases, combine_call), strict=False
+    ):
+        call = combine_call(theirs, mine)
+        if isinstance(seen, Raised):
+            raise student.explain(seen, call)
         cards, size, left, left_by_len, grew, turned = seen
         if 0 in cards or turned:
             fault = "turned a card over" if turned else "pushed something that is not one of them"
             student.fail(f"{call} {fault}.")
         has_all = cards == list(range(1, mine + theirs + 1))
         if not has_all or size != mine + theirs:
-            four = student.glance(combining, 1, 4)
+            four = student.glance(combining, 4, 1)
             is_short = four is not None and 1 < len(four[0]) < 5 and four[0][0] == 1
             is_short |= mine < len(cards) < mine + theirs
             message = f"{call} left it with {size}; it should have those very {mine + theirs}."

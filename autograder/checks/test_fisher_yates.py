@@ -1,24 +1,28 @@
 """Checks for fisher_yates_shuffle."""
 
-from typing import Any
-
-from autograder.checks import discipline, shuffling
-from autograder.plugin import Student, points, probe
+from autograder.checks.support import discipline
+from autograder.checks.support.shuffle import shared as shuffling
+from autograder.plugin import Lab, Report, Student, points, probe
 
 SIZES = (10, 7)
 
 
+class Watched(Report):
+    order: list[int]
+    left_in: list[list[int]]  # The order in which the cards left the deck.
+
+
 @probe
-def watched(lab: Any, size: int) -> dict[str, Any]:
+def watched(lab: Lab, size: int) -> Watched:
     cards = lab.pack(size)
     deck, shuffle = lab.deck(cards), lab.fisher_yates_shuffle
     with lab.chance.scripted(), lab.watch(deck) as watch:
         lab.attempt(shuffle, deck, lab.chance.rng)
-    departures = [lab.order(order, cards) for order in watch.departures()]
-    return {**watch.report(), "order": lab.order(deck, cards), "left_in": departures}
+    departures = [list(lab.order(order, cards)) for order in watch.departures()]
+    return {**watch.report(), "order": list(lab.order(deck, cards)), "left_in": departures}
 
 
-def watch_it(student: Student) -> list[dict[str, Any]]:
+def watch_it(student: Student) -> list[Watched]:
     return [
         student.recall(watched, size, call=shuffling.call(student, size), allowance=2)
         for size in SIZES

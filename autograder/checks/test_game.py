@@ -1,17 +1,25 @@
 """Checks for decide_winner and Game. Decks are lists of ranks, top first."""
 
-from typing import Any
+from autograder.checks.support import discipline
+from autograder.checks.support.game import coin as game_coin
+from autograder.checks.support.game import play as game_play
+from autograder.checks.support.game.sessions import expect_sessions
+from autograder.checks.support.game.table import COIN_HAND, Case, both_sides, call, new_game, tables
+from autograder.checks.support.game.turns import expect_turns
+from autograder.checks.support.game.winner import expect_winners
+from autograder.checks.support.shuffle import shared as shuffling
+from autograder.plugin import Lab, Plain, Report, Student, constant, points, probe
 
-from autograder.checks import discipline, game_coin, game_play, shuffling
-from autograder.checks.game_sessions import expect_sessions
-from autograder.checks.game_table import both_sides, call, new_game, tables
-from autograder.checks.game_turns import expect_turns
-from autograder.checks.game_winner import expect_winners
-from autograder.plugin import Student, points, probe
+TARGET = constant("TARGET_SCORE")
+
+
+class Watched(Report):
+    not_decks: list[Plain]
+    has_dealt: bool
 
 
 @probe
-def watched(lab: Any) -> dict[str, Any]:
+def watched(lab: Lab) -> Watched:
     game = new_game(lab, lab.cards([2, 3, 4, 5, 7, 4, 6, 5, 10, 9, 5, 4, 10, 10, 10]), {})
     hands = []
     with lab.chance.scripted(), lab.watch() as watch:
@@ -28,31 +36,31 @@ def watched(lab: Any) -> dict[str, Any]:
 
 @points(1)
 def test_winner_by_total(student: Student) -> None:
-    """Below 21 the higher total wins, and equal totals tie"""
-    expect_winners(student, lambda highest: highest < 21)
+    """Below $TARGET_SCORE the higher total wins, and equal totals tie"""
+    expect_winners(student, range(TARGET))
 
 
 @points(1)
 def test_winner_on_21(student: Student) -> None:
-    """A dealer on 21 wins, and so does a player who is alone on 21"""
-    expect_winners(student, lambda highest: highest == 21)
+    """A dealer on $TARGET_SCORE wins, and so does a player who is alone on $TARGET_SCORE"""
+    expect_winners(student, range(TARGET, TARGET + 1))
 
 
 @points(1)
 def test_winner_when_bust(student: Student) -> None:
     """A bust player always loses; otherwise a bust dealer does"""
-    expect_winners(student, lambda highest: highest > 21)
+    expect_winners(student, range(TARGET + 1, 2 * TARGET))
 
 
 @points(2)
 def test_player(student: Student) -> None:
-    """The player stands on 18 or more, and from 12 or less draws to above 17"""
+    """From $PLAYER_DRAWS_UP_TO or less the player draws; above $PLAYER_STANDS_ABOVE they stand"""
     expect_turns(student, "player", "player")
 
 
 @points(1)
 def test_coin(student: Student) -> None:
-    """On 13 to 17 the player tosses once, to stand or take one more"""
+    """Above $PLAYER_DRAWS_UP_TO and up to $PLAYER_STANDS_ABOVE, the player tosses a coin once"""
     expect_turns(student, "player", "coin")
 
 
@@ -65,13 +73,13 @@ def test_coin_is_fair(student: Student) -> None:
 @points(1)
 def test_generator(student: Student) -> None:
     """The coin is tossed with the game's own generator"""
-    case: Any = ("player", [10, 5], [10, 10, 10], True, [])
+    case: Case = ("player", COIN_HAND, [10, 10, 10], True, [])
     shuffling.expect_given_generator(student, tables(student, [case])[0].used, call(*case))
 
 
 @points(2)
 def test_dealer(student: Student) -> None:
-    """The dealer draws on 16 or less, and stands on any 17"""
+    """The dealer draws on $DEALER_DRAWS_UP_TO or less, and stands on anything higher"""
     expect_turns(student, "dealer", "dealer")
 
 
@@ -100,7 +108,7 @@ def test_hard_aces(student: Student) -> None:
 def test_table_is_shown(student: Student) -> None:
     """show_table is called after the opening deal, and after each later draw"""
     decks = ([13, 9, 12, 10, 5], [2, 3, 4, 5, 7, 4, 6, 5, 5, 10], [10, 9, 5, 4, 10, 10, 10])
-    cases: list[Any] = [
+    cases: list[Case] = [
         ("session", [], deck, True, side) for deck in decks for side in both_sides(student)
     ]
     for case, table in zip(cases, tables(student, cases), strict=True):

@@ -1,26 +1,35 @@
 """Checks for read_deck and read_shoe. A face is [rank, suit]."""
 
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NoReturn, TypedDict
 
-from autograder.checks import discipline
-from autograder.checks.words import RANK_LABELS, SUIT_NAMES
-from autograder.plugin import Raised, Student, points, probe
+from autograder.assignment.cards import face_text
+from autograder.checks.support import discipline
+from autograder.checks.support.rows import BadFileRow, FileRow
+from autograder.plugin import Lab, Plain, Raised, Report, Student, points, probe
+
+
+class Pile(TypedDict, total=False):
+    instead: Plain  # What came back, if it was no Deck of Cards.
+    faces: list[list[Plain]]
+    face_up: bool
+    distinct: bool
 
 
 @probe
 def saved(text: str) -> str:
     import os
 
-    if os.path.exists("pile.txt"):
-        os.remove("pile.txt")  # Truncating it instead would wait for the disk.
-    with open("pile.txt", "wb") as file:
-        file.write(text.encode())
+    # Written over in place: emptying it first would wait for the disk, and on Windows
+    # removing it fails while the grader is measuring it.
+    with open("pile.txt", "r+b" if os.path.exists("pile.txt") else "wb", buffering=0) as file:
+        file.truncate(file.write(text.encode()))
     return "pile.txt"
 
 
 @probe
-def look_at(lab: Any, deck: Any) -> dict[str, Any]:
+def look_at(lab: Lab, deck: Any) -> Pile:
     if not isinstance(deck, lab.Deck):
         return {"instead": lab.plain(deck)}
     cards = lab.items(deck)[::-1]
@@ -34,7 +43,7 @@ def look_at(lab: Any, deck: Any) -> dict[str, Any]:
 
 
 @probe
-def reading(lab: Any, text: str, as_path: bool) -> Any:
+def reading(lab: Lab, text: str, as_path: bool) -> Pile:
     from pathlib import Path
 
     name = saved(text)
@@ -42,12 +51,12 @@ def reading(lab: Any, text: str, as_path: bool) -> Any:
 
 
 @probe
-def reading_twice(lab: Any, text: str) -> list[int]:
+def reading_twice(lab: Lab, text: str) -> list[int]:
     return [len(lab.read_deck(saved(text))) for _ in range(2)]
 
 
 @probe
-def reading_shoe(lab: Any, text: str, packs: int) -> Any:
+def reading_shoe(lab: Lab, text: str, packs: int) -> Pile:
     from pathlib import Path
 
     name = saved(text)
@@ -55,12 +64,12 @@ def reading_shoe(lab: Any, text: str, packs: int) -> Any:
 
 
 @probe
-def reading_named(lab: Any, arguments: list[str]) -> Any:
+def reading_named(lab: Lab, arguments: list[str]) -> Pile:
     return look_at(lab, lab.read_deck(*arguments))
 
 
 @probe
-def watched(lab: Any, text: str) -> Any:
+def watched(lab: Lab, text: str) -> Report:
     name, read_deck, read_shoe = saved(text), lab.read_deck, lab.read_shoe
     with lab.watch() as watch:
         lab.attempt(read_deck, name)
@@ -72,19 +81,16 @@ def call(text: str, *_: object) -> str:
     return f"read_deck on a file of {text if len(text) < 60 else text[:50] + '...'!r}"
 
 
-def faces_text(faces: list[Any]) -> str:
-    def name(rank: Any, suit: Any) -> str:
-        is_real = rank in range(1, 14) and suit in range(4)
-        return f"{SUIT_NAMES[suit][0]}{RANK_LABELS[rank - 1]}" if is_real else "?"
-
-    names = [name(*face) for face in faces[:6]]
+def faces_text(faces: Sequence[Sequence[Plain]]) -> str:
+    names = [face_text(*face) for face in faces[:6]]
     return " ".join(names) + (f" ... ({len(faces)} cards)" if len(faces) > 6 else "") or "empty"
 
 
-def expect_deck(student: Student, described: str, seen: Any, faces: Any, mistake: Any) -> None:
-    """`mistake` is a function, so that nothing is diagnosed unless it has gone wrong."""
+def expect_deck(
+    student: Student, described: str, seen: Pile | Raised, faces: list[list[int]]
+) -> None:
     if isinstance(seen, Raised):
-        raise student.explain(seen, described, mistake())
+        raise student.explain(seen, described, diagnose(student))
     if "instead" in seen:
         is_container = seen["instead"] in ("a list", "a Stack object")
         name = (
@@ -95,9 +101,11 @@ def expect_deck(student: Student, described: str, seen: Any, faces: Any, mistake
             else None
         )
         student.wrong(described, seen["instead"], "a Deck of Cards", name)
-    if seen["faces"] != [list(face) for face in faces]:
+    if seen["faces"] != faces:
         got, right = faces_text(seen["faces"]), faces_text(faces)
-        student.fail(f"{described} gave, from the bottom, {got}; it should be {right}.", mistake())
+        student.fail(
+            f"{described} gave, from the bottom, {got}; it should be {right}.", diagnose(student)
+        )
     if not seen["face_up"]:
         student.fail(f"{described} gave cards that are face down.", "cards-face-down")
     if not seen["distinct"]:
@@ -105,16 +113,16 @@ def expect_deck(student: Student, described: str, seen: Any, faces: Any, mistake
 
 
 def expect_files(student: Student, table: str) -> None:
-    rows = student.cases(table)
-    cases = [(text, False) for text, _ in rows] + [(rows[0][0], True)]
+    rows = student.rows(table, FileRow)
+    cases = [(row.text, False) for row in rows] + [(rows[0].text, True)]
     results = student.attempts(reading, cases, call)
-    for case, seen, (_, faces) in zip(cases, results, [*rows, rows[0]], strict=False):
+    for case, seen, (_, faces, _) in zip(cases, results, [*rows, rows[0]], strict=False):
         described = call(*case) + (", named by a Path," if case[1] else "")
-        expect_deck(student, described, seen, faces, lambda: diagnose(student))
+        expect_deck(student, described, seen, faces)
 
 
 def diagnose(student: Student) -> str | None:
-    def faces_in(text: str) -> Any:
+    def faces_in(text: str) -> list[list[Plain]] | None:
         return (student.glance(reading, text, False) or {}).get("faces")
 
     king, seven = [13, 1], [7, 0]
@@ -154,7 +162,7 @@ def test_untidy(student: Student) -> None:
 @points(1)
 def test_errors(student: Student) -> None:
     """A bad line raises ValueError with its number; a missing file, FileNotFoundError"""
-    rows = student.cases("bad")
+    rows = student.rows("bad", BadFileRow)
     results = student.attempts(reading, [(text, False) for text, _ in rows], call)
     for (text, number), seen in zip(rows, results, strict=False):
         if not isinstance(seen, Raised) or not seen.is_a("ValueError"):
@@ -174,7 +182,7 @@ def test_errors(student: Student) -> None:
         student.fail(message, "missing-file-hidden")
 
 
-def refuse_bad_line(student: Student, described: str, seen: Any) -> None:
+def refuse_bad_line(student: Student, described: str, seen: Pile | Raised) -> NoReturn:
     good = student.glance(reading, "HK\nS7\n", False) or {}
     mistake = diagnose(student)
     if mistake is None and good.get("faces") == [[13, 1], [7, 0]]:
@@ -199,7 +207,7 @@ def test_shoe(student: Student) -> None:
     def shoe_call(_: str, packs: int) -> str:
         return f"read_shoe on a file of 5 cards, with packs={packs},"
 
-    for text, faces, packs in student.cases("shoes"):
+    for text, faces, packs in student.rows("shoes", FileRow):
         (seen,) = student.attempts(reading_shoe, [(text, packs)], shoe_call)
         if isinstance(seen, dict) and "faces" in seen:
             seen["faces"].sort(key=str)
@@ -209,8 +217,8 @@ def test_shoe(student: Student) -> None:
             if count != packs and not remainder:
                 message = f"{shoe_call(text, packs)} gave {len(seen['faces'])} cards"
                 student.fail(f"{message}; it should be {packs * len(faces)}.", "wrong-pack-count")
-        wanted = sorted(map(list, faces * packs), key=str)
-        expect_deck(student, shoe_call(text, packs), seen, wanted, lambda: diagnose(student))
+        wanted = sorted(faces * packs, key=str)
+        expect_deck(student, shoe_call(text, packs), seen, wanted)
     for packs in (0, -1):
         (seen,) = student.attempts(reading_shoe, [(text, packs)], shoe_call)
         if not isinstance(seen, Raised) or not seen.is_a("ValueError"):
@@ -223,4 +231,4 @@ def test_course_file(student: Student) -> None:
     discipline.keeps_out_of_stacks(student, student.run(watched, "HK\nS7\n", call=call("HK\nS7\n")))
     (seen,) = student.attempts(reading_named, [[[]]], lambda _: "read_deck()")
     pack = student.public("course_file")
-    expect_deck(student, "read_deck()", seen, pack, lambda: diagnose(student))
+    expect_deck(student, "read_deck()", seen, pack)

@@ -4,22 +4,26 @@ import ast
 from contextlib import suppress
 from typing import Any
 
-from autograder import syntax
-from autograder.checks.words import hand_text
-from autograder.plugin import Failure, Raised, Student, points, probe
+from autograder.assignment.cards import hand_text
+from autograder.common import syntax
+from autograder.plugin import Failure, Lab, Plain, Raised, Student, constant, points, probe
+from autograder.source import queries
 
 ACE, KING = 1, 13
-_FEW = 150
+TARGET = constant("TARGET_SCORE")
+_FEW = 300
+Options = dict[str, bool]
+Looks = tuple[list[object], list[object], Plain, Plain]  # The hand before and after; two scores.
 
 
 @probe
-def score_of(lab: Any, hand: list[int], options: dict[str, bool]) -> Any:
+def score_of(lab: Lab, hand: list[int], options: Options) -> Plain:
     return lab.plain(lab.get_score(lab.cards(hand), **options))
 
 
 @probe
-def scores_of(lab: Any, hands: list[list[int]], options: dict[str, bool]) -> list[Any]:
-    """Thousands of hands at speed: each place in a hand has its own set of cards, made once."""
+def scores_of(lab: Lab, hands: list[list[int]], options: Options) -> list[int | None]:
+    """Many hands at speed: each place in a hand has its own set of cards, made once."""
 
     class Cards(dict[int, Any]):
         def __missing__(self, rank: int) -> Any:
@@ -33,15 +37,15 @@ def scores_of(lab: Any, hands: list[list[int]], options: dict[str, bool]) -> lis
 
 
 @probe
-def printed_for(lab: Any, hand: list[int]) -> str:
+def printed_for(lab: Lab, hand: list[int]) -> str:
     with lab.capture() as printed:
         lab.get_score(lab.cards(hand))
     return str(printed.getvalue())
 
 
 @probe
-def before_and_after(lab: Any, ranks: list[int], options: dict[str, bool]) -> list[Any]:
-    def look() -> list[Any]:
+def before_and_after(lab: Lab, ranks: list[int], options: Options) -> Looks:
+    def look() -> list[object]:
         getters = [(card.get_rank, card.get_suit, card.is_face_up) for card in cards]
         return [lab.order(hand, cards), [[lab.plain(get()) for get in card] for card in getters]]
 
@@ -49,16 +53,16 @@ def before_and_after(lab: Any, ranks: list[int], options: dict[str, bool]) -> li
     hand = list(cards)
     before = look()
     first = lab.plain(lab.get_score(hand, **options))
-    return [before, look(), first, lab.plain(lab.get_score(lab.cards(ranks), **options))]
+    return before, look(), first, lab.plain(lab.get_score(lab.cards(ranks), **options))
 
 
-def call(hand: list[int], options: dict[str, bool]) -> str:
+def call(hand: list[int], options: Options) -> str:
     return f"get_score({hand_text(hand)}{''.join(f', {k}={v}' for k, v in options.items())})"
 
 
 def expect_scores(student: Student, name: str, **options: bool) -> None:
     table = student.cases(name)
-    # A few first: code that slows down with every call is best caught before the thousands.
+    # A few first: code that slows down with every call is best caught early.
     for some in (slice(_FEW), slice(_FEW, None)):
         hands, expected = table["hands"][some], table["scores"][some]
         with suppress(Failure):
@@ -67,7 +71,9 @@ def expect_scores(student: Student, name: str, **options: bool) -> None:
         expect_one_by_one(student, hands, expected, options)
 
 
-def expect_one_by_one(student: Student, hands: Any, expected: list[int], options: Any) -> None:
+def expect_one_by_one(
+    student: Student, hands: list[list[int]], expected: list[int], options: Options
+) -> None:
     """Fresh cards for each hand, smallest first: slower, but it finds the call to show."""
     seen = student.attempts(score_of, [(hand, options) for hand in hands], call, allowance=2)
     for hand, got, right in zip(hands, seen, expected, strict=False):
@@ -76,7 +82,7 @@ def expect_one_by_one(student: Student, hands: Any, expected: list[int], options
             student.wrong(call(hand, options), got, right, mistake)
 
 
-def diagnose(student: Student, hand: list[int], got: Any, options: dict[str, bool]) -> str | None:
+def diagnose(student: Student, hand: list[int], got: Plain, options: Options) -> str | None:
     if got is None:
         prints = any(c.isdigit() for c in student.glance(printed_for, hand) or "")
         never_returns = student.glance(score_of, [ACE, KING], {}) is None
@@ -89,7 +95,7 @@ def diagnose(student: Student, hand: list[int], got: Any, options: dict[str, boo
         return None
 
 
-def match_signature(student: Student, hand: list[int], got: Any, options: Any) -> str | None:
+def match_signature(student: Student, hand: list[int], got: Plain, options: Options) -> str | None:
     """Name a mistake only if the code scores a whole family of hands as that mistake would."""
     families = {"plain": True, "face_down": min(hand, default=0) < 0, "aces": ACE in hand}
     for family in (name for name, is_relevant in families.items() if is_relevant):
@@ -101,7 +107,7 @@ def match_signature(student: Student, hand: list[int], got: Any, options: Any) -
         if options and student.glance(score_of, hand, {}) != got:
             return None  # soft_aces makes a difference here, so this may be another mistake.
         wrong = [(h, r) for h, s, r in zip(hands, seen, right, strict=True) if s != r]
-        if all(len(each) == 2 and score == 21 for each, score in wrong):
+        if all(len(each) == 2 and score == TARGET for each, score in wrong):
             return "blackjack-marker"
         return next((name for name, scores in signature["mistakes"] if scores == seen), None)
     ignores_it = options and student.glance(score_of, [ACE], options) == 11
@@ -169,11 +175,11 @@ def test_hand_unchanged(student: Student) -> None:
 @points(1, style=True)
 def test_target(student: Student) -> None:
     """The limit comes from TARGET_SCORE"""
-    for module, definition in syntax.reachable(
+    for module, definition in queries.reachable(
         student.program.own_sources(student.part), ["get_score"]
     ):
         for node in ast.walk(definition):
-            is_limit = isinstance(node, ast.Constant) and node.value in (21, 22)
+            is_limit = isinstance(node, ast.Constant) and node.value in (TARGET, TARGET + 1)
             if is_limit and "TARGET_SCORE" not in syntax.bound_names(definition):
                 message = "The limit is written here as a number."
                 student.fail(message, "literal-target", (module, getattr(node, "lineno", 0)))
@@ -184,7 +190,7 @@ def test_target(student: Student) -> None:
         moved = student.with_constants({"TARGET_SCORE": target})
         got = moved.run(score_of, hand, {}, call=call(hand, {}))
         if got == usual or type(got) is not int:
-            is_otherwise_right = usual == expected + (10 if target < 21 else -10)
+            is_otherwise_right = usual == expected + (10 if target < TARGET else -10)
             both = is_otherwise_right and student.glance(score_of, [9, 8, ACE], {}) == 18
             described = f"With TARGET_SCORE = {target}, {call(hand, {})}"
             student.wrong(described, got, expected, "literal-target" if both else None)

@@ -1,23 +1,27 @@
 """Checks for simple_shuffle. Cards are numbered from 1 at the top."""
 
 from itertools import pairwise
-from typing import Any
 
-from autograder.checks import discipline
-from autograder.checks.words import cards_text, order_text
-from autograder.plugin import Raised, Student, points, probe
+from autograder.assignment.cards import cards_text, order_text
+from autograder.checks.support import discipline
+from autograder.checks.support.rows import OrderRow
+from autograder.plugin import Lab, Raised, Report, Student, points, probe
+
+
+class Watched(Report):
+    order: tuple[int, ...]
 
 
 @probe
-def shuffled(lab: Any, size: int, twins: bool) -> Any:
+def shuffled(lab: Lab, size: int, twins: bool) -> list[int]:
     cards = [lab.Card(5, 1) for _ in range(size)] if twins else lab.pack(size)
     deck = lab.deck(cards)
     lab.simple_shuffle(deck)
-    return lab.order(deck, cards)
+    return list(lab.order(deck, cards))
 
 
 @probe
-def watched(lab: Any, size: int) -> Any:
+def watched(lab: Lab, size: int) -> Watched:
     cards = lab.pack(size)
     deck, shuffle = lab.deck(cards), lab.simple_shuffle
     with lab.watch(deck) as watch:
@@ -30,8 +34,9 @@ def call(size: int, *_: object) -> str:
 
 
 def expect_orders(student: Student, table: str) -> None:
-    for size, accepted in student.cases(table):
-        (got,) = student.attempts(shuffled, [(size, False)], call, allowance=1 + size / 400)
+    rows = student.rows(table, OrderRow)
+    seen = student.by_size(shuffled, [(row.size, False) for row in rows], call)
+    for (size, accepted), got in zip(rows, seen, strict=False):
         if got in accepted:
             continue
         mistake = diagnose(student, size, got)
@@ -44,7 +49,7 @@ def expect_orders(student: Student, table: str) -> None:
         )
 
 
-def diagnose(student: Student, size: int, got: Any) -> str | None:
+def diagnose(student: Student, size: int, got: list[int] | Raised) -> str | None:
     accepted = dict(student.public("even"))
     twelve, pack = (student.glance(shuffled, count, False) for count in (12, 52))
     if twelve in accepted[12]:
@@ -52,7 +57,7 @@ def diagnose(student: Student, size: int, got: Any) -> str | None:
             return "equal-cards-collide"
         if size % 2 and isinstance(got, Raised):
             return "uneven-halves-crash" if got.is_a("IndexError") else None
-        if size % 2 and len(got) == size - 1:
+        if size % 2 and isinstance(got, list) and len(got) == size - 1:
             return "odd-card-lost"
         if size == 0:
             return "empty-deck-fails"
@@ -70,9 +75,9 @@ def diagnose_order(student: Student, got: list[int], accepted: list[list[int]]) 
         return None
     if got[::-1] in accepted:
         return "result-upside-down"
-    report = student.glance(watched, 12) or {"uses": []}
-    if got == sorted(got) and not any(op == "pop" and own for op, own, _ in report["uses"]):
-        return "not-in-place" if any(op == "push" for op, _, _ in report["uses"]) else None
+    uses = report["uses"] if (report := student.glance(watched, 12)) else []
+    if got == sorted(got) and not any(op == "pop" and own for op, own, _ in uses):
+        return "not-in-place" if any(op == "push" for op, _, _ in uses) else None
     if got == [*range(7, 13), *range(1, 7)]:
         return "halves-not-interleaved"
     if all({a, b} == {2 * n + 1, 2 * n + 2} for n, (a, b) in enumerate(_pairs(got))):
@@ -123,11 +128,11 @@ def test_discipline(student: Student) -> None:
                 student.fail(f"{operation} is not allowed in this shuffle.", mistake, callers[-1])
         for place in discipline.loops_over_cards(student, report, deck_only=False):
             student.fail("This goes through a stack's cards.", "iterates-stack", place)
-        if place := report["held_at"]:
+        if held_at := report["held_at"]:
             mistake = "cards-in-list" if min(report["order"], default=0) > 0 else None
-            student.fail("By this line, three cards are in no stack.", mistake, place)
-        if place := report["third_stack_at"]:
-            student.fail("This uses a third stack.", "third-stack", place)
+            student.fail("By this line, three cards are in no stack.", mistake, held_at)
+        if report["third_stack_at"]:
+            student.fail("This uses a third stack.", "third-stack", report["third_stack_at"])
     for module, node in discipline.attributes_used(student, {"get_at", "delete_at"}):
         student.fail(f"This uses {node.attr}.", "position-access", (module, node.lineno))
     discipline.moves_cards(student, reports[0], call(8))

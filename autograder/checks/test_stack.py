@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from autograder.checks.stack_mistakes import name_the_mistake
-from autograder.checks.stack_steps import outcome, perform, story
-from autograder.plugin import Raised, Student, points, probe
+from autograder.checks.support.stack.mistakes import name_the_mistake
+from autograder.checks.support.stack.steps import as_steps, perform, story
+from autograder.plugin import Lab, Plain, Raised, Student, points, probe
 
 
 @probe
-def two_stacks(lab: Any) -> list[Any]:
+def two_stacks(lab: Lab) -> list[object]:
     first = lab.Stack()
     first.push("a")
     second = lab.Stack()
@@ -18,7 +18,7 @@ def two_stacks(lab: Any) -> list[Any]:
 
 
 @probe
-def large(lab: Any, size: int) -> list[Any]:
+def large(lab: Lab, size: int) -> list[tuple[str, Plain]]:
     lab.reset()
     stack = lab.Stack()
     lab.doing = f"Pushing {size:,} items"
@@ -39,27 +39,26 @@ def large(lab: Any, size: int) -> list[Any]:
     results = []
     for name, step in steps.items():
         lab.doing = f"With 0 to {size - 1} pushed: {name}"
-        results.append([lab.doing, lab.plain(step())])
+        results.append((lab.doing, lab.plain(step())))
     return results
 
 
 def expect_steps(student: Student, table: str) -> None:
     sequences = student.cases(table)
 
-    def call(steps: list[Any]) -> str:
-        return f"One of the steps here ({story(steps)})"
+    def call(cells: list[list[Any]]) -> str:
+        return f"One of the steps here ({story(as_steps(cells))})"
 
     failures = []
     seen = student.each(perform, [[steps] for steps in sequences], call)
     for steps, results in zip(sequences, seen, strict=True):
-        for count, (step, got) in enumerate(zip(steps, results, strict=True), 1):
-            if outcome(got) != step[2]:
-                failures.append((steps[:count], got))
-                break
+        if results != [step[-1] for step in steps]:
+            at = next(n for n, step in enumerate(steps) if results[n] != step[-1])
+            failures.append((as_steps(steps[: at + 1]), results[at]))
     if not failures:
         return
     steps, got = min(failures, key=lambda failure: len(failure[0]))
-    mistake, expected = name_the_mistake(student, steps, got), steps[-1][2]
+    mistake, expected = name_the_mistake(student, steps, got), steps[-1].expected
     if expected == "IndexError" and not isinstance(got, Raised):
         student.fail(f"{story(steps)} returned {got}; it should raise IndexError.", mistake)
     if expected == "IndexError":
@@ -67,7 +66,7 @@ def expect_steps(student: Student, table: str) -> None:
     student.wrong(story(steps), shown(got), shown(expected), mistake)
 
 
-def shown(result: Any) -> Any:
+def shown(result: object) -> object:
     if not isinstance(result, list):
         return result
     return f"[{', '.join(map(str, result if len(result) < 50 else [*result[:5], '...']))}]"

@@ -3,15 +3,15 @@
 from itertools import pairwise
 from typing import Any
 
-from autograder.checks import shuffling
-from autograder.checks.shuffle_mistakes import name_the_mistake
-from autograder.plugin import Student, points, probe
+from autograder.checks.support.shuffle import shared as shuffling
+from autograder.checks.support.shuffle.mistakes import name_the_mistake
+from autograder.plugin import Lab, Student, points, probe
 
 SIZE = 7
 
 
 @probe
-def places_written(lab: Any, size: int) -> list[int]:
+def places_written(lab: Lab, size: int) -> list[int]:
     written: list[int] = []
 
     class Logged(list[Any]):
@@ -40,7 +40,7 @@ def each_draw_is_one_swap(student: Student) -> bool:
     middle = (1 << 51) + 12345
     changes = [(k, answer) for k in range(SIZE - 1) for answer in (0, -1)]
     scripts = [[answer if at == k else middle for at in range(SIZE)] for k, answer in changes]
-    orders = [run["order"] for run in shuffling.shuffles(student, SIZE, scripts)]
+    orders = [run.order for run in shuffling.shuffles(student, SIZE, scripts)]
     for k, (low, high) in enumerate(zip(orders[::2], orders[1::2], strict=True)):
         moved = [place for place in range(SIZE) if low[place] != high[place]]
         if not 2 <= len(moved) <= 3 or moved[-1] != SIZE - 1 - k:
@@ -73,7 +73,7 @@ def test_method(student: Student) -> None:
     if not swaps_from_the_end(student) and not each_draw_is_one_swap(student):
         message = f"{shuffling.call(student, SIZE)} does not swap from the last position down."
         is_mixing = any(
-            run["order"] != sorted(run["order"]) for run in shuffling.shuffles(student, 12, [[]])
+            run.order != sorted(run.order) for run in shuffling.shuffles(student, 12, [[]])
         )
         fallback = "another-method" if is_mixing else None
         student.fail(message, name_the_mistake(student) or fallback)

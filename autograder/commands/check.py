@@ -1,50 +1,35 @@
 """`check`: a student's view of one submission."""
 
 import json
-import os
 import sys
-import time
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
-from autograder.course import Course
-from autograder.errors import UsageError
-from autograder.marking import mark
-from autograder.report import terminal
-from autograder.results import checks_of, has_error
-from autograder.safe_text import one_line
+from autograder.assignment.course import Course
+from autograder.common.errors import UsageError
+from autograder.common.escaping import one_line
+from autograder.feedback import terminal
+from autograder.feedback.marking import check_submission
+from autograder.feedback.results import has_error
+from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.submission import load_submission
 from autograder.submission.files import is_clutter
-from autograder.workplace import assigned_part, course_for, work_path
-
-_WATCH_SECONDS = 0.3
+from autograder.submission.locate import assigned_part, course_for, work_path
 
 
 def run(options: Namespace) -> int:
     path = work_path(options.path)
     course = course_for(path, options.course)
     parts = [assigned_part(name, course) for name in dict.fromkeys(options.part)]
-    seen = _saved_files(path) if options.watch else {}
-    code = _check(path, course, parts, options.json)
-    try:
-        while options.watch:
-            print("\nWatching for changes. Press Ctrl-C to stop.", file=sys.stderr, flush=True)
-            while (now := _saved_files(path)) == seen:
-                time.sleep(_WATCH_SECONDS)
-            seen = now
-            if not options.json:
-                print("\x1b[H\x1b[2J" if terminal.paint("", "dim") else "-" * 60)
-            try:
-                code = _check(path, course, parts, options.json)
-            except UsageError as error:  # Some editors remove a file for a moment as they save.
-                print(one_line(str(error)))
-    except KeyboardInterrupt:
-        print()
-    return code
+    return (_watch if options.watch and path.exists() else _check)(
+        path, course, parts, options.json
+    )
 
 
 def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
-    result = mark(load_submission(path), course, parts)
+    with SubprocessRunner(course.limits) as runner:
+        result = check_submission(load_submission(path), course, runner, parts)
     if as_json:
         print(json.dumps(result, indent=2), flush=True)
     else:
@@ -52,23 +37,32 @@ def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
         if due := course.deadline.due:
             print(f"Due {due:%A %d %B %Y, %H:%M} ({due:%Z}).")
         print(terminal.paint(terminal.protections_line(result["protections"]), "dim"), flush=True)
-    if has_error(result):
-        return 3
-    return int(any(check["status"] != "passed" for check in checks_of(result)))
+    return 3 if has_error(result) else int(terminal.first_to_fix(result) is not None)
 
 
-def _saved_files(path: Path) -> dict[str, tuple[int, int]]:
-    names = [str(path)] if path.is_file() else []
-    for folder, subfolders, files in os.walk(path):
-        subfolders[:] = (
-            [] if "pyvenv.cfg" in files else [s for s in subfolders if not is_clutter(s)]
-        )
-        names += [os.path.join(folder, n) for n in files if n.endswith((".py", ".ipynb"))]
-    stamps = {}
-    for name in names:
-        try:
-            status = os.stat(name)
-        except OSError:
-            continue
-        stamps[name] = status.st_mtime_ns, status.st_size
-    return stamps
+def _watch(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
+    from watchfiles import watch
+
+    target = path.resolve()
+    folder = target if target.is_dir() else target.parent  # Saving may replace a file.
+
+    def is_work(_: object, name: str) -> bool:
+        inside = Path(name).relative_to(target).parts if Path(name).is_relative_to(target) else None
+        is_code = Path(name) == target or name.endswith((".py", ".ipynb"))
+        return inside is not None and is_code and not any(map(is_clutter, inside))
+
+    saves = watch(folder, watch_filter=is_work, yield_on_timeout=True, rust_timeout=100)
+    next(saves)  # Start watching first, so that a save during the first check is not missed.
+    code = _check(path, course, parts, as_json)
+    with suppress(KeyboardInterrupt):
+        while True:
+            print("\nWatching for changes. Press Ctrl-C to stop.", file=sys.stderr, flush=True)
+            next(filter(None, saves))
+            if not as_json:
+                print("\x1b[H\x1b[2J" if terminal.paint("", "dim") else "-" * 60)
+            try:
+                code = _check(path, course, parts, as_json)
+            except UsageError as error:  # Some editors remove a file for a moment as they save.
+                print(one_line(str(error)))
+    print()
+    return code

@@ -4,14 +4,15 @@ import secrets
 from argparse import Namespace
 from typing import Any
 
-from autograder.probes import Probe
-from autograder.safe_text import one_line
-from autograder.trial import NotReady, Trial
-from autograder.workplace import course_for, program_to_run, work_path
+from autograder.commands.programs import program_to_run
+from autograder.common.escaping import one_line
+from autograder.experiment.trial import NotReady, Trial, open_ended_runner
+from autograder.plugin import Lab, probe
+from autograder.submission.locate import course_for, work_path
 
 
-@Probe
-def replay(lab: Any, seed: int, moves: list[str]) -> dict[str, Any]:
+@probe
+def replay(lab: Lab, seed: int, moves: list[str]) -> dict[str, Any]:
     """The table after these moves. Replaying from the seed leaves nothing to keep in the worker."""
     game = lab.TwentyOneGame(lab.chance.ordinary(seed))
     for move in moves:
@@ -34,7 +35,8 @@ def run(options: Namespace) -> int:
     program = program_to_run(options.path, course, options.reference)
     seed = secrets.randbelow(10**6) if options.seed is None else options.seed
     try:
-        with Trial(program, course.limits, "twentyone") as trial:
+        with open_ended_runner(course.limits) as runner:
+            trial = Trial(program, runner, "twentyone")
             while _one_game(trial, seed) and _ask("Again? [y]es or [n]o", "yes", "no") == "yes":
                 seed += 1
     except NotReady as reason:

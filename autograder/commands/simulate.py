@@ -5,13 +5,14 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from autograder.errors import UsageError
+from autograder.assignment.resources import IS_STAFF
+from autograder.commands.programs import program_to_run
+from autograder.common.errors import UsageError
+from autograder.common.escaping import for_terminal
 from autograder.experiment import plots, text
 from autograder.experiment.simulation import SHUFFLES, Experiment, Rates, rows_for
-from autograder.resources import IS_STAFF
-from autograder.safe_text import for_terminal
-from autograder.trial import NotReady
-from autograder.workplace import course_for, deck_file, program_to_run, work_path
+from autograder.experiment.trial import NotReady, open_ended_runner
+from autograder.submission.locate import course_for, deck_file, work_path
 
 _PRINTED_SHUFFLES = 4
 _TIMES_COMPARED = (1, 2, 4, 7)
@@ -28,7 +29,7 @@ def run(options: Namespace) -> int:
     course = course_for(work_path(options.path), options.course)
     experiment = Experiment(
         program_to_run(options.path, course, options.reference),
-        course.limits,
+        open_ended_runner(course.limits),
         options.deck or deck_file(work_path(options.path)),
         options.packs,
         options.sessions,

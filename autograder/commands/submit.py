@@ -2,13 +2,14 @@
 
 from argparse import Namespace
 
-from autograder.archives import zipped
-from autograder.errors import UsageError
-from autograder.safe_text import one_line
+from autograder.common.archives import zipped
+from autograder.common.errors import UsageError
+from autograder.common.escaping import one_line
+from autograder.common.text_files import write_atomically
+from autograder.source.program import program_of
 from autograder.submission import load_submission
 from autograder.submission.choose import SUBMITTED
-from autograder.textfile import write_atomically
-from autograder.workplace import course_for, program_of, work_path
+from autograder.submission.locate import course_for, work_path
 
 _OURS = b"Made by cardlab submit."
 

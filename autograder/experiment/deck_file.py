@@ -3,9 +3,9 @@
 import runpy
 from pathlib import Path
 
-from autograder.checks.words import RANK_LABELS, SUIT_NAMES
-from autograder.errors import UsageError
-from autograder.resources import OUR_MODULES
+from autograder.assignment.cards import face_text
+from autograder.assignment.resources import OUR_MODULES
+from autograder.common.errors import UsageError
 
 
 def in_course_layout(path: Path) -> list[str]:
@@ -14,8 +14,7 @@ def in_course_layout(path: Path) -> list[str]:
     try:
         for number, text in notation["card_entries"](path):
             where = f"{path}, line {number}: "
-            rank, suit = notation["parse_card"](text)
-            cards.append(SUIT_NAMES[suit][0] + RANK_LABELS[rank - 1])
+            cards.append(face_text(*notation["parse_card"](text)))
     except ValueError as error:
         raise UsageError(f"{where}{error}.") from None
     if not cards:

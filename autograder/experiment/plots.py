@@ -1,11 +1,17 @@
 """The experiment's pictures. Each function draws on a matplotlib figure or a part of one."""
 
-from collections.abc import Sequence
-from typing import Any
+from __future__ import annotations
 
-from autograder.errors import UsageError
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from autograder.common.errors import UsageError
 from autograder.experiment.simulation import Experiment, Journey, Rates
 from autograder.experiment.statistics import riffle_distances
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure, FigureBase
 
 # Told apart by shape as well as by colours that colour-blind readers can separate.
 _STYLES = {
@@ -16,7 +22,7 @@ _STYLES = {
 }
 
 
-def new_figure(width: float, height: float) -> Any:
+def new_figure(width: float, height: float) -> Figure:
     try:
         from matplotlib.figure import Figure
     except ImportError:
@@ -24,10 +30,11 @@ def new_figure(width: float, height: float) -> Any:
     return Figure((width, height), dpi=100, layout="constrained")
 
 
-def draw_outcomes(figure: Any, results: Sequence[Rates]) -> None:
+def draw_outcomes(figure: FigureBase, results: Sequence[Rates]) -> None:
     shuffles = list(dict.fromkeys(row.shuffle for row in results))
     titles = {"player": "Player wins", "dealer": "Dealer wins", "tie": "Ties"}
-    for axes, (outcome, title) in zip(figure.subplots(1, 3), titles.items(), strict=True):
+    panels = figure.subplots(1, 3)
+    for axes, (outcome, title) in zip(panels, titles.items(), strict=True):
         for index, shuffle in enumerate(shuffles):
             rows = [row for row in results if row.shuffle == shuffle]
             rates = [getattr(row, outcome) for row in rows]
@@ -44,11 +51,13 @@ def draw_outcomes(figure: Any, results: Sequence[Rates]) -> None:
         axes.set(title=title, xlabel="shuffles before each game", xticks=times)
         axes.set(xlim=(times[0] - 0.6, times[-1] + 0.6), ylim=(0, None))
         _tidy(axes)
-    figure.axes[0].set_ylabel("% of sessions, with 95% interval")
-    figure.axes[-1].legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    panels[0].set_ylabel("% of sessions, with 95% interval")
+    panels[-1].legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def draw_landings(figure: Any, experiment: Experiment, rows: Sequence[tuple[str, int]]) -> None:
+def draw_landings(
+    figure: FigureBase, experiment: Experiment, rows: Sequence[tuple[str, int]]
+) -> None:
     panels = figure.subplots(1, len(rows), sharey=True, squeeze=False)[0]
     edge = experiment.size + 0.5
     for axes, (shuffle, times) in zip(panels, rows, strict=True):
@@ -60,7 +69,7 @@ def draw_landings(figure: Any, experiment: Experiment, rows: Sequence[tuple[str,
     figure.colorbar(picture, ax=panels, extend="max", shrink=0.7, label="chance (1 = fair)")
 
 
-def draw_return(axes: Any, journey: Journey) -> None:
+def draw_return(axes: Axes, journey: Journey) -> None:
     shuffles, size = len(journey.orders) - 1, max(map(max, journey.orders))
     columns = list(zip(*journey.orders, strict=True))
     edges = (-0.5, shuffles + 0.5, size + 0.5, 0.5)
@@ -70,7 +79,7 @@ def draw_return(axes: Any, journey: Journey) -> None:
     axes.set_title(f"{'Back' if journey.is_back else 'Not yet back'} at the start after {shuffles}")
 
 
-def draw_riffles(axes: Any) -> None:
+def draw_riffles(axes: Axes) -> None:
     riffles = range(1, 13)
     axes.plot(riffles, riffle_distances(52, len(riffles)), color=_STYLES["riffle"][0], marker="^")
     axes.axhline(0.5, color="#999999", linewidth=0.8, linestyle="--")
@@ -81,12 +90,12 @@ def draw_riffles(axes: Any) -> None:
     _tidy(axes)
 
 
-def overview(experiment: Experiment, results: Sequence[Rates]) -> Any:
+def overview(experiment: Experiment, results: Sequence[Rates]) -> Figure:
     """Every picture that bears on the shuffles that were run."""
     most_times = {row.shuffle: row.times for row in sorted(results, key=lambda row: row.times)}
     curves = [name for name in ("simple", "riffle") if name in most_times]
     figure = new_figure(12, 10 if curves else 7)
-    bands = figure.subfigures(3 if curves else 2, 1)
+    bands = figure.subfigures(3 if curves else 2, 1, squeeze=False)[:, 0]
     draw_outcomes(bands[0], results)
     draw_landings(bands[1], experiment, list(most_times.items()))
     for index, name in enumerate(curves, 1):
@@ -98,6 +107,6 @@ def overview(experiment: Experiment, results: Sequence[Rates]) -> Any:
     return figure
 
 
-def _tidy(axes: Any) -> None:
+def _tidy(axes: Axes) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", color="#eeeeee")

@@ -1,20 +1,35 @@
-"""The experiment's work, as probes. `setup` holds the deck file's text and the settings."""
+"""The experiment's work, as probes."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, TypedDict
 
-from autograder.probes import Probe
+from autograder.plugin import Lab, Plain, probe
+
+Face = tuple[Plain, Plain]  # A rank and a suit.
+Orders = Sequence[Sequence[int]]
+Played = tuple[list[int], str]  # A game's three counts, and what it printed.
 
 
-@Probe
-def shoe_of(lab: Any, setup: dict[str, Any]) -> list[Any]:
+class Setup(TypedDict):
+    file: str
+    packs: int
+    sessions: int
+    soft_aces: bool
+    seed: int
+    show: bool
+
+
+@probe
+def shoe_of(lab: Lab, setup: Setup) -> list[Any]:
     """The shoe's cards, top first, as the student's reader gives them."""
     with open("cards.txt", "w") as file:
         file.write(setup["file"])
     return list(lab.items(lab.read_shoe("cards.txt", setup["packs"]), 6000))
 
 
-@Probe
-def shuffle_named(lab: Any, name: str, rng: Any) -> Any:
+@probe
+def shuffle_named(lab: Lab, name: str, rng: Random) -> Callable[[Any], None]:
     if name == "simple":
         return lab.simple_shuffle
     if name == "none":
@@ -23,8 +38,10 @@ def shuffle_named(lab: Any, name: str, rng: Any) -> Any:
     return lambda deck: shuffle(deck, rng)
 
 
-@Probe
-def orders(lab: Any, setup: dict[str, Any], name: str, times: int, until_back: bool) -> Any:
+@probe
+def orders(
+    lab: Lab, setup: Setup, name: str, times: int, until_back: bool
+) -> tuple[list[Face], Orders]:
     """The cards' faces, and their order at the start and after each shuffle."""
     cards = shoe_of(lab, setup)
     deck, numbers = lab.deck(cards), lab.numbering(cards)
@@ -36,13 +53,18 @@ def orders(lab: Any, setup: dict[str, Any], name: str, times: int, until_back: b
             raise ValueError("the shuffle did not give back the same cards")
         if until_back and seen[-1] == seen[0]:
             break
-    if until_back:  # A picture needs no more than a hundred or so of a shoe's places.
-        return [seen[-1] == seen[0], [order[:: len(order) // 105 + 1] for order in seen]]
-    return [[[lab.plain(c.get_rank()), lab.plain(c.get_suit())] for c in cards], seen]
+    return [(lab.plain(c.get_rank()), lab.plain(c.get_suit())) for c in cards], seen
 
 
-@Probe
-def landings(lab: Any, setup: dict[str, Any], name: str, times: int, trials: int) -> Any:
+@probe
+def journey(lab: Lab, setup: Setup, name: str, most: int) -> tuple[bool, Orders]:
+    """A picture needs no more than a hundred or so of a shoe's places."""
+    _, seen = orders(lab, setup, name, most, True)
+    return seen[-1] == seen[0], [order[:: len(order) // 105 + 1] for order in seen]
+
+
+@probe
+def landings(lab: Lab, setup: Setup, name: str, times: int, trials: int) -> list[list[int]]:
     """How often each card ends in each place. A large shoe is counted in 104 bands."""
     cards = shoe_of(lab, setup)
     bands, numbers = min(len(cards), 104), lab.numbering(cards)
@@ -58,8 +80,8 @@ def landings(lab: Any, setup: dict[str, Any], name: str, times: int, trials: int
     return counts
 
 
-@Probe
-def games(lab: Any, setup: dict[str, Any], name: str, times: int, first: int, count: int) -> Any:
+@probe
+def games(lab: Lab, setup: Setup, name: str, times: int, first: int, count: int) -> list[Played]:
     """Each game's three counts, and what it printed if the deals are to be shown."""
     cards, results = shoe_of(lab, setup), []
     for number in range(first, first + count):
@@ -72,5 +94,5 @@ def games(lab: Any, setup: dict[str, Any], name: str, times: int, first: int, co
         with lab.capture() as printed:
             game.play()
         counts = [int(n) for n in (game.player_wins, game.dealer_wins, game.ties)]
-        results.append([counts, printed.getvalue() if setup["show"] else ""])
+        results.append((counts, printed.getvalue() if setup["show"] else ""))
     return results

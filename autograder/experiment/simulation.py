@@ -7,18 +7,20 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TextIO
 
 from tqdm import tqdm
 
-from autograder.course import Limits
-from autograder.errors import UsageError
+from autograder.common.errors import UsageError
 from autograder.experiment import probes
 from autograder.experiment.deck_file import in_course_layout
+from autograder.experiment.probes import Face
 from autograder.experiment.statistics import Rate, rate_over_games
-from autograder.process import usable_cores
-from autograder.program import Program
-from autograder.trial import Trial
+from autograder.experiment.trial import Seen, Trial
+from autograder.sandbox.probes import Probe
+from autograder.sandbox.process import usable_cores
+from autograder.sandbox.runner import Runner
+from autograder.source.program import Program
 
 SHUFFLES = {
     "none": (),
@@ -28,8 +30,6 @@ SHUFFLES = {
 }  # Each with the parts that it needs.
 LARGEST_SHOE = 5000
 _CARD_MOVES_IN_A_BATCH = 20_000
-
-Face = tuple[int, int]
 
 
 class Rates(NamedTuple):
@@ -44,13 +44,13 @@ class Rates(NamedTuple):
 
 class Journey(NamedTuple):
     is_back: bool
-    orders: list[list[int]]  # At the start and after each shuffle: where each card began.
+    orders: Sequence[Sequence[int]]  # At the start and after each shuffle: where each card began.
 
 
 @dataclass
 class Experiment:
     program: Program
-    limits: Limits
+    runner: Runner
     deck: Path
     packs: int = 1
     sessions: int = 10
@@ -66,11 +66,11 @@ class Experiment:
     def decks(self, shuffle: str, times: int) -> list[list[Face]]:
         """The deck, top first, at the start and after each shuffle."""
         faces, orders = self._ask(probes.orders, shuffle, times, False, work=times)
-        return [[tuple(faces[number - 1]) for number in order] for order in orders]
+        return [[faces[number - 1] for number in order] for order in orders]
 
     def journey(self, most: int = 400) -> Journey:
         """Repeat the simple shuffle until the deck is back where it started."""
-        return Journey(*self._ask(probes.orders, "simple", most, True, work=most))
+        return Journey(*self._ask(probes.journey, "simple", most, work=most))
 
     def landings(self, shuffle: str, times: int, trials: int = 1000) -> list[list[float]]:
         """For each starting place, the share of trials that ended in each place."""
@@ -84,7 +84,7 @@ class Experiment:
         rows: Sequence[tuple[str, int]],
         games: int,
         show: Callable[[int, str], None] | None = None,
-        progress: Any = None,
+        progress: TextIO | None = None,
     ) -> Iterator[Rates]:
         """Play `games` games for each (shuffle, times). `show` is given each game's deals."""
         parts = ["game", "reader", *(part for name, _ in rows for part in SHUFFLES[_known(name)])]
@@ -92,7 +92,7 @@ class Experiment:
         with ExitStack() as stack:
             idle: queue.SimpleQueue[Trial] = queue.SimpleQueue()
             for _ in range(workers):
-                idle.put(stack.enter_context(Trial(self.program, self.limits, *parts)))
+                idle.put(Trial(self.program, stack.enter_context(self.runner.isolated()), *parts))
             pool = ThreadPoolExecutor(workers)
             stack.callback(pool.shutdown, cancel_futures=True)
             bar = tqdm(
@@ -104,7 +104,7 @@ class Experiment:
             )
             stack.enter_context(bar)
 
-            def batch(name: str, times: int, first: int, count: int) -> Any:
+            def batch(name: str, times: int, first: int, count: int) -> list[probes.Played]:
                 trial, setup = idle.get(), self._setup(show=bool(show))
                 try:
                     arguments = setup, name, times, first, count
@@ -128,18 +128,18 @@ class Experiment:
                 rates = [rate_over_games(column, played) for column in zip(*counts, strict=True)]
                 yield Rates(name, times, games, sum(played), *rates)
 
-    def _ask(self, probe: Any, shuffle: str, *arguments: Any, work: int) -> Any:
-        with Trial(self.program, self.limits, "reader", *SHUFFLES[_known(shuffle)]) as trial:
+    def _ask(self, probe: Probe[Seen], shuffle: str, *arguments: object, work: int) -> Seen:
+        with self.runner.isolated() as runner:
+            trial = Trial(self.program, runner, "reader", *SHUFFLES[_known(shuffle)])
             call, allowance = f"The {shuffle} shuffle", self._allowance(work)
-            return trial.ask(
-                probe, self._setup(), shuffle, *arguments, call=call, allowance=allowance
-            )
+            arguments = self._setup(), shuffle, *arguments
+            return trial.ask(probe, *arguments, call=call, allowance=allowance)
 
     def _allowance(self, shuffles: int) -> float:
         """A linked stack makes Fisher-Yates take time in the square of the size."""
         return 2 + shuffles * self.size * (1 + self.size / 100) / 10_000
 
-    def _setup(self, show: bool = False) -> dict[str, Any]:
+    def _setup(self, show: bool = False) -> probes.Setup:
         return {
             "file": "\n".join(self._cards) + "\n",
             "packs": self.packs,

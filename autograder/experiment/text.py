@@ -3,16 +3,11 @@
 import textwrap
 from collections.abc import Sequence
 
-from autograder.checks.words import RANK_LABELS, SUIT_NAMES
-from autograder.experiment.simulation import Face, Journey, Rates
+from autograder.assignment.cards import face_text
+from autograder.common.escaping import counted
+from autograder.experiment.probes import Face
+from autograder.experiment.simulation import Journey, Rates
 from autograder.experiment.statistics import Rate
-from autograder.safe_text import counted
-
-
-def face_text(face: Face) -> str:
-    rank, suit = face
-    is_real = rank in range(1, 14) and suit in range(4)
-    return SUIT_NAMES[suit][0] + RANK_LABELS[rank - 1] if is_real else "??"
 
 
 def deck_labels(decks: Sequence[object]) -> list[str]:
@@ -22,7 +17,7 @@ def deck_labels(decks: Sequence[object]) -> list[str]:
 def decks_text(decks: list[list[Face]]) -> str:
     lines = []
     for label, deck in zip(deck_labels(decks), decks, strict=True):
-        cards = " ".join(f"{face_text(face):~<3}" for face in deck)
+        cards = " ".join(f"{face_text(*face):~<3}" for face in deck)
         lines += textwrap.wrap(
             cards, 11 + 17 * 4, initial_indent=f"  {label:<9}", subsequent_indent=" " * 11
         )

@@ -7,14 +7,17 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec
 
-from autograder.checks.words import RANK_LABELS
-from autograder.errors import UsageError
+from autograder.assignment.cards import RANK_LABELS
+from autograder.common.errors import UsageError
+from autograder.common.templates import environment
 from autograder.experiment import plots, text
+from autograder.experiment.probes import Face
 from autograder.experiment.simulation import SHUFFLES, Experiment, rows_for
-from autograder.lesson import pictures, work
-from autograder.probes import Probe
-from autograder.trial import NotReady, Trial
-from autograder.workplace import deck_file
+from autograder.experiment.trial import NotReady, Seen, Trial, open_ended_runner
+from autograder.lesson import work
+from autograder.plugin import Lab, Plain, probe
+from autograder.sandbox.probes import Probe
+from autograder.submission.locate import deck_file
 
 Arguments = ParamSpec("Arguments")
 
@@ -32,17 +35,17 @@ def _when_ready(activity: Callable[Arguments, None]) -> Callable[Arguments, None
     return politely
 
 
-@Probe
-def hand_as_made(lab: Any, ranks: list[int], scored: bool) -> list[Any]:
+@probe
+def hand_as_made(lab: Lab, ranks: list[int], scored: bool) -> tuple[list[tuple[Face, bool]], Plain]:
     cards = lab.cards(ranks)
     faces = [
-        [lab.plain(c.get_rank()), lab.plain(c.get_suit()), bool(c.is_face_up())] for c in cards
+        ((lab.plain(c.get_rank()), lab.plain(c.get_suit())), bool(c.is_face_up())) for c in cards
     ]
-    return [faces, lab.plain(lab.get_score(cards)) if scored else None]
+    return faces, lab.plain(lab.get_score(cards)) if scored else None
 
 
-@Probe
-def moves_of_simple_shuffle(lab: Any, size: int) -> list[Any]:
+@probe
+def moves_of_simple_shuffle(lab: Lab, size: int) -> list[list[tuple[int, ...]]]:
     cards = lab.pack(size)
     piles, steps, push = [lab.deck(cards)], list[Any](), lab.Stack.push
 
@@ -70,10 +73,10 @@ def show_hand(ranks: str, scored: bool = True) -> None:
         raise UsageError(f"{unknown[0]} is no rank. Use {' '.join(RANK_LABELS)}.")
     numbers = [(RANK_LABELS.index(w.strip("()")) + 1) * (-1 if "(" in w else 1) for w in words]
     part = "scoring" if scored else "card"
-    with Trial(work.current_program(), work.course().limits, part) as trial:
-        faces, score = trial.ask(hand_as_made, numbers, scored, call=f"The hand {ranks}")
-    cards = [((rank, suit), face_up) for rank, suit, face_up in faces]
-    _display("text/html", pictures.hand(cards, f"Your get_score says {score}." if scored else ""))
+    cards, score = _ask(part, hand_as_made, numbers, scored, call=f"The hand {ranks}")
+    _display(
+        "text/html", _pictures().hand(cards, f"Your get_score says {score}." if scored else "")
+    )
 
 
 @_when_ready
@@ -81,16 +84,16 @@ def show_two_stacks(size: int = 6) -> None:
     """Watch your simple_shuffle move 1 to 13 cards, one at a time."""
     if size not in range(1, 14):
         raise UsageError("Choose a size from 1 to 13.")
-    with Trial(work.current_program(), work.course().limits, "simple_shuffle") as trial:
-        steps = trial.ask(moves_of_simple_shuffle, size, call="simple_shuffle")
-    _display("text/html", pictures.stack_steps(steps))
+    steps = _ask("simple_shuffle", moves_of_simple_shuffle, size, call="simple_shuffle")
+    tallest = max(len(pile) for piles in steps for pile in piles)
+    _display("text/html", _pictures().stack_steps(steps, tallest))
 
 
 @_when_ready
 def show_shuffles(shuffle: str, times: int = 4, **settings: Any) -> None:
     """Draw the deck, top card first, after each shuffle."""
     decks = _experiment(settings).decks(shuffle, times)
-    _display("text/html", pictures.decks(text.deck_labels(decks), decks))
+    _display("text/html", _pictures().decks(text.deck_labels(decks), decks))
 
 
 @_when_ready
@@ -138,9 +141,21 @@ def compare_outcomes(
     _show(figure)
 
 
+def _ask(part: str, question: Probe[Seen], *arguments: object, call: str) -> Seen:
+    with open_ended_runner(work.course().limits) as runner:
+        return Trial(work.current_program(), runner, part).ask(question, *arguments, call=call)
+
+
 def _experiment(settings: dict[str, Any]) -> Experiment:
     deck = Path(settings.pop("deck", deck_file(Path())))
-    return Experiment(work.current_program(), work.course().limits, deck, **settings)
+    return Experiment(
+        work.current_program(), open_ended_runner(work.course().limits), deck, **settings
+    )
+
+
+def _pictures() -> Any:
+    """The macros of pictures.html."""
+    return environment(Path(__file__).parent).get_template("pictures.html").module
 
 
 def _show(figure: Any) -> None:

@@ -5,7 +5,6 @@ Nothing here writes a module, so a notebook can never overwrite a student's file
 
 import io
 import json
-import linecache
 import os
 import subprocess
 from contextlib import nullcontext, redirect_stdout
@@ -14,19 +13,21 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from autograder import explain, syntax
-from autograder.course import Course
-from autograder.errors import GraderFault, UsageError, suggestion
-from autograder.hints import next_hint
-from autograder.marking import mark
-from autograder.parts import GIVEN_MODULES, PARTS
-from autograder.program import Program
-from autograder.report import terminal
-from autograder.results import Result, has_error
+from autograder.assignment.course import Course
+from autograder.assignment.parts import GIVEN_MODULES, PARTS
+from autograder.common.errors import GraderFault, UsageError, suggestion
+from autograder.feedback import messages, terminal
+from autograder.feedback.hints import next_hint
+from autograder.feedback.marking import check_submission
+from autograder.feedback.results import Result, has_error
+from autograder.sandbox.in_process import show_in_tracebacks
+from autograder.sandbox.subprocess_runner import SubprocessRunner
+from autograder.sandbox.worker.loader import PACKAGE, BrokenModule, Loader
+from autograder.source.program import Program, program_of
 from autograder.submission import Submission, load_submission
+from autograder.submission.locate import assigned_part, course_for
 from autograder.submission.notebook import module_name
-from autograder.worker.loader import PACKAGE, BrokenModule, Loader, file_name
-from autograder.workplace import assigned_part, course_for, program_of
+from autograder.submission.started import is_started
 
 _cells: dict[str, str] = {}
 
@@ -35,7 +36,7 @@ def course() -> Course:
     return course_for(Path())
 
 
-def current_work() -> Submission:
+def current_work(checked: str = "") -> Submission:
     """The folder is read afresh each time, so that saved modules are never stale."""
     try:
         work = load_submission(Path())
@@ -45,9 +46,9 @@ def current_work() -> Submission:
     in_files = {what for what, path in work.paths if ".ipynb" not in path}
     for name, source in _cells.items():
         if name in in_files and name in PARTS:
-            if not syntax.is_started(PARTS[name], source):
+            if not is_started(PARTS[name], source):
                 continue
-            if source.strip() != work.modules[name].strip():
+            if name == checked and source.strip() != work.modules[name].strip():
                 work.notes.append(
                     f"{work.origins[name]} has other work for {name}. This checks the cell, "
                     "but the file is what would be graded: keep just one."
@@ -75,13 +76,12 @@ def check(part: str) -> float:
 
 def _result(part: str) -> Result:
     if "CARDLAB_STAFF_PYTHON" in os.environ and os.environ.get("NBGRADER_EXECUTION") == "autograde":
-        result = _graded_by_staff().copy()
-        result["parts"] = [marked for marked in result["parts"] if marked["name"] == part]
-        result["score"] = sum(marked["score"] for marked in result["parts"])
-        return result
-    work = current_work()
-    work.notes[:] = [note for note in work.notes if f" for {part}. " in note]
-    return mark(work, course(), [assigned_part(part, course())])
+        whole = _graded_by_staff()
+        parts = [marked for marked in whole["parts"] if marked["name"] == part]
+        return {**whole, "parts": parts, "score": sum(marked["score"] for marked in parts)}
+    with SubprocessRunner(course().limits) as runner:
+        parts_asked = [assigned_part(part, course())]
+        return check_submission(current_work(part), course(), runner, parts_asked)
 
 
 @cache
@@ -95,7 +95,7 @@ def _graded_by_staff() -> Result:
 
 
 def hint(part: str) -> None:
-    """Print the next of a part's three hints."""
+    """Print the next of a part's hints."""
     try:
         print(next_hint(assigned_part(part, course()), Path()))
     except UsageError as error:
@@ -133,16 +133,13 @@ def _rebuild(changed: str, namespace: dict[str, Any]) -> None:
             problems.append(f"{program.quote((module, line))}\n  raised {error!r}")
 
     Loader(program.compiled, note).install()
-    for name, source in program.sources.items():  # So that tracebacks can show their lines.
-        linecache.cache[file_name(name)] = 0, None, source.splitlines(True), file_name(name)
+    show_in_tracebacks(program)
     for name in dict.fromkeys([changed, *_cells]):
         defined = PARTS[name].defines if name in PARTS else ()
         for stale in defined:
             namespace.pop(stale, None)
         if error := program.syntax_error(name):
-            problems += [explain.from_syntax_error(program, name, error).message] * (
-                name == changed
-            )
+            problems += [messages.syntax_note(program, name, error)] * (name == changed)
         elif name in program.sources:
             with redirect_stdout(io.StringIO()) if name != changed else nullcontext():
                 module = vars(import_module(f"{PACKAGE}.{name}"))

@@ -1,5 +1,6 @@
 """Grades hand-ins on every core. Each result is saved as it comes, so a run can be resumed."""
 
+import gc
 import hashlib
 import json
 import multiprocessing
@@ -20,20 +21,23 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder import process
-from autograder.course import Course
-from autograder.marking import assemble
-from autograder.plugin import collect_checks
-from autograder.report.pages import code_page
-from autograder.resources import CARDS, OUR_MODULES, PACKAGE
-from autograder.results import Result, has_error
-from autograder.sitting import Verdict
+from autograder.assignment.course import Course
+from autograder.assignment.resources import CARDS, OUR_MODULES, PACKAGE
+from autograder.common.text_files import write_atomically
+from autograder.feedback.marking import assigned_checks, render
+from autograder.feedback.results import Result, has_error
+from autograder.grading.collection import collect_checks
+from autograder.grading.scores import score_parts
+from autograder.grading.verdicts import OurFault, Verdict
+from autograder.sandbox import process
+from autograder.sandbox.runner import Incidents
+from autograder.sandbox.subprocess_runner import SubprocessRunner
+from autograder.source.program import program_of
 from autograder.staff.cases import hidden_cases
-from autograder.staff.follow_through import grade
+from autograder.staff.grading.follow_through import grade_submission
 from autograder.staff.intake import HandIn
+from autograder.staff.reports.pages import code_page
 from autograder.submission import Submission
-from autograder.textfile import write_atomically
-from autograder.workplace import program_of
 
 _MOST_JOBS = 61  # Windows' limit for a process pool.
 
@@ -67,6 +71,7 @@ def grade_all(
     collect_checks()
     hidden_cases(course.seed)
     _grader_fingerprint()
+    gc.freeze()  # Or collecting them would copy every page that they lie on.
     waiting = deque(hand_ins)
     with tempfile.TemporaryDirectory(prefix="cardlab-", ignore_cleanup_errors=True) as scratch:
         while waiting:
@@ -126,31 +131,40 @@ def _grade_one(hand_in: HandIn, course: Course, out: Path) -> Finished:
         submission = hand_in.load()
         key, saved = _key(submission, course), saved_state(out, page)
         is_fresh = saved.get("key") != key
-        result: Result = grade(submission, course) if is_fresh else saved["result"]
+        if is_fresh:
+            with SubprocessRunner(course.limits) as runner:
+                result = grade_submission(submission, course, runner)
+        else:
+            result = saved["result"]
     except Exception as error:
         return _our_failure(hand_in, course, repr(error))
-    result["has_work"] = submission.has_parts
     code = out / "code" / f"{page}.html"
     if is_fresh or not code.exists():
         write_atomically(code, code_page(result, program_of(submission, course)))
     if is_fresh:
         state = {"key": None if has_error(result) else key, "modules": submission.modules}
         write_atomically(out / ".cache" / f"{page}.json", json.dumps({**state, "result": result}))
-    return Finished(_described(result, hand_in), is_fresh)
+    return Finished(_described(result, hand_in, submission.has_parts), is_fresh)
 
 
 def _our_failure(hand_in: HandIn, course: Course, reason: str) -> Finished:
-    failed = Verdict("error", f"The grader failed, not your code: {reason[:300]}")
-    result = assemble(Submission(hand_in.student), course, lambda checks: [failed] * len(checks))
-    result["has_work"] = True
-    return Finished(_described(result, hand_in), True)
+    nothing = Submission(hand_in.student)
+    verdicts = dict.fromkeys(assigned_checks(course), Verdict("error", OurFault(reason)))
+    scores = score_parts(course, course.assigned, verdicts)
+    result = render(nothing, course, program_of(nothing, course), scores, Incidents())
+    return Finished(_described(result, hand_in, has_work=True), True)
 
 
-def _described(result: Result, hand_in: HandIn) -> Result:
-    result["name"], result["source"] = hand_in.name, hand_in.source
-    result["submitted"] = hand_in.submitted.isoformat() if hand_in.submitted else None
-    result["marked_late"], result["page"] = hand_in.marked_late, page_name(hand_in.student)
-    return result
+def _described(result: Result, hand_in: HandIn, has_work: bool) -> Result:
+    return {
+        **result,
+        "name": hand_in.name,
+        "source": hand_in.source,
+        "submitted": hand_in.submitted.isoformat() if hand_in.submitted else None,
+        "marked_late": hand_in.marked_late,
+        "has_work": has_work,
+        "page": page_name(hand_in.student),
+    }
 
 
 def _key(submission: Submission, course: Course) -> str:

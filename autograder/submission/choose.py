@@ -10,15 +10,15 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from autograder import syntax
-from autograder.errors import UsageError
-from autograder.parts import GIVEN_MODULES, PARTS
+from autograder.assignment.parts import GIVEN_MODULES, PARTS
+from autograder.common.errors import UsageError
+from autograder.common.text_files import read_text
 from autograder.submission import candidates
 from autograder.submission.answers import read_answers
 from autograder.submission.candidates import LONGEST_SOURCE, Candidate
 from autograder.submission.files import Files, Refused
 from autograder.submission.notebook import read_notebook
-from autograder.textfile import decode, unix_lines
+from autograder.submission.started import is_started
 
 SUBMITTED = "submission.zip"
 
@@ -70,7 +70,7 @@ def submission_from(student: str, files: Files) -> Submission:
     spare = [c for c in found if c.module not in PARTS and c.module not in GIVEN_MODULES]
     for part in PARTS:
         rivals = [candidate for candidate in found if candidate.module == part]
-        if not any(syntax.is_started(PARTS[part], rival.source) for rival in rivals):
+        if not any(is_started(PARTS[part], rival.source) for rival in rivals):
             rivals += candidates.by_content(spare, part)
         if rivals:
             _take_part(submission, part, rivals)
@@ -98,7 +98,7 @@ def _gather(submission: Submission, files: Files) -> list[Candidate]:
             found += candidates.from_cells(path, cells)
             answers.append((path, written))
         elif "answer" in name and name.endswith((".md", ".txt")):
-            answers.insert(0, (path, read_answers(unix_lines(decode(data).text))))
+            answers.insert(0, (path, read_answers(read_text(data))))
         elif candidate := candidates.from_file(path, data):
             found.append(candidate)
     _take_answers(submission, answers)
@@ -119,7 +119,7 @@ def _take_answers(submission: Submission, found: list[tuple[str, dict[int, str]]
 
 
 def _take_part(submission: Submission, part: str, rivals: list[Candidate]) -> None:
-    started = [rival for rival in rivals if syntax.is_started(PARTS[part], rival.source)]
+    started = [rival for rival in rivals if is_started(PARTS[part], rival.source)]
     best = max(started or rivals, key=_preference)
     others = [rival.label for rival in started if rival.source.strip() != best.source.strip()]
     if others:

@@ -21,11 +21,14 @@ _READ = (".py", ".ipynb", ".md", ".txt", ".zip", ".json")
 _CLUTTER = {
     "__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini",
 }  # fmt: skip
-# A file that marks its folder, and what there is then not the student's: None for everything.
-_MARKERS: dict[str, tuple[str, ...] | None] = {
-    "pyvenv.cfg": ("bin", "etc", "include", "Include", "lib", "Lib", "lib64", "Scripts", "share"),
-    "conda-meta": None,
-    "sitting.py": None,  # Our own runner.
+# What a virtual environment makes. Anything else beside its pyvenv.cfg may be the student's.
+_ENVIRONMENT = ("bin", "etc", "include", "Include", "lib", "Lib", "lib64", "Scripts", "share")
+# Each path marks the folder that holds it, and says which entries there are not the student's
+# ("" for all of them).
+_MARKERS = {
+    "pyvenv.cfg": _ENVIRONMENT,
+    "conda-meta/history": ("",),
+    "checks/tables/scoring.json": ("",),  # The autograder, in a kit of any release.
 }
 
 
@@ -82,7 +85,7 @@ class Files:
             for name, _ in members
             for marker, skipped in _MARKERS.items()
             if f"/{name}".endswith(f"/{marker}")
-            for inner in skipped or [""]
+            for inner in skipped
         )
         for name, member in members:
             if escapes(member_name(member)):
@@ -106,8 +109,9 @@ class Files:
         names = sorted(os.listdir(folder))
         if name and folder.is_symlink():
             return
-        for marker in _MARKERS.keys() & names:
-            names = [entry for entry in names if entry not in (_MARKERS[marker] or names)]
+        for marker, skipped in _MARKERS.items():
+            if marker.partition("/")[0] in names and (folder / marker).is_file():
+                names = [entry for entry in names if {entry, ""}.isdisjoint(skipped)]
         self._counted(len(names))
         for entry in names:
             if not is_clutter(entry):

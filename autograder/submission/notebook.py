@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from autograder.common.text_files import decode, unix_lines
 from autograder.submission.answers import answer_text
-from autograder.textfile import decode, unix_lines
 
 _PART_LINE = re.compile(r"\A(\s*)%%\s*part[ \t]+([\w.]+)[^\n]*")
 _ANSWER_LABEL = re.compile(r"\s*\**Answer (\d)\b[.:]?\**")

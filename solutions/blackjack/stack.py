@@ -7,7 +7,7 @@ from typing import Any
 class _Node:
     """One link of a chain: an item, and the node below it (None at the bottom)."""
 
-    def __init__(self, item: Any, below: Any) -> None:
+    def __init__(self, item: Any, below: "_Node | None") -> None:
         self.item = item
         self.below = below
 
@@ -32,7 +32,7 @@ class Stack:
         Example: len(Stack()) is 0.
         """
         # BEGIN SOLUTION
-        self._top: Any = None
+        self._top: _Node | None = None
         self._size = 0
         # END SOLUTION
 
@@ -52,7 +52,9 @@ class Stack:
         Example: after push("a") and push("b"), pop() returns "b" and leaves "a".
         """
         # BEGIN SOLUTION
-        item = self.peek()
+        if self._top is None:
+            raise IndexError("the stack is empty")
+        item = self._top.item
         self._top = self._top.below
         self._size -= 1
         return item
@@ -111,7 +113,6 @@ class Stack:
         Example: if list(stack) is ["c", "b", "a"], get_at(3) returns "a".
         """
         # BEGIN SOLUTION
-        self._check_position(position)
         return self._node_at(position).item
         # END SOLUTION
 
@@ -122,22 +123,23 @@ class Stack:
         and leaves ["c", "a"].
         """
         # BEGIN SOLUTION
-        self._check_position(position)
         if position == 1:
             return self.pop()
         above = self._node_at(position - 1)
         removed = above.below
+        if removed is None:
+            raise IndexError("the stack has no such position")
         above.below = removed.below
         self._size -= 1
         return removed.item
 
-    def _check_position(self, position: int) -> None:
-        if not 1 <= position <= self._size:
-            raise IndexError(f"no position {position} in a stack of {self._size}")
-
-    def _node_at(self, position: int) -> Any:
+    def _node_at(self, position: int) -> _Node:
         node = self._top
         for _ in range(position - 1):
+            if node is None:
+                break
             node = node.below
+        if node is None or position < 1:
+            raise IndexError("the stack has no such position")
         return node
         # END SOLUTION

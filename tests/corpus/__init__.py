@@ -5,16 +5,21 @@ A wrong entry lists every mistake name that is true of it. `unnamed` marks one o
 checks stay silent all the same."""
 
 import ast
+import zipfile
 from pathlib import Path
 
-from autograder.parts import PARTS
-from autograder.resources import our_module
-from autograder.staff.markers import starter_of
+from autograder.assignment.parts import PARTS
+from autograder.assignment.resources import our_module
+from autograder.common.syntax import bound_names
+from autograder.common.text_files import read_toml
+from autograder.staff.release.markers import starter_of
 from autograder.submission import Submission
-from autograder.syntax import bound_names
-from autograder.textfile import read_toml
 
 REFERENCE = {name: our_module(name) for name in PARTS}
+# The wrong entries were written as changes to the first release's solutions, and stay so.
+with zipfile.ZipFile(Path(__file__).parents[1] / "compatibility/first_release/submission.zip") as z:
+    _names = [name for name in PARTS if f"blackjack/{name}.py" in z.namelist()]
+    BASE = REFERENCE | {name: z.read(f"blackjack/{name}.py").decode() for name in _names}
 STARTERS = {name: starter_of(source, name) for name, source in REFERENCE.items()}
 
 
@@ -55,9 +60,9 @@ def _merge(body, changes):
     body += waiting
 
 
-def submission(overlays=None, base=REFERENCE, name="invented", **more):
+def submission(overlays=None, base=BASE, name="invented", **more):
     """The reference, with these overlays on their modules' `base` versions."""
-    modules = dict(REFERENCE)
+    modules = dict(BASE)
     for module, text in {**(overlays or {}), **more}.items():
         modules[module] = overlaid(base[module], text) if module in base else text
     return Submission(name, modules)

@@ -5,28 +5,25 @@ shuffle. `grade` makes hidden ones of the same kinds from the course's seed.
 """
 
 from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
 from random import Random
 
-from autograder.sitting import HiddenCases
-from autograder.staff.cases import game, piles, scoring, stack
+from autograder.assignment.parts import PARTS
+from autograder.grading.check_run import HiddenCases
 
-_MAKERS = {
-    "card": piles.card_cases,
-    "scoring": scoring.cases,
-    "twentyone": piles.shuffle_cases,
-    "stack": stack.cases,
-    "deck": piles.deck_cases,
-    "reader": piles.reader_cases,
-    "simple_shuffle": piles.simple_shuffle_cases,
-    "fisher_yates": piles.shuffle_cases,
-    "game": game.cases,
-}
+
+def _cases(seed: str, public: bool) -> HiddenCases:
+    """A part that needs tables has a function `<part>_cases(rng, public)` in any module here."""
+    modules = [import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__)]
+    makers = {p: make for p in PARTS for m in modules if (make := getattr(m, f"{p}_cases", None))}
+    return {part: make(Random(f"{seed} {part}"), public) for part, make in makers.items()}
 
 
 def public_cases() -> HiddenCases:
-    return {part: make(Random(f"public {part}"), True) for part, make in _MAKERS.items()}
+    return _cases("public", True)
 
 
 @cache
 def hidden_cases(seed: str) -> HiddenCases:
-    return {part: make(Random(f"hidden {seed} {part}"), False) for part, make in _MAKERS.items()}
+    return _cases(f"hidden {seed}", False)

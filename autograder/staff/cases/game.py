@@ -1,13 +1,22 @@
 """Turns and sessions. Decks are lists of ranks, top first. Where the coin decides, both
 endings are listed: first standing, then taking a card."""
 
+from collections.abc import Callable
 from functools import partial
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, groupby
+from pathlib import Path
 from random import Random
 from typing import Any
 
+from autograder.assignment.catalogue import Tables
+from autograder.checks.support.rows import Ending, GameRow, SessionRow, TurnRow
+from autograder.common.text_files import read_toml
+from autograder.staff.cases.constants import constants
 from autograder.staff.cases.scoring import RANKS, TARGET, Hand, score
 
+PLAYER_DRAWS_UP_TO = constants()["PLAYER_DRAWS_UP_TO"]
+PLAYER_STANDS_AT = constants()["PLAYER_STANDS_ABOVE"] + 1
+DEALER_STANDS_AT = constants()["DEALER_DRAWS_UP_TO"] + 1
 # Four-card sessions without a coin, for building long games with a known tally.
 _QUICK = {"PLAYER": [13, 9, 12, 10], "DEALER": [10, 13, 9, 10], "TIE": [10, 9, 9, 11]}
 
@@ -24,31 +33,31 @@ def winner(player: int, dealer: int) -> str:
 def player_takes(hand: Hand, deck: Hand, soft: bool) -> list[int]:
     opening = max(2 - len(hand), 0)
     total = score([*hand, *deck[:opening]], soft)
-    if total > 12:
-        return [opening] if total >= 18 else [opening, opening + 1]
-    return [_takes_to_reach(18, hand, deck, soft)]
+    if total > PLAYER_DRAWS_UP_TO:
+        return [opening] if total >= PLAYER_STANDS_AT else [opening, opening + 1]
+    return [_takes_to_reach(PLAYER_STANDS_AT, hand, deck, soft)]
 
 
 def dealer_takes(hand: Hand, deck: Hand, soft: bool) -> list[int]:
-    return [_takes_to_reach(17, hand, deck, soft)]
+    return [_takes_to_reach(DEALER_STANDS_AT, hand, deck, soft)]
 
 
 def _takes_to_reach(total: int, hand: Hand, deck: Hand, soft: bool) -> int:
     return next(n for n in range(len(deck)) if score([*hand, *deck[:n]], soft) >= total)
 
 
-def endings(deck: Hand, soft: bool) -> list[list[Any]]:
-    """For each side of the coin: [the player's count of cards, the dealer's, the outcome]."""
+def endings(deck: Hand, soft: bool) -> list[Ending]:
+    """One for each side of the coin."""
     found = []
     for taken in player_takes(deck[:1], deck[2:], soft):
         player, rest = [deck[0], *deck[2 : 2 + taken]], deck[2 + taken :]
         drawn = 0 if score(player, soft) > TARGET else dealer_takes(deck[1:2], rest, soft)[0]
         outcome = winner(score(player, soft), score([deck[1], *rest[:drawn]], soft))
-        found.append([1 + taken, 1 + drawn, outcome])
+        found.append(Ending(1 + taken, 1 + drawn, outcome))
     return found
 
 
-def cases(rng: Random, public: bool) -> dict[str, Any]:
+def game_cases(rng: Random, public: bool) -> Tables:
     games = [_game(rng, sessions, supply) for sessions, supply in _game_sizes(rng, public)]
     if public:
         tally = ["PLAYER"] * 3 + ["DEALER"] * 7 + ["TIE"] * 5
@@ -68,18 +77,21 @@ def cases(rng: Random, public: bool) -> dict[str, Any]:
     return disguised | _turns(starts) | {"games": games}
 
 
-def _public_play() -> dict[str, Any]:
+def _public_play() -> Tables:
     rng = Random("public play")
     deck = partial(_deck, rng)
     starts = [(list(pair), deck()) for pair in combinations_with_replacement(RANKS, 2)]
+    # A picture plays as a ten does, so each pair of values needs only one start.
+    with_aces = starts[:10]
+    alike = groupby(sorted(starts, key=_values), _values)
+    starts = [Random(str(value)).choice(list(group)) for value, group in alike]
     starts += [([10, 2], deck(rank, 1)) for rank in range(1, 11)]
     starts += [([2, rank], deck(1, 10)) for rank in (2, 3, 4, 5)]
     starts += [([10, 3], deck(2, 2)), ([1, 2], deck(10, 2)), ([2, 2], deck(2, 2, 2, 2, 2, 2))]
     starts += [([first], deck(second)) for first in (1, 10) for second in (1, 2, 3, 6, 7, 8)]
-    with_aces = [start for start in starts if 1 in (*start[0], start[1][0])]
-    with_aces = with_aces[:10] + with_aces[-8:]
+    with_aces += [start for start in starts if 1 in (*start[0], start[1][0])][-8:]
     starts += [([], deck(10, second)) for second in (2, 5, 9)]
-    decks = [deck(*top) for top in (*_TELLING_SESSIONS, (1, 1, 7), (), (), (), ())]
+    decks = [deck(*top) for top in read_toml(Path(__file__).with_name("sessions.toml"))["sessions"]]
     return _turns(starts) | {
         "hard_player": [_turn(player_takes, *start, False) for start in with_aces],
         "hard_dealer": [_turn(dealer_takes, *start, False) for start in with_aces],
@@ -89,22 +101,26 @@ def _public_play() -> dict[str, Any]:
     }
 
 
+def _values(start: tuple[list[int], list[int]]) -> list[int]:
+    return [min(rank, 10) for rank in start[0]]
+
+
 def _deck(rng: Random, *top: int) -> list[int]:
     return [*top, *(rng.choice((1, 2, 3, *RANKS)) for _ in range(8)), *[10] * 5]
 
 
-def _turns(starts: list[tuple[list[int], list[int]]]) -> dict[str, Any]:
+def _turns(starts: list[tuple[list[int], list[int]]]) -> Tables:
     player = _simplest_first([_turn(player_takes, *start, True) for start in starts])
     dealer = _simplest_first([_turn(dealer_takes, *start, True) for start in starts if start[0]])
     return {
-        "player": [turn for turn in player if len(turn[2]) == 1],
-        "coin": [turn for turn in player if len(turn[2]) == 2],
+        "player": [turn for turn in player if len(turn.allowed) == 1],
+        "coin": [turn for turn in player if len(turn.allowed) == 2],
         "dealer": dealer,
     }
 
 
-def _simplest_first(turns: list[list[Any]]) -> list[list[Any]]:
-    return sorted(turns, key=lambda turn: (len(turn[1]), 1 in turn[0], -len(turn[0])))
+def _simplest_first(turns: list[TurnRow]) -> list[TurnRow]:
+    return sorted(turns, key=lambda turn: (len(turn.deck), 1 in turn.hand, -len(turn.hand)))
 
 
 def _disguised(row: list[Any], rng: Random) -> list[Any]:
@@ -113,46 +129,23 @@ def _disguised(row: list[Any], rng: Random) -> list[Any]:
     return [*([rng.randint(10, 13) if r >= 10 else r for r in pile] for pile in piles), expected]
 
 
-_TELLING_SESSIONS = (
-    (13, 9, 12, 10),  # Both stand on two cards.
-    (10, 9, 2, 10),  # The player is bust.
-    (2, 3, 4, 5, 8, 4, 6, 7),  # Both draw several cards.
-    (10, 9, 5, 5, 6, 10),  # The coin decides.
-    (10, 9, 6, 10, 10),  # The coin can bust the player.
-    (1, 10, 13, 5, 4),  # The player has 21, and the dealer plays on.
-    (13, 9, 12, 8),
-    (10, 10, 3, 5, 4, 4),  # The dealer is ahead below 17, and draws all the same.
-    (10, 10, 10, 6, 2),
-    (10, 13, 8, 9),
-    (10, 9, 9, 11),
-    (10, 10, 9, 6, 10),  # The dealer is bust.
-    (1, 10, 13, 1),  # 21 all.
-    (5, 10, 6, 10, 6, 5),  # 21 all, from three cards each.
-    (10, 10, 2, 9, 9),  # A three-card 21 wins.
-    (10, 10, 8, 8),
-    (10, 10, 10, 10),
-    (10, 1, 9, 6),  # A soft 17.
-    (1, 10, 8, 7, 5, 10),
-)
-
-
-def _turn(takes: Any, hand: list[int], deck: list[int], soft: bool) -> list[Any]:
-    """[hand, deck, how many cards may be taken]. The deck has two to spare, to show overdrawing."""
+def _turn(takes: Callable[..., list[int]], hand: list[int], deck: list[int], soft: bool) -> TurnRow:
+    """The deck has two to spare, to show overdrawing."""
     counts = takes(hand, deck, soft)
-    return [hand, deck[: counts[-1] + 2], counts]
+    return TurnRow(hand, deck[: counts[-1] + 2], counts)
 
 
-def _session(deck: list[int], soft: bool) -> list[Any]:
+def _session(deck: list[int], soft: bool) -> SessionRow:
     found = endings(deck, soft)
-    return [deck[: max(mine + theirs for mine, theirs, _ in found) + 3], found]
+    return SessionRow(deck[: max(mine + theirs for mine, theirs, _ in found) + 3], found)
 
 
-def _cut_short(deck: list[int]) -> list[list[Any]]:
+def _cut_short(deck: list[int]) -> list[SessionRow]:
     """The same session from every shorter deck. An ending that needs more cards is None."""
     found = endings(deck, True)
     longest = max(mine + theirs for mine, theirs, _ in found)
     return [
-        [deck[:size], [ending if sum(ending[:2]) <= size else None for ending in found]]
+        SessionRow(deck[:size], [ending if sum(ending[:2]) <= size else None for ending in found])
         for size in range(longest + 1)
     ]
 
@@ -164,8 +157,8 @@ def _game_sizes(rng: Random, public: bool) -> list[tuple[int, int]]:
     return [(rng.randint(4, 9), 11)]
 
 
-def _game(rng: Random, sessions: int, supply: int) -> list[Any]:
-    """[deck, sessions, the three counts]. Two odd cards start a session that cannot finish."""
+def _game(rng: Random, sessions: int, supply: int) -> GameRow:
+    """Two odd cards start a session that cannot finish."""
     outcomes = rng.sample(list(_QUICK) * (supply // 3 + 1), supply)
     deck = [rank for outcome in outcomes for rank in _QUICK[outcome]] + [10, 10]
-    return [deck, sessions, [outcomes[:sessions].count(name) for name in _QUICK]]
+    return GameRow(deck, sessions, [outcomes[:sessions].count(name) for name in _QUICK])

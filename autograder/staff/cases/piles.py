@@ -2,40 +2,39 @@
 
 from itertools import product, zip_longest
 from random import Random
-from typing import Any
 
+from autograder.assignment.cards import face_text
+from autograder.assignment.catalogue import Tables
+from autograder.checks.support.rows import DEEPER_THAN_RECURSION, CardRow, OrderRow, TotalRow
 from autograder.staff.cases.scoring import score
 
-_SUIT_LETTERS = "SHDC"
-_RANK_TEXTS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
-_DEEPER_THAN_RECURSION = 1100
-Face = tuple[int, int]
 
-
-def card_cases(rng: Random, public: bool) -> dict[str, Any]:
-    """Rows of [rank, suit, the rank that it becomes, the suit that it becomes]."""
+def card_cases(rng: Random, public: bool) -> Tables:
     if public:
         bad_ranks, bad_suits = [0, 14, -1, 15, -13, 26, 99, 5000], [4, -1, 5, -3, 13, 99, 5000]
     else:
         bad_ranks = bad_suits = [sign * rng.randint(16, 4999) for sign in (1, -1, 1, -1)]
     tables = {
-        "bad_rank": [[rank, 0, 1, 0] for rank in bad_ranks],
-        "bad_suit": [[1, suit, 1, 0] for suit in bad_suits],
-        "both": [[rank, 1 + rank % 3, 1, 1 + rank % 3] for rank in bad_ranks[:3]]
-        + [[2 + suit % 11, suit, 2 + suit % 11, 0] for suit in bad_suits[:3]]
-        + [[rank, suit, 1, 0] for rank, suit in product(bad_ranks[:2], bad_suits[:2])],
+        "bad_rank": [CardRow(rank, 0, 1, 0) for rank in bad_ranks],
+        "bad_suit": [CardRow(1, suit, 1, 0) for suit in bad_suits],
+        "both": [CardRow(rank, 1 + rank % 3, 1, 1 + rank % 3) for rank in bad_ranks[:3]]
+        + [CardRow(2 + suit % 11, suit, 2 + suit % 11, 0) for suit in bad_suits[:3]]
+        + [CardRow(rank, suit, 1, 0) for rank, suit in product(bad_ranks[:2], bad_suits[:2])],
     }
-    valid = [[rank, suit, rank, suit] for rank in (5, *range(1, 14)) for suit in (1, 2, 3, 0)]
+    valid = [CardRow(r, s, r, s) for r in (5, *range(1, 14)) for s in (1, 2, 3, 0)]
     return tables | ({"valid": valid} if public else {})
 
 
-def shuffle_cases(rng: Random, public: bool) -> dict[str, Any]:
+def twentyone_cases(rng: Random, public: bool) -> Tables:
     if public:
-        return {"sizes": [3, 2, 1, 0, 4, 5, 52, 104, _DEEPER_THAN_RECURSION]}
+        return {"sizes": [3, 2, 1, 0, 4, 5, 52, 104, DEEPER_THAN_RECURSION]}
     return {"sizes": [rng.randint(7, 30)]}
 
 
-def deck_cases(rng: Random, public: bool) -> dict[str, Any]:
+fisher_yates_cases = twentyone_cases
+
+
+def deck_cases(rng: Random, public: bool) -> Tables:
     hands = [[rng.choice((1, 1, -1, -9, *range(1, 14))) for _ in range(n)] for n in (2, 3, 3, 4, 6)]
     sizes = [rng.randint(4, 30), rng.randint(4, 30)]
     pairs = [sizes]
@@ -43,20 +42,19 @@ def deck_cases(rng: Random, public: bool) -> dict[str, Any]:
         hands = [[7], [], [13, 9], [1, 5], [1, 5, 8], [13, 1, 1], [-9, 4], [-1, 4], [5, 5], *hands]
         sizes = [2, 1, 0, 3, 52, 104]
         pairs = [[1, 1], [0, 1], [1, 0], [0, 0], [1, 2], [2, 3], [52, 52]]
-        pairs.append([1, _DEEPER_THAN_RECURSION])
-    totals = [[hand, score(hand), score(hand, soft=False)] for hand in hands]
+        pairs.append([1, DEEPER_THAN_RECURSION])
+    totals = [TotalRow(hand, score(hand), score(hand, soft=False)) for hand in hands]
     return {"sizes": sizes, "totals": totals, "pairs": pairs}
 
 
-def reader_cases(rng: Random, public: bool) -> dict[str, Any]:
-    """Files as text, with their cards as [rank, suit] in file order."""
-    pack = [(rank, suit) for suit in (1, 2, 3, 0) for rank in range(13, 0, -1)]
+def reader_cases(rng: Random, public: bool) -> Tables:
+    pack = [[rank, suit] for suit in (1, 2, 3, 0) for rank in range(13, 0, -1)]
     some = rng.sample([face for face in pack if 1 < face[0] < 10], 5)
     plain = [rng.choices(pack, k=14)]
     if public:
-        some = [(13, 1), (7, 0), (1, 3), (12, 2), (4, 1)]
-        plain = [[(13, 1)], [(10, 1)], some[:2], [some[0], some[1], some[0]], pack + some]
-    first, second = (_text(face) for face in some[:2])
+        some = [[13, 1], [7, 0], [1, 3], [12, 2], [4, 1]]
+        plain = [[[13, 1]], [[10, 1]], some[:2], [some[0], some[1], some[0]], pack + some]
+    first, second = (face_text(*face) for face in some[:2])
     untidy = [
         f"{first}\n{second}",
         f"{first}\n\n{second}\n",
@@ -83,16 +81,11 @@ def reader_cases(rng: Random, public: bool) -> dict[str, Any]:
     return tables | ({"course_file": pack} if public else {})
 
 
-def _text(face: Face) -> str:
-    return _SUIT_LETTERS[face[1]] + _RANK_TEXTS[face[0] - 1]
+def _file(faces: list[list[int]]) -> str:
+    return "".join(f"{face_text(*face)}\n" for face in faces)
 
 
-def _file(faces: list[Face]) -> str:
-    return "".join(f"{_text(face)}\n" for face in faces)
-
-
-def simple_shuffle_cases(rng: Random, public: bool) -> dict[str, Any]:
-    """Rows of [size, every accepted order], with the cards numbered from 1 at the top."""
+def simple_shuffle_cases(rng: Random, public: bool) -> Tables:
     groups = {
         "even": [2 * rng.randint(8, 25)],
         "odd": [2 * rng.randint(8, 25) + 1],
@@ -103,10 +96,11 @@ def simple_shuffle_cases(rng: Random, public: bool) -> dict[str, Any]:
             "even": [2, 4, 6, 8, 10, 12, 52],
             "odd": [3, 5, 7, 9, 11, 13, 51],
             "tiny": [1, 0, 4],
-            "shoes": [104, 105, _DEEPER_THAN_RECURSION],
+            "shoes": [104, 105, DEEPER_THAN_RECURSION],
         }
     return {
-        name: [[size, _interleavings(size)] for size in sizes] for name, sizes in groups.items()
+        name: [OrderRow(size, _interleavings(size)) for size in sizes]
+        for name, sizes in groups.items()
     }
 
 

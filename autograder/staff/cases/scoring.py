@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from itertools import combinations_with_replacement, product
 from random import Random
-from typing import Any
+
+from autograder.assignment.catalogue import Tables
+from autograder.staff.cases.constants import constants
 
 Hand = Sequence[int]
-ACE, TARGET = 1, 21
+ACE, TARGET = 1, constants()["TARGET_SCORE"]
 RANKS = range(1, 14)
 
 
@@ -21,9 +23,9 @@ def _low(hand: Hand) -> int:
     return sum(min(rank, 10) for rank in hand if rank > 0)
 
 
-def cases(rng: Random, public: bool) -> dict[str, Any]:
+def scoring_cases(rng: Random, public: bool) -> Tables:
     if public:
-        hands = [list(hand) for size in range(6) for hand in _playable(size)]
+        hands = [list(hand) for size in range(6) for hand in _playable(size, rng)]
         hands += [hand[::-1] for hand in hands if ACE in hand and hand[-1] != ACE]
         hands += [[a, ACE, b] for a, b in product((2, 5, 6, 10), repeat=2)]
     else:
@@ -45,13 +47,13 @@ def cases(rng: Random, public: bool) -> dict[str, Any]:
         "face_down": _face_down_hands(rng, public),
         "long": sorted(long, key=len),
     }
-    tables: dict[str, Any] = {name: _table(group, True) for name, group in groups.items()}
+    tables: Tables = {name: _table(group, True) for name, group in groups.items()}
     short = [hand for hand in hands if len(hand) <= 3 or not public or score(hand) != _low(hand)]
     tables["hard_aces"] = _table([hand for hand in short if ACE in hand] + [[7], [12, 9]], False)
     return tables | ({"signatures": _signatures()} if public else {})
 
 
-def _table(hands: list[list[int]], soft: bool) -> dict[str, Any]:
+def _table(hands: list[list[int]], soft: bool) -> Tables:
     return {"hands": hands, "scores": [score(hand, soft) for hand in hands]}
 
 
@@ -63,10 +65,14 @@ def _face_down_hands(rng: Random, public: bool) -> list[list[int]]:
     return [hand for hand in hands if min(hand) < 0 and _high(hand) < TARGET]
 
 
-def _playable(size: int) -> list[Hand]:
-    """Hands that were not yet bust before their last card."""
-    hands = combinations_with_replacement(RANKS, size)
-    return [hand for hand in hands if _low(hand[:-1]) <= TARGET]
+def _playable(size: int, rng: Random) -> list[Hand]:
+    """Hands that were not yet bust before their last card: all of them up to three cards, and
+    beyond that one for each total and number of aces, with and without a picture."""
+    hands: list[Hand] = list(combinations_with_replacement(RANKS, size))
+    hands = [hand for hand in hands if _low(hand[:-1]) <= TARGET]
+    mixed = rng.sample(hands, len(hands))
+    kinds = {(_low(hand), hand.count(ACE), max(hand, default=0) > 10): hand for hand in mixed}
+    return hands if size <= 3 else sorted(kinds.values())
 
 
 def _until_bust(hand: list[int]) -> list[int]:
@@ -77,7 +83,7 @@ def _random_hand(rng: Random, size: int, highest: int) -> list[int]:
     return [rng.randint(1, highest) for _ in range(size)]
 
 
-def _signatures() -> dict[str, Any]:
+def _signatures() -> Tables:
     """What each known mistake scores, on hands that leave the other rules out of it."""
     plain = [list(hand) for size in (1, 2, 3) for hand in product((2, 9, 11, 12, 13), repeat=size)]
     down = [list(hand) for size in (1, 2, 3) for hand in product((4, 7, -1, -3), repeat=size)]
@@ -94,7 +100,7 @@ def _signatures() -> dict[str, Any]:
 Mistakes = list[tuple[str, Callable[[Hand], int]]]
 
 
-def _signature(hands: list[list[int]], mistakes: Mistakes) -> dict[str, Any]:
+def _signature(hands: list[list[int]], mistakes: Mistakes) -> Tables:
     wrong = [[name, [scorer(hand) for hand in hands]] for name, scorer in mistakes]
     return {**_table(hands, True), "mistakes": wrong}
 

@@ -6,13 +6,15 @@ from random import Random
 from string import ascii_lowercase
 from typing import Any
 
+from autograder.assignment.catalogue import Tables
+
 Step = tuple[str, Any]
 POP, PEEK, LEN, LIST = ((name, None) for name in ("pop", "peek", "len", "list"))
 IS_EMPTY = ("is_empty", None)
 
 
-def cases(rng: Random, public: bool) -> dict[str, Any]:
-    letters: list[Any] = list(ascii_lowercase if public else rng.sample(ascii_lowercase, 26))
+def stack_cases(rng: Random, public: bool) -> Tables:
+    letters = list(ascii_lowercase if public else rng.sample(ascii_lowercase, 26))
     sizes = (1, 2, 3, 4) if public else (rng.randint(5, 7),)
 
     def filled(size: int) -> list[Step]:
@@ -25,7 +27,15 @@ def cases(rng: Random, public: bool) -> dict[str, Any]:
         for operation in ("get_at", "delete_at")
         for position in (0, size + 1, -1, size + 2, -size - 1, 5000)
     ]
-    odd_items: list[list[Any]] = [[None], [0], [""], [False], [[]], ["a", None, "b"], [None, None]]
+    odd_items: list[list[object]] = [
+        [None],
+        [0],
+        [""],
+        [False],
+        [[]],
+        ["a", None, "b"],
+        [None, None],
+    ]
     odd_items += [["a", "b", "a"], ["a", "a", "b"], ["b", "a", "b", "a"], [1, True, 1.0]]
     sequences = {
         "push_pop": [[*filled(n), *[POP] * n, *filled(2), POP, POP] for n in sizes]
@@ -51,7 +61,7 @@ def cases(rng: Random, public: bool) -> dict[str, Any]:
     }
 
 
-def _pushes(items: Sequence[Any]) -> list[Step]:
+def _pushes(items: Sequence[object]) -> list[Step]:
     return [("push", item) for item in items]
 
 
@@ -59,7 +69,7 @@ def _counting(steps: list[Step]) -> list[Step]:
     return [each for step in steps for each in (step, LEN, IS_EMPTY)]
 
 
-def _every_use(items: list[Any]) -> list[list[Step]]:
+def _every_use(items: list[object]) -> list[list[Step]]:
     size, filled = len(items), _pushes(items)
     looks = [*filled, LEN, IS_EMPTY, PEEK, LIST, *(("get_at", p + 1) for p in range(size))]
     deletions = [[*filled, ("delete_at", p + 1), *[POP] * (size - 1)] for p in range(size)]

@@ -4,21 +4,22 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from autograder.catalogue import TABLES
-from autograder.course import Course
-from autograder.errors import UsageError
-from autograder.resources import DATA, PACKAGE
+from autograder.assignment.catalogue import TABLES
+from autograder.assignment.course import Course
+from autograder.assignment.resources import DATA, PACKAGE
+from autograder.common.errors import UsageError
+from autograder.common.text_files import write_atomically
 from autograder.staff.cases import public_cases
-from autograder.staff.handout import starter_files
+from autograder.staff.cases.constants import constants
+from autograder.staff.release.handout import starter_files
 from autograder.submission import load_submission
-from autograder.textfile import write_atomically
 
 ASSIGNMENTS = DATA / "assignments"
 
 
 def generated() -> dict[Path, bytes]:
     files = {ASSIGNMENTS / name: data for name, data in starter_files(Course(), False).items()}
-    for part, tables in public_cases().items():
+    for part, tables in {**public_cases(), "constants": constants()}.items():
         rows = (f'"{name}":{json.dumps(t, separators=(",", ":"))}' for name, t in tables.items())
         files[TABLES / f"{part}.json"] = ("{\n" + ",\n".join(rows) + "\n}\n").encode()
     return files

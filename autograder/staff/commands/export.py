@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from autograder.errors import UsageError
-from autograder.safe_text import one_line
+from autograder.common.errors import UsageError
+from autograder.common.escaping import one_line
 from autograder.staff.gradebooks import lms, nbgrader_book
-from autograder.staff.publish import current_settings, load_graded, publish
+from autograder.staff.reports.publish import current_settings, load_graded, publish
 
 
 def run(options: Namespace) -> int:
@@ -16,7 +16,7 @@ def run(options: Namespace) -> int:
     now = current_settings(None, graded.settings)
     if now.course != graded.settings.course:
         raise UsageError(f"{now.path} has changed since these were graded. Run `grade` again.")
-    lines = publish(folder, graded)
+    graded, lines = publish(folder, graded)
     if options.gradebook:
         target = options.out or folder / "upload"
         if options.out is None or target.is_dir():

@@ -1,6 +1,5 @@
 """`grade`: a whole class, unattended."""
 
-import statistics
 import sys
 import time
 from argparse import Namespace
@@ -9,17 +8,16 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from autograder.course import Course, Settings
-from autograder.errors import UsageError
-from autograder.process import usable_cores
-from autograder.report.overview import common_mistakes
-from autograder.report.terminal import protections_line
-from autograder.results import Result, has_error, protections_of
-from autograder.safe_text import counted, one_line
+from autograder.assignment.course import Course, Settings
+from autograder.common.errors import UsageError
+from autograder.common.escaping import counted, one_line
+from autograder.feedback.results import Result, has_error, protections_of
+from autograder.feedback.terminal import protections_line
+from autograder.sandbox.process import usable_cores
 from autograder.staff.batch import grade_all
 from autograder.staff.intake import find_hand_ins
-from autograder.staff.manual_marks import MarksSheet
-from autograder.staff.publish import (
+from autograder.staff.marks.manual_marks import MarksSheet
+from autograder.staff.reports.publish import (
     OUTPUTS,
     RESULTS,
     Graded,
@@ -27,6 +25,7 @@ from autograder.staff.publish import (
     load_graded,
     publish,
 )
+from autograder.staff.reports.summary import common_mistakes, spread
 
 _MOST_LISTED = 10
 
@@ -57,7 +56,7 @@ def run(options: Namespace) -> int:
         print("Stopped. Run the same command again to carry on from here.", file=sys.stderr)
         return 130
     results.sort(key=lambda result: result["student"])
-    warnings = publish(out, Graded(settings, results))
+    (_, results), warnings = publish(out, Graded(settings, results))
     if gone := {r["student"] for r in earlier.results} - {r["student"] for r in results}:
         warnings.append(
             f"Not in this class, so no longer in the results: {', '.join(sorted(gone))}."
@@ -85,12 +84,8 @@ def _earlier_run(out: Path) -> Graded:
 
 
 def _summary(results: list[Result]) -> list[str]:
-    lines = []
-    if scores := [result["score"] for result in results if not has_error(result)]:
-        lines.append(
-            f"Out of {results[0]['max_score']:g}: median {statistics.median(scores):g}, "
-            f"mean {statistics.mean(scores):.1f}, lowest {min(scores):g}, highest {max(scores):g}."
-        )
+    marked = [result for result in results if not has_error(result)]
+    lines = [spread(marked)] if marked else []
     if mistakes := common_mistakes(results)[:3]:
         named = (f"{name} ({len(students)})" for name, students in mistakes)
         lines.append(f"Commonest mistakes: {', '.join(named)}.")

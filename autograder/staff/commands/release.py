@@ -5,12 +5,12 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from autograder.archives import zipped
-from autograder.course import read_settings
-from autograder.errors import UsageError
-from autograder.staff import gradescope, kit, nbgrader_course
-from autograder.staff.questions import GUIDE
-from autograder.textfile import write_atomically
+from autograder.assignment.course import read_settings
+from autograder.common.archives import zipped
+from autograder.common.errors import UsageError
+from autograder.common.text_files import write_atomically
+from autograder.staff.marks.questions import GUIDE
+from autograder.staff.release import kit, nbgrader_course
 
 _MANIFEST = ".cardlab-release.json"
 _FOLDERS = ("student", "nbgrader")
@@ -24,7 +24,7 @@ def run(options: Namespace) -> int:
 
     files = {f"student/{name}": data for name, data in student.items()}
     files["student.zip"] = zipped({f"blackjack-lab/{name}": d for name, d in student.items()})
-    files["gradescope.zip"] = zipped(gradescope.bundle_files(settings))
+    files["gradescope.zip"] = zipped(kit.gradescope_files(settings))
     files |= {f"nbgrader/{n}": d for n, d in nbgrader_course.course_files(course, settings).items()}
     files["marking-guide.md"] = GUIDE.read_bytes()
     outdated = _earlier_release(options.out, files)

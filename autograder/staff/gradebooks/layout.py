@@ -4,8 +4,8 @@ import math
 import re
 from dataclasses import dataclass
 
-from autograder.errors import UsageError
-from autograder.staff.sheets import number_in
+from autograder.common.errors import UsageError
+from autograder.staff.marks.sheets import number_in
 
 _ID_COLUMNS = (
     "id", "sis user id", "sis login id", "integration id", "identifier", "id number", "username",

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.archives import zipped
-from autograder.errors import UsageError
-from autograder.results import Result
-from autograder.safe_text import counted, for_spreadsheet
+from autograder.common.archives import zipped
+from autograder.common.errors import UsageError
+from autograder.common.escaping import counted, for_spreadsheet
+from autograder.common.text_files import write_atomically
+from autograder.feedback.results import Result
 from autograder.staff.gradebooks.layout import Layout, Person, read_layout
 from autograder.staff.gradebooks.matching import match
-from autograder.staff.publish import Graded, is_final
-from autograder.staff.sheets import Sheet, number_in, number_text, read_sheet
-from autograder.textfile import write_atomically
+from autograder.staff.marks.sheets import Sheet, number_in, number_text, read_sheet
+from autograder.staff.marks.totals import is_final
+from autograder.staff.reports.publish import Graded
+from autograder.staff.reports.summary import who
 
 _NO_MARK_YET = ("", "-", "needs grading", "in progress")
 _NO_HAND_IN = "In the gradebook, but with no hand-in (left as they were)"
@@ -53,10 +55,9 @@ def export(
     matched = match(graded.results, layout)
     point = _decimal_mark(sheet)
     for result in graded.results:
-        who = f"{result['name']} ({result['student']})" if result["name"] else result["student"]
         person = matched.get(result["student"])
         if reason := _enter(result, person, layout, how, point) if person else _NO_ROW:
-            how.remark(reason, who)
+            how.remark(reason, who(result))
     taken = set(map(id, matched.values()))
     for person in layout.people:
         if id(person) not in taken:
@@ -65,7 +66,7 @@ def export(
 
     lms = layout.lms.capitalize()
     lines = [f"Entered {counted(how.entered, 'mark')} under {layout.title!r}."]
-    lines.append(f"Upload {target} to {lms}.")
+    lines += [f"Upload {target} to {lms}.", *sheet.encoding_warnings(gradebook.name)]
     if layout.lms == "moodle":
         feedback = target.with_name(f"{target.stem}-feedback.zip")
         write_atomically(feedback, _moodle_feedback(folder, graded.results, matched))

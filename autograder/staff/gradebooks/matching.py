@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from autograder.results import Result
+from autograder.feedback.results import Result
 from autograder.staff.gradebooks.layout import Layout, Person
 
 # The one column that holds the id which an LMS puts in its download's names. Brightspace's

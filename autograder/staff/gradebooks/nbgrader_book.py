@@ -10,17 +10,19 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
-from autograder.course import Course
-from autograder.errors import UsageError
-from autograder.report.terminal import STATUS_WORDS
-from autograder.results import PartResult, Result, has_error
-from autograder.safe_text import counted, for_terminal
+from nbformat.v4 import new_output
+
+from autograder.assignment.course import Course
+from autograder.common.errors import UsageError
+from autograder.common.escaping import counted, for_terminal
+from autograder.common.text_files import write_atomically
+from autograder.feedback.results import PartResult, Result, has_error
+from autograder.feedback.terminal import STATUS_WORDS
 from autograder.staff.batch import saved_state
-from autograder.staff.nbgrader_course import ASSIGNMENT
-from autograder.staff.notebooks import notebook_bytes, notebooks
-from autograder.staff.publish import Graded
+from autograder.staff.release.nbgrader_course import ASSIGNMENT
+from autograder.staff.release.notebooks import notebook_bytes, notebooks
+from autograder.staff.reports.publish import Graded
 from autograder.submission.answers import UNNUMBERED
-from autograder.textfile import write_atomically
 
 
 def export(folder: Path, graded: Graded, root: Path) -> list[str]:
@@ -103,8 +105,7 @@ def _write_notebooks(folder: Path, root: Path, result: Result, course: Course) -
     for name, notebook in notebooks(course, "python -m autograder", code_of, answer_to).items():
         for cell in notebook["cells"]:
             if cell["id"] in parts:
-                output = {"output_type": "stream", "name": "stdout"}
-                cell["outputs"] = [{**output, "text": _feedback(parts[cell["id"]])}]
+                cell.outputs = [new_output("stream", text=_feedback(parts[cell.id]))]
         write_atomically(root / "autograded" / home / name, notebook_bytes(notebook))
     for name in ("timestamp.txt", "submission_secret.txt"):  # release_feedback needs both.
         original = root / "submitted" / home / name

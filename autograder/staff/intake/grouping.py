@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from pathlib import Path, PurePosixPath
 
-from autograder.errors import UsageError
-from autograder.parts import PARTS
-from autograder.safe_text import counted
+from autograder.assignment.parts import PARTS
+from autograder.common.errors import UsageError
+from autograder.common.escaping import counted
 from autograder.staff.intake.listing import Listing, open_class
 from autograder.staff.intake.lms_names import Entry, recognise
 from autograder.submission import Submission, submission_from

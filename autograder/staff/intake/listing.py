@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
-from autograder.errors import UsageError
+from autograder.common.errors import UsageError
 from autograder.submission.files import ZIP_ERRORS, Files, Refused, is_clutter, member_name
 
 _LONGEST_NOTE = 100_000

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import takewhile
 from typing import NamedTuple
 
-from autograder.textfile import decode
+from autograder.common.text_files import decode
 
 
 class Entry(NamedTuple):

@@ -1,7 +1,13 @@
 import random
 from enum import Enum
+from blackjack.card import Card
 from blackjack.deck import Deck
 from blackjack.scoring import TARGET_SCORE
+PLAYER_DRAWS_UP_TO = 12
+PLAYER_STANDS_ABOVE = 17
+DEALER_DRAWS_UP_TO = 16
+
+class OutOfCards(IndexError):
 
 class Outcome(Enum):
     PLAYER = 'player'
@@ -43,25 +49,25 @@ class Game:
         while len(self.player) < 2:
             self._draw(self.player)
         total = self.player.total(self.soft_aces)
-        if total <= 12:
-            while self.player.total(self.soft_aces) <= 17:
+        if total <= PLAYER_DRAWS_UP_TO:
+            while self.player.total(self.soft_aces) <= PLAYER_STANDS_ABOVE:
                 self._draw(self.player)
-        elif total <= 17 and self.rng.choice(('hit', 'stand')) == 'hit':
+        elif total <= PLAYER_STANDS_ABOVE and self.rng.choice(('hit', 'stand')) == 'hit':
             self._draw(self.player)
 
     def play_dealer(self) -> None:
-        while self.dealer.total(self.soft_aces) <= 16:
+        while self.dealer.total(self.soft_aces) <= DEALER_DRAWS_UP_TO:
             self._draw(self.dealer)
 
     def play_session(self) -> Outcome | None:
         self.player, self.dealer = (Deck(), Deck())
         try:
-            self.player.push(self.main_deck.pop())
+            self.player.push(self._next_card())
             self._draw(self.dealer)
             self.play_player()
             if self.player.total(self.soft_aces) <= TARGET_SCORE:
                 self.play_dealer()
-        except IndexError:
+        except OutOfCards:
             return None
         outcome = decide_winner(self.player.total(self.soft_aces), self.dealer.total(self.soft_aces))
         if outcome is Outcome.PLAYER:
@@ -80,5 +86,10 @@ class Game:
             print(f'Player {self.player_wins}, dealer {self.dealer_wins}, ties {self.ties}')
 
     def _draw(self, hand: Deck) -> None:
-        hand.push(self.main_deck.pop())
+        hand.push(self._next_card())
         self.show_table()
+
+    def _next_card(self) -> Card:
+        if self.main_deck.is_empty():
+            raise OutOfCards
+        return self.main_deck.pop()

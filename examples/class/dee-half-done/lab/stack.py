@@ -3,14 +3,14 @@ from typing import Any
 
 class _Node:
 
-    def __init__(self, item: Any, below: Any) -> None:
+    def __init__(self, item: Any, below: '_Node | None') -> None:
         self.item = item
         self.below = below
 
 class Stack:
 
     def __init__(self) -> None:
-        self._top: Any = None
+        self._top: _Node | None = None
         self._size = 0
 
     def push(self, item: Any) -> None:
@@ -18,7 +18,9 @@ class Stack:
         self._size += 1
 
     def pop(self) -> Any:
-        item = self.peek()
+        if self._top is None:
+            raise IndexError('the stack is empty')
+        item = self._top.item
         self._top = self._top.below
         self._size -= 1
         return item
@@ -41,25 +43,25 @@ class Stack:
             node = node.below
 
     def get_at(self, position: int) -> Any:
-        self._check_position(position)
         return self._node_at(position).item
 
     def delete_at(self, position: int) -> Any:
-        self._check_position(position)
         if position == 1:
             return self.pop()
         above = self._node_at(position - 1)
         removed = above.below
+        if removed is None:
+            raise IndexError('the stack has no such position')
         above.below = removed.below
         self._size -= 1
         return removed.item
 
-    def _check_position(self, position: int) -> None:
-        if not 1 <= position <= self._size:
-            raise IndexError(f'no position {position} in a stack of {self._size}')
-
-    def _node_at(self, position: int) -> Any:
+    def _node_at(self, position: int) -> _Node:
         node = self._top
         for _ in range(position - 1):
+            if node is None:
+                break
             node = node.below
+        if node is None or position < 1:
+            raise IndexError('the stack has no such position')
         return node

@@ -1,0 +1,1 @@
+"""Probes and helpers that the checks share."""

@@ -1,0 +1,53 @@
+"""Running probes on a student's code for play and experiment, rather than for marks."""
+
+import math
+from dataclasses import replace
+from typing import TypeVar
+
+from autograder.assignment.course import Limits
+from autograder.assignment.parts import with_upstream
+from autograder.assignment.resources import COMMAND
+from autograder.common.escaping import for_terminal
+from autograder.feedback.messages import message_for
+from autograder.grading.failures import why_not_runnable
+from autograder.grading.student import Student
+from autograder.grading.verdicts import Failure
+from autograder.sandbox.probes import Probe
+from autograder.sandbox.runner import Runner
+from autograder.sandbox.subprocess_runner import SubprocessRunner
+from autograder.source.program import Program
+
+Seen = TypeVar("Seen")
+
+
+class NotReady(Exception):
+    """The student's code cannot do this yet. The message says why, and what to do."""
+
+
+def open_ended_runner(limits: Limits) -> Runner:
+    """Each call is limited, but a game or an experiment may go on for as long as it likes."""
+    return SubprocessRunner(replace(limits, submission_seconds=math.inf))
+
+
+class Trial:
+    """`parts` are those that the probes call."""
+
+    def __init__(self, program: Program, runner: Runner, *parts: str) -> None:
+        self._student, needed = Student(runner, program, parts[0]), with_upstream(*parts)
+        if absent := [part for part in needed if part not in program.sources]:
+            raise NotReady(f"This needs {', '.join(absent)}, which this folder does not have.")
+        if missing := [part for part in needed if not program.is_started(part)]:
+            raise NotReady(f"This runs on your own code. Still to do: {', '.join(missing)}.")
+        for part in needed:
+            if failure := why_not_runnable(program, part):
+                raise self._not_ready(failure)
+
+    def ask(self, probe: Probe[Seen], *arguments: object, call: str, allowance: float = 1) -> Seen:
+        try:
+            return self._student.run(probe, *arguments, call=call, allowance=allowance)
+        except Failure as failure:
+            raise self._not_ready(failure) from None
+
+    def _not_ready(self, failure: Failure) -> NotReady:
+        message = message_for(failure.verdict, self._student.program)
+        return NotReady(f"{for_terminal(message)}\n`{COMMAND} check` will say more.")

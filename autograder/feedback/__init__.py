@@ -1,0 +1,1 @@
+"""Turns verdicts and scores into sentences, JSON and terminal output."""

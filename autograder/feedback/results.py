@@ -1,0 +1,79 @@
+"""The shape of a result, as `check --json` prints it and results.json stores it."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import TypedDict
+
+from autograder.grading.verdicts import Status
+
+FORMAT = 1
+
+
+class CheckResult(TypedDict):
+    id: str
+    title: str
+    score: float
+    max_score: float
+    status: Status
+    message: str
+    mistake: str | None
+    advice: str | None
+    hidden: bool  # The message quotes a staff-only input.
+    waiting_on: str | None
+
+
+class PartResult(TypedDict):
+    name: str
+    score: float
+    max_score: float
+    checks: list[CheckResult]
+
+
+class _Marked(TypedDict):
+    student: str
+    score: float
+    max_score: float
+    notes: list[str]
+    attention: list[str]  # Why a person should look at this hand-in.
+    protections: list[str]
+    answers: dict[str, str]
+    parts: list[PartResult]
+
+
+class Result(_Marked, total=False):
+    """The optional keys are added by `cardlab grade`."""
+
+    name: str
+    source: str
+    submitted: str | None
+    marked_late: bool
+    has_work: bool
+    page: str
+    gradebook_id: str
+    written: dict[str, float | None]
+    max_written: float
+    override: float | None
+    comment: str
+    days_late: int | None
+    late_penalty: float
+    total: float
+    max_total: float
+
+
+def tidy(points: float | Fraction) -> float:
+    """Round to two places, and write a whole number without its `.0`."""
+    rounded = round(float(points), 2)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
+def checks_of(result: Result) -> list[CheckResult]:
+    return [check for part in result["parts"] for check in part["checks"]]
+
+
+def protections_of(results: Iterable[Result]) -> list[str]:
+    """Those that held for every submission whose code was run."""
+    return min((r["protections"] for r in results if r["protections"]), key=len, default=[])
+
+
+def has_error(result: Result) -> bool:
+    return any(check["status"] == "error" for check in checks_of(result))

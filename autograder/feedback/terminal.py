@@ -1,0 +1,100 @@
+"""A result in the terminal: progress by part, then the first thing to fix."""
+
+import os
+import shutil
+import sys
+import textwrap
+
+from autograder.assignment.resources import COMMAND
+from autograder.common.escaping import counted, for_terminal, one_line
+from autograder.feedback.results import CheckResult, PartResult, Result
+from autograder.grading.verdicts import SETTLED
+
+_COLOURS = {"green": "32", "red": "31", "yellow": "33", "dim": "2", "bold": "1"}
+STATUS_WORDS = {
+    "passed": "ok", "skipped": "skipped", "failed": "FAILED", "todo": "to do",
+    "waiting": "waiting", "timeout": "TOO SLOW", "crashed": "CRASHED", "error": "ERROR",
+}  # fmt: skip
+_STATUS_COLOURS = {"passed": "green", "skipped": "dim", "todo": "dim", "waiting": "yellow"}
+_BAR = 10
+
+
+def paint(text: str, colour: str) -> str:
+    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    is_able = os.environ.get("TERM") != "dumb" and (os.name != "nt" or "WT_SESSION" in os.environ)
+    return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if wanted and is_able else text
+
+
+def protections_line(protections: list[str]) -> str:
+    active = ", ".join(["time, memory and output limits", "Python-level guard", *protections[1:]])
+    missing = [name for name in ("landlock", "seccomp") if name not in protections]
+    if not protections:
+        return "Protections: none needed, as no code was run."
+    return f"Protections: {active}." + (f" Not active: {', '.join(missing)}." if missing else "")
+
+
+def summary(result: Result, every_check: bool = False, hint: str = f"{COMMAND} hint {{}}") -> str:
+    lines = []
+    for part in result["parts"]:
+        lines.append(_part_row(part))
+        lines += [_check_row(check) for check in part["checks"] if every_check]
+    if len(result["parts"]) > 1:
+        lines.append(paint(f"{'total':<{17 + _BAR + 2}}{_marks(result)}", "bold"))
+    if result["notes"]:
+        lines += ["", *(paint(f"Note: {one_line(note)}", "yellow") for note in result["notes"])]
+    return "\n".join([*lines, "", *_next_step(result, hint)])
+
+
+def _marks(marked: Result | PartResult) -> str:
+    return f"{marked['score']:>4g}/{marked['max_score']:<4g}"
+
+
+def _part_row(part: PartResult) -> str:
+    statuses = [check["status"] for check in part["checks"] if check["status"] != "skipped"]
+    passed = statuses.count("passed")
+    share = (
+        part["score"] / part["max_score"] if part["max_score"] else passed / (len(statuses) or 1)
+    )
+    bar = f"[{'#' * int(_BAR * share):.<{_BAR}}]"
+    to_fix = len(statuses) - passed - statuses.count("todo") - statuses.count("waiting")
+    if passed == len(statuses):
+        state, colour = "done", "green"
+    elif to_fix:
+        state, colour = f"{counted(to_fix, 'check')} to fix", "red"
+    elif "waiting" in statuses:
+        earlier = next(filter(None, (check["waiting_on"] for check in part["checks"])))
+        state, colour = f"waiting on {earlier}", "yellow"
+    else:
+        state, colour = "more to do" if passed else "to do", "dim"
+    return f"{part['name']:<17}{paint(bar, colour)}{_marks(part)} {paint(state, colour)}"
+
+
+def _check_row(check: CheckResult) -> str:
+    word = f"{STATUS_WORDS[check['status']]:<9}"
+    return f"  {paint(word, _STATUS_COLOURS.get(check['status'], 'red'))}{check['title']}"
+
+
+def first_to_fix(result: Result) -> tuple[str, CheckResult] | None:
+    """Within the first unfinished part, a real failure comes before a TODO."""
+    for part in result["parts"]:
+        if open_checks := [check for check in part["checks"] if check["status"] not in SETTLED]:
+            return part["name"], min(open_checks, key=lambda check: check["status"] == "todo")
+    return None
+
+
+def _next_step(result: Result, hint: str) -> list[str]:
+    if (found := first_to_fix(result)) is None:
+        return [paint("All checks pass.", "green")]
+    part, check = found
+    heading = "Next to do" if check["status"] == "todo" else "First thing to fix"
+    said, *quoted = for_terminal(check["message"]).split("\n")
+    lines = [paint(f"{heading}, in {part}: {check['title']}", "bold"), _wrapped(said)]
+    lines += [paint(f"    {line}", "yellow") for line in quoted]
+    if check["advice"]:
+        lines += ["", _wrapped(check["advice"])]
+    return [*lines, "", paint(f"Stuck? Try: {hint.format(part)}", "dim")]
+
+
+def _wrapped(text: str) -> str:
+    width = min(shutil.get_terminal_size().columns, 100) - 1
+    return textwrap.fill(text, max(width, 40), initial_indent="  ", subsequent_indent="  ")

@@ -1,0 +1,1 @@
+"""Collects the checks with pytest, runs them, and turns their verdicts into scores."""

@@ -1,0 +1,117 @@
+"""Runs the checks on one program. Marks come only from a check that runs to its end."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pytest
+
+from autograder.assignment import catalogue
+from autograder.assignment.parts import PARTS
+from autograder.common.errors import GraderFault
+from autograder.grading.collection import Check
+from autograder.grading.failures import why_not_runnable
+from autograder.grading.student import Student
+from autograder.grading.verdicts import BadSyntax, Failure, OurFault, Remark, Verdict
+from autograder.sandbox.runner import Runner
+from autograder.source import queries
+from autograder.source.program import Program
+
+HiddenCases = dict[str, catalogue.Tables]
+Verdicts = dict[Check, Verdict]
+
+
+class CheckRun:
+    """Each check is run at most once, when its verdict is first asked for."""
+
+    def __init__(
+        self,
+        program: Program,
+        runner: Runner,
+        checks: Sequence[Check],
+        hidden: HiddenCases | None = None,
+    ) -> None:
+        self.program, self.runner, self.checks, self.hidden = program, runner, checks, hidden or {}
+        self._verdicts: Verdicts = {}
+        self._remembered: dict[object, Any] = {}
+
+    def checks_of(self, *parts: str) -> list[Check]:
+        return [check for check in self.checks if check.part in parts]
+
+    def verdict(self, check: Check) -> Verdict:
+        if check not in self._verdicts:
+            student = Student(self.runner, self.program, check.part, {}, self._remembered)
+            verdict, hidden = _run(check, student), self.hidden.get(check.part, {})
+            if verdict.status == "passed" and not student.cases_used.isdisjoint(hidden):
+                verdict = _run(check, replace(student, hidden=hidden))
+                verdict = replace(verdict, hidden=verdict.status not in ("passed", "error"))
+            self._verdicts[check] = verdict
+        return self._verdicts[check]
+
+
+def _run(check: Check, student: Student) -> Verdict:
+    try:
+        check.run(student)
+    except (pytest.skip.Exception, pytest.xfail.Exception) as skipped:
+        return Verdict("skipped", Remark(skipped.msg or ""))
+    except (Exception, pytest.fail.Exception, SystemExit) as error:
+        return verdict_of(error, student)
+    return Verdict("passed")
+
+
+def verdict_of(error: BaseException, student: Student) -> Verdict:
+    """The verdict of a check that ended with this exception."""
+    if unrunnable := why_not_runnable(student.program, student.part):
+        return unrunnable.verdict
+    if isinstance(error, Failure):
+        verdict = error.verdict
+        if verdict.status == "failed" and verdict.mistake is None:
+            return _with_uncalled_method(verdict, student)
+        is_known = verdict.mistake is None or verdict.mistake in catalogue.mistakes()
+        return verdict if is_known else replace(verdict, mistake=None)
+    if isinstance(error, AssertionError | pytest.fail.Exception):
+        return Verdict("failed", Remark(str(error) or "An assertion in this check is not true."))
+    return Verdict("error", OurFault(str(error) if isinstance(error, GraderFault) else repr(error)))
+
+
+def _with_uncalled_method(verdict: Verdict, student: Student) -> Verdict:
+    """`if deck.is_empty:` raises nothing and is always true, so only the source can show it."""
+    source = student.program.sources.get(student.part, "")
+    line = queries.uncalled_in_condition(source, {"is_empty", "is_face_up"})
+    if line is None:
+        return verdict
+    return replace(verdict, place=(student.part, line), mistake="method-not-called")
+
+
+def verdicts_for_student(run: CheckRun, parts: Sequence[str]) -> Verdicts:
+    """A kit has no solutions to try, so a failure that an earlier part may have caused waits."""
+    verdicts: Verdicts = {}
+    for part in parts:
+        own = {check: run.verdict(check) for check in run.checks_of(part)}
+        doubtful = [check for check, verdict in own.items() if _may_be_an_effect(verdict)]
+        earlier = run.checks_of(*run.program.rests_on(part)) if doubtful else []
+        failing = (c.part for c in earlier if not c.is_style and not run.verdict(c).is_settled)
+        verdicts |= own
+        if broken := list(dict.fromkeys(failing)):
+            with run.runner.isolated() as runner:
+                # What fails in just the same way without those parts never used them.
+                without = CheckRun(_disabled(run.program, broken), runner, run.checks)
+                for check in (check for check in doubtful if without.verdict(check) != own[check]):
+                    verdicts[check] = waiting(own[check], broken[0])
+    return verdicts
+
+
+def waiting(verdict: Verdict, part: str) -> Verdict:
+    return replace(verdict, status="waiting", mistake=None, waiting_on=part)
+
+
+def _may_be_an_effect(verdict: Verdict) -> bool:
+    is_failure = verdict.status in ("failed", "timeout", "crashed")
+    return is_failure and not isinstance(verdict.finding, BadSyntax)
+
+
+def _disabled(program: Program, parts: list[str]) -> Program:
+    sources = {p: "" if program.syntax_error(p) else program.sources.get(p, "") for p in parts}
+    return program.with_modules(
+        {part: f"{source}\n{PARTS[part].defines[0]} = None\n" for part, source in sources.items()}
+    )

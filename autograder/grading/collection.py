@@ -1,0 +1,140 @@
+"""One pytest session collects the checks, and then runs each as often as it is asked to.
+
+pytest has no public way to keep a session open or to run a test twice. The private calls here
+are the ones that its own `pytester` and the pytest-rerunfailures plugin make.
+"""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from functools import cache
+
+import pytest
+from _pytest.config import _prepareconfig
+
+from autograder.assignment import catalogue
+from autograder.assignment.parts import PARTS
+from autograder.common.errors import GraderFault
+from autograder.grading.failures import why_not_runnable
+from autograder.grading.student import Student
+
+STUDENT = pytest.StashKey[Student]()
+_UNUSED_PLUGINS = (
+    "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin "
+    "setuponly setupplan stepwise subtests terminal threadexception unittest unraisableexception "
+    "warnings"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    id: str
+    part: str
+    title: str
+    points: float  # Its weight among its part's checks.
+    is_style: bool  # Failing it cannot make a later part fail.
+    item: pytest.Function
+    # It has no other mark or fixture. Calling it directly is then the same, and much faster.
+    is_plain: bool
+
+    def run(self, student: Student) -> None:
+        """Run it as pytest would, with its marks and fixtures. Raises whatever ends it."""
+        item = self.item
+        with redirect_stdout(io.StringIO()):
+            if not self.is_plain:
+                item.stash[STUDENT] = student
+                item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+            elif failure := why_not_runnable(student.program, self.part):
+                raise failure
+            else:
+                item.obj(student)
+
+
+def check_of(item: pytest.Item) -> Check | None:
+    """None for a test that is not one of the checks, such as a student's own."""
+    if not isinstance(item, pytest.Function) or item.path.parent.resolve() != catalogue.CHECKS:
+        return None
+    if (part := item.path.stem.removeprefix("test_")) not in PARTS:
+        raise GraderFault(f"{item.path.name} is not named after a part, as test_<part>.py")
+    title = catalogue.filled_in((item.function.__doc__ or item.name).strip().splitlines()[0])
+    classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
+    identity = ".".join([part, *classes, item.name.removeprefix("test_")])
+    # Without @points it is run and reported, but we cannot guess what it is worth.
+    marker = item.get_closest_marker("points") or pytest.mark.points(0, style=True).mark
+    weight, is_style = marker.args[0], marker.kwargs.get("style", False)
+    is_plain = not classes and {mark.name for mark in item.iter_markers()} <= {"points"}
+    is_plain &= {*item.fixturenames} == {
+        "student",
+        "request",
+    } and item.obj.__code__.co_argcount == 1
+    return Check(identity, part, title, weight, is_style, item, is_plain)
+
+
+def in_order(checks: list[Check]) -> list[Check]:
+    return sorted(checks, key=lambda check: list(PARTS).index(check.part))
+
+
+class GradingPlugin:
+    """Runs a test's phases and lets the exception that ends it through."""
+
+    def __init__(self) -> None:
+        self.errors: list[str] = []
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self.errors.append(f"{report.nodeid}: {report.longreprtext.splitlines()[-1]}")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Function) -> bool:
+        hook = item.ihook
+        item._initrequest()
+        try:
+            hook.pytest_runtest_setup(item=item)
+            if not item.get_closest_marker("xfail"):
+                hook.pytest_runtest_call(item=item)
+                return True
+            call = pytest.CallInfo.from_call(lambda: hook.pytest_runtest_call(item=item), "call")
+            report = hook.pytest_runtest_makereport(item=item, call=call)
+            if report.skipped:
+                pytest.skip(getattr(report, "wasxfail", ""))
+            if report.failed:
+                raise call.excinfo.value if call.excinfo else AssertionError(report.longreprtext)
+            return True
+        finally:
+            hook.pytest_runtest_teardown(item=item, nextitem=None)
+
+
+@cache
+def collect_checks() -> list[Check]:
+    plugin, folder = GradingPlugin(), str(catalogue.CHECKS)
+    # With its own settings file and root, pytest looks at no folder above the checks.
+    arguments = [folder, "-c", os.path.join(folder, "grading.ini"), "--confcutdir", folder]
+    arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
+    with _apart_from_the_users_pytest():
+        try:
+            config = _prepareconfig(arguments, [plugin])
+        except Exception as error:
+            raise GraderFault(f"the checks could not be loaded: {error}") from None
+        session = pytest.Session.from_config(config)
+        config._do_configure()
+        config.hook.pytest_sessionstart(session=session)
+        config.hook.pytest_collection(session=session)
+    if plugin.errors:
+        raise GraderFault(f"the checks could not be loaded: {'; '.join(plugin.errors)}")
+    return in_order([check for check in map(check_of, session.items) if check])
+
+
+@contextmanager
+def _apart_from_the_users_pytest() -> Iterator[None]:
+    path, finders = list(sys.path), list(sys.meta_path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+        for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+            patch.delenv(name, raising=False)
+        try:
+            yield
+        finally:
+            sys.path[:], sys.meta_path[:] = path, finders

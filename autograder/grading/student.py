@@ -1,0 +1,141 @@
+"""The `student` fixture: how a check calls the code under test."""
+
+import ast
+import marshal
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any, NoReturn, TypeVar
+
+from autograder.assignment import catalogue
+from autograder.grading import failures
+from autograder.grading.verdicts import Failure, WrongValue
+from autograder.sandbox.probes import Probe
+from autograder.sandbox.replies import Raised, place
+from autograder.sandbox.runner import Request, Runner, Stopped
+from autograder.source import queries
+from autograder.source.program import Place, Program
+
+Seen = TypeVar("Seen")
+Row = TypeVar("Row")
+_MOST_IN_A_SMALL_CASE = 200
+Cases = Sequence[Sequence[object]]
+
+
+@dataclass(frozen=True)
+class Student:
+    runner: Runner
+    program: Program
+    part: str
+    hidden: catalogue.Tables = field(default_factory=dict)
+    remembered: dict[object, Any] = field(default_factory=dict)  # Shared between checks.
+    cases_used: set[str] = field(default_factory=set)
+
+    def cases(self, name: str) -> Any:
+        """A table of inputs and expected values. `grade` runs the check again on unseen ones."""
+        self.cases_used.add(name)
+        return self.hidden[name] if name in self.hidden else self.public(name)
+
+    def rows(self, name: str, row: Callable[..., Row]) -> list[Row]:
+        """Like cases(), with each row as an instance of a class."""
+        return [row(*cells) for cells in self.cases(name)]
+
+    def public(self, name: str) -> Any:
+        return catalogue.public_cases(self.part)[name]
+
+    def run(
+        self, probe: Probe[Seen], *arguments: object, call: str = "", allowance: float = 1
+    ) -> Seen:
+        """Return what the probe returns. If it raises, the check fails and names `call`."""
+        return self.each(probe, [arguments], lambda *_: call or "Your code", allowance)[0]
+
+    def each(
+        self, probe: Probe[Seen], cases: Cases, call: Callable[..., str], allowance: float = 1
+    ) -> list[Seen]:
+        """Run the probe on each case's arguments. `call` describes a case, given the same."""
+        results = []
+        for case, result in zip(cases, self.attempts(probe, cases, call, allowance), strict=False):
+            if isinstance(result, Raised):
+                raise self.explain(result, call(*case))
+            results.append(result)
+        return results
+
+    def attempts(
+        self, probe: Probe[Seen], cases: Cases, call: Callable[..., str], allowance: float = 1
+    ) -> list[Seen | Raised]:
+        """Like each(), but a case that raises gives a Raised, and the list may end on one."""
+        try:
+            results = self.runner.run(Request(self.program, self.part, probe, cases, allowance))
+        except Stopped as stopped:
+            index = stopped.progress.case if len(cases) > 1 else 0
+            described = call(*cases[index % len(cases)]) if index is not None else "Your code"
+            raise failures.from_stopped(self.program, stopped, described) from None
+        for case, result in zip(cases, results, strict=False):
+            if isinstance(result, Raised) and result.is_a("NotImplementedError"):
+                raise self.explain(result, call(*case))
+        return results
+
+    def by_size(
+        self, probe: Probe[Seen], cases: Sequence[Sequence[Any]], call: Callable[..., str]
+    ) -> Iterator[Seen | Raised]:
+        """Like attempts(), for cases whose first argument is a number of cards. Small ones go
+        together. A large one gets more time, and is run only if the check gets that far."""
+        for is_large, group in groupby(cases, lambda case: case[0] > _MOST_IN_A_SMALL_CASE):
+            for batch in [[case] for case in group] if is_large else [list(group)]:
+                yield from self.attempts(probe, batch, call, 1 + max(c[0] for c in batch) / 400)
+
+    def recall(
+        self, probe: Probe[Seen], *arguments: object, call: str = "", allowance: float = 1
+    ) -> Seen:
+        """Like run(), but run only once, however many checks ask."""
+        key = probe, self.part, self.program, call, marshal.dumps(arguments, 2)
+        if key not in self.remembered:
+            try:
+                self.remembered[key] = self.run(probe, *arguments, call=call, allowance=allowance)
+            except Failure as failure:
+                self.remembered[key] = failure
+        if isinstance(self.remembered[key], Failure):
+            raise self.remembered[key]
+        return self.remembered[key]
+
+    def glance(self, probe: Probe[Seen], *arguments: object) -> Seen | None:
+        """One more run, for a diagnosis. It gives None rather than fail in a new way."""
+        try:
+            return self.recall(probe, *arguments)
+        except Failure:
+            return None
+
+    def with_constants(self, values: dict[str, int]) -> "Student":
+        """The same code, as if these constants had been given other values in its source."""
+        return replace(self, program=self.program.with_constants(self.part, values))
+
+    def explain(self, raised: Raised, call: str, mistake: str | None = None) -> Failure:
+        """The failure for an exception. A certain Python slip outranks `mistake`."""
+        failure = failures.from_raised(self.program, self.part, raised, call, self.runner.incidents)
+        if failure.status == "failed":
+            failure.mistake = failure.mistake or mistake
+        return failure
+
+    def fail(self, message: str, mistake: str | None = None, at: Place | None = None) -> NoReturn:
+        raise Failure(message, mistake, place=place(at) if at else None)
+
+    def wrong(
+        self, call: str, got: object, expected: object, mistake: str | None = None
+    ) -> NoReturn:
+        """Fail with the call, what came back and what was expected."""
+        if isinstance(got, Raised):
+            raise self.explain(got, call, mistake)
+        mistake = "method-not-called" if got == "a method" else mistake
+        finding = WrongValue(call, str(got), str(expected))
+        raise Failure(f"{call} returned {got}.", mistake, "failed", finding)
+
+    def line_of(self, raised: Raised) -> str:
+        """The student's line on which this was raised."""
+        at = self.program.own_place(raised.places)
+        return self.program.line(at) if at else ""
+
+    def raised_on_purpose(self, raised: Raised) -> bool:
+        """Did this come from the student's own `raise` or `assert`?"""
+        at = self.program.own_place(raised.places)
+        around = queries.statements_around(self.program.sources[at[0]], at[1]) if at else []
+        return bool(around) and isinstance(around[-1], ast.Raise | ast.Assert)

@@ -1,1 +1,0 @@
-"""Results as people see them: in the terminal, and as pages."""

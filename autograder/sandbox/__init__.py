@@ -1,0 +1,1 @@
+"""Runs student code. `Runner` is the interface; everything above this folder uses only that."""

@@ -1,0 +1,124 @@
+"""Measures a busy worker from outside, and says when it has passed a limit.
+
+Only the worker's own CPU time and its own idleness count, never the clock, so a busy machine
+cannot change a mark.
+"""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.assignment.course import Limits
+from autograder.common.errors import GraderFault
+from autograder.sandbox.runner import Cause
+
+if TYPE_CHECKING:
+    import psutil
+
+POLL_SECONDS = 0.01
+MEGABYTE = 1 << 20
+MOST_THREADS, MOST_FILES = 32, 200
+# Once a submission has hung, one call gets this share of the limits: still many times what
+# a correct call needs, and it keeps a submission that hangs everywhere cheap.
+IMPATIENT_SHARE = 0.04
+_SHORTEST_CALL = 0.08  # Seconds; however low a course sets its limit.
+_STARVED_SECONDS = 600
+
+
+class Meter:
+    def __init__(self, pid: int, scratch: Path, limits: Limits, allowance: float, impatient: bool):
+        import psutil  # Most requests are answered before any measuring is needed.
+
+        self._gone = psutil.Error
+        self._scratch, self._limits = scratch, limits
+        share = max(IMPATIENT_SHARE, _SHORTEST_CALL / limits.cpu_seconds) if impatient else 1
+        self._share = allowance * share
+        self._allowance = allowance
+        self._began = time.monotonic()
+        self._first_cpu = self._cpu = self._cpu_at_move = self._idle = self._idle_at_move = 0.0
+        self._has_moved = self._seemed_stuck = False
+        self._process = None
+        with suppress(psutil.Error):
+            self._process = psutil.Process(pid)
+            self._first_cpu = self._cpu = self._cpu_at_move = _cpu_time(self._process)
+
+    @property
+    def spent(self) -> float:
+        return self._cpu - self._first_cpu + self._idle
+
+    def note_move(self) -> None:
+        """The worker has gone on to another call of the student's code."""
+        self._has_moved = True
+
+    def exceeded(self) -> Cause | None:
+        with suppress(self._gone):  # If it has just ended, the runner is about to see that.
+            if self._process is not None:
+                with self._process.oneshot():
+                    return self._measure(self._process)
+        return None
+
+    def _measure(self, process: "psutil.Process") -> Cause | None:
+        limits, cpu = self._limits, _cpu_time(process)
+        # Elsewhere a waiting process is still called "running", so standing still must do.
+        is_asleep = sys.platform != "linux" or process.status() in ("sleeping", "stopped")
+        if cpu == self._cpu and is_asleep:
+            self._idle += POLL_SECONDS
+        self._cpu = cpu
+        if process.memory_info().rss > (limits.memory_mb + 64) * MEGABYTE:
+            return "memory"
+        if process.num_threads() > MOST_THREADS:
+            return "threads"
+        if is_overfull(self._scratch, limits):
+            return "files"
+        if cpu - self._first_cpu > limits.cpu_seconds * self._allowance:
+            return "cpu"
+        if self._idle > limits.wait_seconds * self._allowance:
+            return "waiting"
+        if time.monotonic() - self._began > _STARVED_SECONDS * self._allowance:
+            raise GraderFault("the machine gave the worker too little time to finish")
+        return self._stuck_in_one_call()
+
+    def _stuck_in_one_call(self) -> Cause | None:
+        if self._has_moved:
+            self._cpu_at_move, self._idle_at_move, self._has_moved = self._cpu, self._idle, False
+        is_busy = self._cpu - self._cpu_at_move > self._limits.cpu_seconds * self._share
+        is_idle = self._idle - self._idle_at_move > self._limits.wait_seconds * self._share * 0.6
+        # Twice running: if the grader was held up, word of a move may still be unread.
+        is_certain = self._seemed_stuck and (is_busy or is_idle)
+        self._seemed_stuck = is_busy or is_idle
+        return ("cpu" if is_busy else "waiting") if is_certain else None
+
+
+def _cpu_time(process: "psutil.Process") -> float:
+    times = process.cpu_times()
+    return float(times.user + times.system)
+
+
+def has_ended(pid: int) -> bool:
+    import psutil
+
+    try:
+        for _ in range(25):  # Its channel closes a moment before it is seen to be dead.
+            if psutil.Process(pid).status() == "zombie":
+                return True
+            time.sleep(0.002)
+    except psutil.Error:
+        return True
+    return False
+
+
+def is_overfull(scratch: Path, limits: Limits) -> bool:
+    count = size = 0
+    for folder, subfolders, names in os.walk(scratch):
+        count += len(subfolders) + len(names)
+        if count > MOST_FILES:
+            return True
+        for name in names:
+            try:
+                size += os.lstat(os.path.join(folder, name)).st_size
+            except OSError:
+                continue
+    return size > limits.file_mb * MEGABYTE

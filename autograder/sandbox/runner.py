@@ -1,0 +1,73 @@
+"""The Runner interface: the one way in which student code gets run."""
+
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from autograder.assignment.resources import CARDS
+from autograder.sandbox.probes import Probe
+from autograder.sandbox.replies import Progress, Raised
+from autograder.source.program import Place, Program
+
+Cause = Literal[
+    "cpu", "waiting", "output", "memory", "threads", "files", "exit", "garbled", "submission"
+]
+_Runner = TypeVar("_Runner", bound="Runner")
+
+
+class Request(NamedTuple):
+    program: Program
+    part: str
+    probe: Probe[Any]
+    cases: Sequence[Sequence[object]]  # The probe's arguments, for each call of it.
+    allowance: float = 1  # A multiple of the usual limits.
+
+
+class Stopped(Exception):
+    """A request ended without an answer."""
+
+    def __init__(self, cause: Cause, progress: Progress) -> None:
+        self.cause, self.progress = cause, progress
+
+
+@dataclass
+class Incidents:
+    """What a Runner has seen that belongs to no one request."""
+
+    protections: list[str] | None = None  # None until some code has run.
+    refused: dict[str, None] = field(default_factory=dict)  # What the code tried to do.
+    left_out: dict[Place, Raised | Stopped] = field(default_factory=dict)  # Failed on import.
+    out_of_time: bool = False
+
+
+class Runner(ABC):
+    """Use one for each submission, in a `with` block."""
+
+    def __init__(self) -> None:
+        self.incidents = Incidents()
+
+    @abstractmethod
+    def run(self, request: Request) -> list[Any]:
+        """A result or a Raised for each case; fewer if the last is a Raised. May raise Stopped."""
+
+    @abstractmethod
+    def isolated(self) -> "Runner":
+        """A Runner whose code can pass nothing to this one's, but shares its time budget."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self: _Runner) -> _Runner:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def fill_scratch_folder(folder: Path) -> None:
+    """Make it look like a student's folder, for code that finds cards.txt through __file__."""
+    (folder / "blackjack").mkdir()
+    shutil.copyfile(CARDS, folder / CARDS.name)

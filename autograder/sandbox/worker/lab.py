@@ -1,0 +1,169 @@
+"""The `lab` argument of a probe: the student's classes and functions, and ways to observe them."""
+
+import builtins
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from enum import Enum
+from importlib import import_module
+from itertools import count, cycle, islice, repeat, starmap
+from types import FunctionType, MethodType
+from typing import Any
+
+from . import slips
+from .chance import Chance
+from .console import Console, SleptTooLong
+from .loader import PACKAGE, BrokenModule, Compiled, Loader
+from .snapshot import Snapshot
+from .watch import Watch, fields_of, identity
+
+Plain = int | bool | str | None
+_MOST_EXCEPTIONS = 50
+_FACES = [(rank, suit) for suit in range(4) for rank in range(1, 14)]
+
+
+class MissingName(Exception):
+    """Raised when a probe asks for a class or function that the student's module lacks."""
+
+
+class Lab:
+    """`lab.Card`, `lab.get_score` and the rest are the student's own."""
+
+    fields_of, identity = staticmethod(fields_of), staticmethod(identity)
+
+    def __init__(self, console: Console, send: Callable[..., None]) -> None:
+        self.doing = ""  # A probe may name its present step here, for the failure message.
+        self.notes: list[Any] | None = None  # For probes to keep things in, as they run.
+        self.started: float | None = None
+        self.capture = console.capture
+        self.chance = Chance()
+        self.chance.take_over()
+        self._console, self._send = console, send
+        self._probes: dict[int, FunctionType] = {}
+        self._homes: dict[str, str] = {}
+        self._part, self._case = "", 0
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._homes:
+            raise NameError(f"a probe asked for lab.{name}, which does not exist")
+        module = self._import(self._homes[name])
+        if name not in vars(module):
+            raise MissingName(f"{self._homes[name]}.py does not define {name}")
+        vars(self)[name] = vars(module)[name]
+        return vars(module)[name]
+
+    def cards(self, ranks: Iterable[int]) -> list[Any]:
+        """New cards of these ranks, in suits that vary. A negative rank lies face down."""
+        card = self.Card
+        return [card(abs(rank), place % 4, rank > 0) for place, rank in enumerate(ranks)]
+
+    def pack(self, size: int) -> list[Any]:
+        """New cards that all differ up to 52, and then repeat."""
+        return list(starmap(self.Card, islice(cycle(_FACES), size)))
+
+    def deck(self, cards: list[Any]) -> Any:
+        """A Deck of these cards, with the first on top."""
+        deck = self.Deck()
+        deque(map(deck.push, reversed(cards)), maxlen=0)
+        return deck
+
+    def items(self, stack: Any, most: int = 2500) -> list[Any]:
+        """What a stack holds, top first. An iteration that never ends is cut short."""
+        return list(islice(stack, most))
+
+    def numbering(self, cards: list[Any]) -> Callable[[Any], tuple[int, ...]]:
+        """A function that numbers a pile's cards by their places in `cards`, from 1, and
+        anything else as 0."""
+        numbers = dict(zip(map(identity, cards), count(1)))
+        most, zeros = 2 * len(cards) + 20, repeat(0)
+        return lambda pile: tuple(map(numbers.get, map(identity, islice(pile, most)), zeros))
+
+    def order(self, pile: Any, cards: list[Any]) -> tuple[int, ...]:
+        return self.numbering(cards)(pile)
+
+    def plain(self, value: Any) -> Plain:
+        """An int, a bool or None as itself, and anything else as words, so it equals nothing."""
+        kind = type(value)
+        if value is None or kind is bool or (kind is int and value.bit_length() < 64):
+            return value
+        if issubclass(kind, Enum) and not issubclass(kind, int):
+            return f"{kind.__name__}.{value._name_}"
+        if issubclass(kind, int):
+            return self.plain(int.__add__(value, 0)) if kind is not int else "a huge number"
+        if kind in (str, float):
+            return repr(value)[:80]
+        if kind in (MethodType, FunctionType):
+            return "a method"
+        return f"a {kind.__name__[:40]}" + ("" if kind.__module__ == "builtins" else " object")
+
+    def attempt(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call it, and return the plain result or a record of what it raised."""
+        try:
+            return self.plain(function(*arguments))
+        except (NotImplementedError, MissingName):
+            raise
+        except Exception as error:
+            return self.raised(error)
+
+    def watch(self, deck: Any = None) -> Watch:
+        return Watch(self.Stack, None if self._part == "deck" else self.Deck, deck)
+
+    def reset(self) -> None:
+        """Undo whatever the student's code has done to its own globals and classes."""
+        self._snapshot.restore()
+
+    def progress(self) -> dict[str, Any]:
+        return {
+            "case": self._case,
+            "doing": self.doing,
+            "printed": self._console.screen.written,
+            "asked": self._console.asked,
+        }
+
+    def answer(self, request: dict[str, Any]) -> list[Any]:
+        """Run a probe on each of its cases, and return what each gave or raised."""
+        self._console.asked = self._console.screen.written = self._case = 0
+        self.doing, self.started, self._part = "", time.monotonic(), request["part"]
+        if "program" in request:
+            self._load(request["program"], request["homes"])
+        names = {"__builtins__": builtins, "Any": Any}
+        for code in request.get("code", ()):  # Its helpers, and last of all the probe itself.
+            names[code.co_name] = self._probes[request["probe"]] = FunctionType(code, names)
+        probe = self._probes[request["probe"]]
+        self.reset()
+        self.chance.restart()
+        results: list[Any] = []
+        exceptions = 0
+        for self._case, arguments in enumerate(request["cases"]):
+            try:
+                results.append(probe(self, *arguments))
+            except BaseException as error:
+                results.append(self.raised(error))
+                exceptions += 1
+                is_costly = isinstance(error, MemoryError | RecursionError | SleptTooLong)
+                if is_costly or exceptions == _MOST_EXCEPTIONS:
+                    break
+        self.started = None
+        return results
+
+    def raised(self, error: BaseException) -> dict[str, Any]:
+        if isinstance(error, MemoryError):
+            slips.release_memory(error)
+        return {"$raised": {**slips.describe(error), "doing": self.doing}}
+
+    def _load(self, program: Compiled, homes: dict[str, str]) -> None:
+        for name in self._homes:
+            vars(self).pop(name, None)
+        self._homes, self._snapshot = homes, Snapshot()
+        self._loader = Loader(program, self._left_out, lambda place: self._send(importing=place))
+        self._loader.install()
+
+    def _import(self, name: str) -> Any:
+        module = import_module(f"{PACKAGE}.{name}")
+        while self._loader.newly_loaded:
+            self._snapshot.add(self._loader.newly_loaded.pop())
+        return module
+
+    def _left_out(self, module: str, line: int, error: BaseException) -> None:
+        if not isinstance(error, BrokenModule):
+            self._send(left_out=(module, line), because=self.raised(error))

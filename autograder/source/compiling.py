@@ -1,0 +1,73 @@
+"""Compiling student source for a worker, one top-level statement at a time."""
+
+import __future__
+
+import ast
+import warnings
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+from autograder.common.syntax import TOO_COMPLEX, bound_names, parse
+
+Statement = tuple[int, bool, CodeType]  # Its line, whether it could run for long, and its code.
+
+
+def file_name(module: str) -> str:
+    """A worker knows student code by this name."""
+    return f"blackjack/{module}.py"
+
+
+@lru_cache(maxsize=48)
+def compile_module(name: str, source: str) -> list[Statement] | SyntaxError:
+    tree = parse(source)
+    return tree if isinstance(tree, SyntaxError) else compile_statements(name, tree.body)
+
+
+def compile_statements(name: str, body: list[ast.stmt]) -> list[Statement] | SyntaxError:
+    statements, flags = [], 0
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            for node in body:
+                alone = ast.Module([node], [])
+                code = compile(alone, file_name(name), "exec", flags, True, optimize=0)
+                flags |= code.co_flags & __future__.annotations.compiler_flag
+                statements.append((node.lineno, _may_be_slow(node), code))
+    except SyntaxError as error:
+        return error.with_traceback(None)
+    except TOO_COMPLEX:
+        return SyntaxError("this is nested too deeply")
+    return statements
+
+
+def _may_be_slow(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Expr | ast.Assign):
+        return not isinstance(node.value, ast.Constant)
+    if isinstance(node, ast.FunctionDef):
+        defaults = node.args.defaults
+        return bool(node.decorator_list) or not all(isinstance(d, ast.Constant) for d in defaults)
+    return not isinstance(node, ast.Import | ast.ImportFrom)
+
+
+def with_constants(body: list[ast.stmt], values: dict[str, int]) -> list[ast.stmt]:
+    """A copy of these statements in which the named constants are given other values."""
+    changed: list[ast.stmt] = []
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            inner = with_constants(node.body, values)
+            changed.append(_replace(node, body=inner))
+            continue
+        names = bound_names(node) if isinstance(node, ast.Assign | ast.AnnAssign) else []
+        wanted = [name for name in names if name in values]
+        if wanted != names or not names:
+            changed.append(node)
+        for name in wanted:
+            line: dict[str, Any] = {"lineno": node.lineno, "col_offset": 0}
+            target = ast.Name(name, ast.Store(), **line)
+            changed.append(ast.Assign([target], ast.Constant(values[name], **line), **line))
+    return changed
+
+
+def _replace(node: ast.ClassDef, **changes: Any) -> ast.ClassDef:
+    return ast.copy_location(ast.ClassDef(**{**dict(ast.iter_fields(node)), **changes}), node)

@@ -1,0 +1,107 @@
+"""A submission made ready to run: its modules and our given ones, compiled for a worker."""
+
+from functools import cached_property
+
+from autograder.assignment.course import Course
+from autograder.assignment.parts import GIVEN_MODULES, PARTS, with_upstream
+from autograder.assignment.resources import given_modules
+from autograder.common import syntax
+from autograder.source import compiling
+from autograder.source.queries import imported_names
+from autograder.submission import Submission
+from autograder.submission.started import is_started
+
+Place = tuple[str, int]  # A module and a line in it.
+Compiled = dict[str, list[compiling.Statement] | None]  # None stands for a syntax error.
+STUDENT_INIT = "_student_init"  # Where a worker looks for the student's own __init__.py.
+
+
+def program_of(submission: Submission, course: Course) -> "Program":
+    return Program(submission.modules, given_modules(course.provided), submission.origins)
+
+
+class Program:
+    def __init__(
+        self,
+        modules: dict[str, str],
+        given: dict[str, str],
+        origins: dict[str, str] | None = None,
+        constants: dict[str, int] | None = None,
+    ) -> None:
+        self._modules, self._given = modules, given
+        self._origins, self._constants = origins or {}, constants or {}
+        self.sources = _in_use(modules, given)
+
+    @cached_property
+    def compiled(self) -> Compiled:
+        compiled: Compiled = {}
+        for name, source in self.sources.items():
+            statements = compiling.compile_module(name, source)
+            is_affected = name not in self._given and any(c in source for c in self._constants)
+            if is_affected and not isinstance(statements, SyntaxError):
+                body = compiling.with_constants(syntax.body_of(source), self._constants)
+                statements = compiling.compile_statements(name, body)
+            compiled[name] = None if isinstance(statements, SyntaxError) else statements
+        return compiled
+
+    def with_constants(self, part: str, values: dict[str, int]) -> "Program":
+        """One part, the parts that it needs, and other values for some of its constants."""
+        kept = {part, *PARTS[part].needs}
+        modules = {n: text for n, text in self._modules.items() if n in kept or n not in PARTS}
+        given = {n: text for n, text in self._given.items() if n in kept or n == "__init__"}
+        return Program(modules, given, self._origins, values)
+
+    def with_modules(self, replacements: dict[str, str]) -> "Program":
+        return Program(self._modules | replacements, self._given, self._origins)
+
+    def own_sources(self, part: str) -> dict[str, str]:
+        """A part's module, and the student's helper modules."""
+        others = {*PARTS, *GIVEN_MODULES} - {part}
+        return {name: source for name, source in self.sources.items() if name not in others}
+
+    def rests_on(self, part: str) -> list[str]:
+        """The parts that this one needs, and any other earlier ones that it imports."""
+        earlier = list(PARTS)[: list(PARTS).index(part)]
+        imported = imported_names(self.sources.get(part, ""))
+        return with_upstream(*PARTS[part].needs, *imported.intersection(earlier))
+
+    def is_started(self, part: str) -> bool:
+        return is_started(PARTS[part], self.sources.get(part, ""))
+
+    def syntax_error(self, module: str) -> SyntaxError | None:
+        statements = compiling.compile_module(module, self.sources.get(module, ""))
+        return statements if isinstance(statements, SyntaxError) else None
+
+    def is_students(self, module: str) -> bool:
+        return module in self.sources and module not in self._given
+
+    def origin(self, module: str) -> str:
+        return self._origins.get(module, f"{module}.py")
+
+    def quote(self, place: Place) -> str:
+        """Show a line as `card.py, line 7: return self._rank`."""
+        return f"{self.origin(place[0])}, line {place[1]}: {self.line(place)}".removesuffix(": ")
+
+    def line(self, place: Place) -> str:
+        module, number = place
+        lines = self.sources.get(module, "").split("\n")
+        return lines[number - 1].strip()[:160] if 0 < number <= len(lines) else ""
+
+    def own_place(self, places: list[Place]) -> Place | None:
+        """The innermost of these that the student wrote."""
+        return next((place for place in reversed(places) if self.is_students(place[0])), None)
+
+
+def _in_use(modules: dict[str, str], given: dict[str, str]) -> dict[str, str]:
+    """Leave out stray files that no part imports."""
+    used = {name: source for name, source in modules.items() if name in PARTS}
+    if modules.get("__init__", "").strip() not in ("", given["__init__"].strip()):
+        used[STUDENT_INIT] = modules["__init__"]
+    spare = {n: source for n, source in modules.items() if n not in PARTS and n not in given}
+    waiting = list(used.values())
+    while waiting and spare:
+        imported = imported_names(waiting.pop())
+        for name in [name for name in spare if name.rpartition(".")[2] in imported]:
+            used[name] = spare.pop(name)
+            waiting.append(used[name])
+    return used | given

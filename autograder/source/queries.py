@@ -1,0 +1,107 @@
+"""Questions about a module's syntax tree."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from autograder.common.syntax import body_of, bound_names, parse
+
+_PRINTERS = {"print", "pprint", "write", "debug", "info", "warning", "log"}
+_DYNAMIC_IMPORTS = {"import_module", "__import__"}
+
+
+@lru_cache(maxsize=48)
+def imported_names(source: str) -> set[str]:
+    """Every word that could name a module which this source imports."""
+    tree = parse(source)
+    if isinstance(tree, SyntaxError):  # There is no tree to ask.
+        return set(re.findall(r"\w+", source))
+    found: list[str] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.alias):
+            found.append(node.name)
+        elif isinstance(node, ast.ImportFrom):
+            found.append(node.module or "")
+        elif called_name(node) in _DYNAMIC_IMPORTS:
+            found += [str(each.value) for each in ast.walk(tree) if isinstance(each, ast.Constant)]
+    return {word for name in found for word in name.split(".")}
+
+
+def called_name(node: ast.AST | None) -> str:
+    """The `f` of `f(x)` or `a.f(x)`. Empty for anything but a call."""
+    function = node.func if isinstance(node, ast.Call) else None
+    return getattr(function, "id", getattr(function, "attr", ""))
+
+
+def statements_around(source: str, line: int) -> list[ast.stmt]:
+    """The statements that hold this line, outermost first."""
+    nodes = (node for top in body_of(source) if _spans(top, line) for node in ast.walk(top))
+    return [node for node in nodes if isinstance(node, ast.stmt) and _spans(node, line)]
+
+
+def calls_on_line(source: str, line: int) -> set[str]:
+    nodes = (node for each in statements_around(source, line)[-1:] for node in ast.walk(each))
+    return {called_name(n) for n in nodes if isinstance(n, ast.Call) and _spans(n, line)}
+
+
+def reachable(sources: dict[str, str], entries: Iterable[str]) -> Iterator[tuple[str, ast.stmt]]:
+    """The top-level definitions that these names lead to, with their modules."""
+    defined: dict[str, list[tuple[str, ast.stmt]]] = {}
+    renamed: dict[str, str] = {}
+    for module, source in sources.items():
+        for node in body_of(source):
+            for name in bound_names(node):
+                defined.setdefault(name, []).append((module, node))
+            if isinstance(node, ast.ImportFrom):
+                renamed |= {alias.asname: alias.name for alias in node.names if alias.asname}
+    waiting = list(entries)
+    while waiting:
+        name = waiting.pop()
+        for module, node in defined.pop(renamed.get(name, name), ()):
+            yield module, node
+            if defined:
+                waiting += _names_used(node)
+
+
+def _names_used(node: ast.AST) -> list[str]:
+    used: list[str] = []
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.Name):
+            used.append(inner.id)
+        elif isinstance(inner, ast.Attribute):
+            used.append(inner.attr)
+    return used
+
+
+def enclosing_loop(source: str, line: int) -> ast.stmt | None:
+    """The outermost `while` around this line; failing that, the outermost `for`."""
+    around = statements_around(source, line)
+    return next((n for kind in (ast.While, ast.For) for n in around if isinstance(n, kind)), None)
+
+
+def uncalled_in_condition(source: str, methods: set[str]) -> int | None:
+    """The first line whose condition names one of these methods without calling it."""
+    nodes = (node for top in body_of(source) for node in ast.walk(top))
+    tests = [node.test for node in nodes if isinstance(node, ast.If | ast.While | ast.IfExp)]
+    for test in tests:
+        if isinstance(test, ast.Attribute) and test.attr in methods:
+            return test.lineno
+        if isinstance(test, ast.BoolOp | ast.UnaryOp):
+            tests += test.values if isinstance(test, ast.BoolOp) else [test.operand]
+    return None
+
+
+def is_in_print(source: str, line: int) -> bool:
+    """Is this line part of a call that prints or logs, or of a loop that does nothing else?"""
+    return any(map(_only_prints, statements_around(source, line)))
+
+
+def _only_prints(node: ast.stmt) -> bool:
+    if isinstance(node, ast.For):
+        return all(map(_only_prints, node.body))
+    return isinstance(node, ast.Expr) and called_name(node.value) in _PRINTERS
+
+
+def _spans(node: ast.stmt | ast.expr, line: int) -> bool:
+    return node.lineno <= line <= (node.end_lineno or node.lineno)

@@ -1,0 +1,88 @@
+"""The Gradescope autograder: the program that its run_autograder starts."""
+
+import json
+import re
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from autograder.assignment.course import Course, find_course
+from autograder.common.escaping import counted, for_terminal
+from autograder.common.text_files import write_atomically
+from autograder.feedback.results import CheckResult, Result, checks_of, has_error, tidy
+from autograder.feedback.terminal import protections_line
+from autograder.grading.verdicts import SETTLED
+from autograder.sandbox.subprocess_runner import SubprocessRunner
+from autograder.staff.grading.follow_through import grade_submission
+from autograder.staff.intake import read_submission
+from autograder.staff.marks import lateness
+
+
+def main(root: Path) -> int:
+    course = find_course(None, root / "source")
+    submission = read_submission("submission", lambda files: files.add_path(root / "submission"))
+    with SubprocessRunner(course.limits) as runner:
+        result = grade_submission(submission, course, runner)
+    # Only staff see what is printed.
+    print(
+        protections_line(result["protections"]), *map(for_terminal, result["attention"]), sep="\n"
+    )
+    for check in checks_of(result):
+        if check["hidden"] or check["status"] == "error":
+            print(f"{check['id']}: {for_terminal(check['message'])}")
+    if has_error(result):
+        return 3  # With no results file Gradescope reports a failure, rather than a low mark.
+    path = root / "submission_metadata.json"
+    metadata = json.loads(path.read_bytes()) if path.exists() else {}
+    write_atomically(
+        root / "results" / "results.json", json.dumps(_results(result, course, metadata))
+    )
+    return 0
+
+
+def _results(result: Result, course: Course, metadata: dict[str, Any]) -> dict[str, Any]:
+    lines, penalty = list(result["notes"]), 0.0
+    if course.deadline.due and metadata.get("created_at"):
+        users = metadata.get("users") or []
+        known_as = [
+            str(user[key]) for user in users for key in ("email", "sid", "name") if key in user
+        ]
+        stamp = re.sub(r"\.\d+", "", metadata["created_at"])
+        submitted = datetime.strptime(stamp, "%Y-%m-%dT%H:%M:%S%z")
+        days = lateness.days_late(course.deadline, submitted, known_as)
+        if penalty := lateness.penalty(course.deadline, days, result["score"]):
+            lines.append(f"{counted(days, 'day')} late: {penalty:g} marks off.")
+    tests = [
+        _test(f"{part_number}.{number}", part["name"], check)
+        for part_number, part in enumerate(result["parts"], 1)
+        for number, check in enumerate(part["checks"], 1)
+    ]
+    return {
+        "score": tidy(result["score"] - penalty),
+        "output": for_terminal("\n".join(lines)),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "tests": tests,
+    }
+
+
+def _test(number: str, part: str, check: CheckResult) -> dict[str, Any]:
+    # Students can submit again, so quoting a hidden input would let them hard-code it.
+    message = "This fails on an input that your kit lacks." if check["hidden"] else check["message"]
+    return {
+        "number": number,
+        "name": f"{part}: {check['title']}",
+        "score": check["score"],
+        "max_score": check["max_score"],
+        "status": "passed" if check["status"] in SETTLED else "failed",
+        "output": for_terminal(f"{message}\n{check['advice'] or ''}".strip()),
+        "visibility": "visible",
+    }
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])))

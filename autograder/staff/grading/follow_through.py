@@ -1,0 +1,108 @@
+"""Grading one submission as staff: hidden cases, and a mistake costs marks only in its own part.
+
+A check that fails after an earlier part has failed is tried again on the reference version of
+that part. Such a worker holds answers, so nothing that it says is shown: only its status, and
+a mistake's name from our own list.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import dropwhile
+from typing import NamedTuple
+
+from autograder.assignment.course import Course
+from autograder.feedback.marking import assigned_checks, render
+from autograder.feedback.results import Result
+from autograder.grading.check_run import CheckRun, Verdicts
+from autograder.grading.collection import Check
+from autograder.grading.scores import score_parts
+from autograder.grading.verdicts import Crash, OurFault, Remark, Verdict
+from autograder.sandbox.runner import Runner
+from autograder.source.program import program_of
+from autograder.staff.cases import hidden_cases
+from autograder.staff.grading.stand_ins import stand_in
+from autograder.submission import Submission
+
+_MISSING_NAME = ("AttributeError", "NameError", "ImportError")
+
+
+class PartGrade(NamedTuple):
+    verdicts: Verdicts
+    flags_for_staff: list[str]
+
+
+def grade_submission(
+    submission: Submission, course: Course, runner: Runner, parts: Sequence[str] = ()
+) -> Result:
+    parts = parts or course.assigned
+    program = program_of(submission, course)
+    run = CheckRun(program, runner, assigned_checks(course), hidden_cases(course.seed))
+    grades: dict[str, PartGrade] = {}
+    for part in parts:
+        grades = _with_part(run, part, grades)
+    verdicts = {c: verdict for part in parts for c, verdict in grades[part].verdicts.items()}
+    flags = list(dict.fromkeys(flag for part in parts for flag in grades[part].flags_for_staff))
+    scores = score_parts(course, parts, verdicts)
+    return render(submission, course, program, scores, runner.incidents, flags)
+
+
+def _with_part(run: CheckRun, part: str, grades: dict[str, PartGrade]) -> dict[str, PartGrade]:
+    """The grades so far, with this part's and any earlier ones that it called for."""
+    if part in grades:
+        return grades
+    program, checks = run.program, run.checks_of(part)
+    # Past the first failure, a check is tried on the solutions first: a broken part may hang.
+    failing = list(dropwhile(lambda check: run.verdict(check).is_settled, checks))
+    can_retry = failing and program.is_started(part) and not program.syntax_error(part)
+    written = [name for name in program.rests_on(part) if run.checks_of(name)] if can_retry else []
+    for name in written:
+        grades = _with_part(run, name, grades)
+    broken = [p for p in written if not all(v.is_settled for v in grades[p].verdicts.values())]
+    retried, flags = _retry(run, failing, broken, written) if broken else ({}, [])
+    verdicts = {
+        check: _better(run, check, retried[check], broken)
+        if check in retried
+        else run.verdict(check)
+        for check in checks
+    }
+    if any(_lacks_a_name(v) and v != run.verdict(check) for check, v in retried.items()):
+        flags.append(f"{part} may fail only because it uses the insides of a broken {broken[0]}")
+    return grades | {part: PartGrade(verdicts, flags)}
+
+
+def _retry(run: CheckRun, checks: list[Check], broken: list[str], written: list[str]) -> PartGrade:
+    program, verdicts, flags = run.program, Verdicts(), []
+    # Sound parts are kept at first, since this one may use helpers that they add.
+    for replaced in (broken, written) if broken != written else (broken,):
+        stand_ins = (stand_in(part, program.sources.get(part, "")) for part in replaced)
+        swapped = {name: source for modules in stand_ins for name, source in modules.items()}
+        with run.runner.isolated() as runner:
+            retry = CheckRun(program.with_modules(swapped), runner, checks, run.hidden)
+            for check in checks:
+                earlier = verdicts.get(check)
+                if earlier is None or (not earlier.is_settled and retry.verdict(check).is_settled):
+                    verdicts[check] = retry.verdict(check)
+        # What it tried could itself spell out an answer.
+        if runner.incidents.refused.keys() - run.runner.incidents.refused:
+            flags.append("the code tried to do something forbidden, in a retry")
+    return PartGrade(verdicts, flags)
+
+
+def _better(run: CheckRun, check: Check, retried: Verdict, broken: list[str]) -> Verdict:
+    if retried.status == "passed":
+        return Verdict("passed", replaced=tuple(broken))
+    own = run.verdict(check)
+    if retried == own or own.is_settled or own.status == "error" or _lacks_a_name(retried):
+        return own
+    if retried.status == "error":
+        return Verdict("error", OurFault("it failed while trying this again"))
+    if retried.status == "todo":
+        return Verdict("todo", Remark("This reaches a TODO that is not done yet."))
+    return replace(own, status=retried.status, mistake=retried.mistake, replaced=tuple(broken))
+
+
+def _lacks_a_name(verdict: Verdict) -> bool:
+    if not isinstance(verdict.finding, Crash) or verdict.mistake:
+        return False
+    raised = verdict.finding.left_out[1] if verdict.finding.left_out else verdict.finding.raised
+    return raised.kinds[0] in _MISSING_NAME

@@ -1,0 +1,1 @@
+"""What a person adds to the automatic marks: written marks, overrides and lateness."""

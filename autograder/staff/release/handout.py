@@ -1,0 +1,34 @@
+"""What a student starts from: starters, notebooks, the handout and answers.md."""
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from autograder.assignment.course import Course
+from autograder.assignment.parts import PARTS
+from autograder.assignment.resources import CARDS, given_modules, our_module
+from autograder.staff.marks.questions import LESSON, questions
+from autograder.staff.release.markers import solved, starter_of
+from autograder.staff.release.notebooks import notebook_bytes, notebooks
+from autograder.submission.answers import PLACEHOLDER
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(LESSON / "kit"), undefined=StrictUndefined, trim_blocks=True
+)
+
+
+def starter(part: str) -> str:
+    return starter_of(our_module(part), f"solutions/blackjack/{part}.py")
+
+
+def starter_files(course: Course, in_kit: bool) -> dict[str, bytes]:
+    command = "python -m autograder" if in_kit else "cardlab"
+    modules = {name: solved(source) for name, source in given_modules(course.provided).items()}
+    modules |= {part: starter(part) for part in course.assigned}
+    texts = {f"blackjack/{name}.py": source for name, source in modules.items()}
+    texts["cards.txt"] = CARDS.read_text(encoding="utf-8")
+    values = {"course": course, "parts": PARTS, "questions": questions(), "cardlab": command}
+    for name in ("README.md", "pytest.ini", *["answers.md"] * bool(course.questions)):
+        text = _TEMPLATES.get_template(name).render(values, in_kit=in_kit, blank=PLACEHOLDER)
+        texts[name] = text.rstrip() + "\n"
+    books = notebooks(course, command, starter, lambda _: PLACEHOLDER)
+    files = {name: text.encode() for name, text in texts.items()}
+    return files | {name: notebook_bytes(book) for name, book in books.items()}

@@ -1,0 +1,25 @@
+"""An nbgrader course folder, ready for `nbgrader generate_assignment`."""
+
+from autograder.assignment.course import FILE_NAME, Course
+from autograder.assignment.resources import our_module
+from autograder.staff.marks.questions import questions
+from autograder.staff.release import kit
+from autograder.staff.release.notebooks import notebook_bytes, notebooks
+
+ASSIGNMENT = "blackjack"
+
+
+def course_files(course: Course, settings: str) -> kit.Files:
+    def model_answer(number: int) -> str:
+        return f"=== BEGIN SOLUTION ===\n{questions()[number].model_answer}\n=== END SOLUTION ==="
+
+    # nbgrader strips solutions from notebooks only, and releases all other files as they are.
+    support = kit.runner_files(course)
+    kit.refuse_leaks(support, course)
+    books = notebooks(course, "python -m autograder", our_module, model_answer)
+    source = support | {name: notebook_bytes(book) for name, book in books.items()}
+    files = {f"source/{ASSIGNMENT}/{name}": data for name, data in source.items()}
+    return files | {
+        "nbgrader_config.py": kit.template("nbgrader_config.py"),
+        FILE_NAME: settings.encode(),
+    }

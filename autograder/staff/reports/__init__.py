@@ -1,0 +1,1 @@
+"""Writes the graded folder: results.json, grades.csv and the pages."""

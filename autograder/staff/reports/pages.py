@@ -1,0 +1,73 @@
+"""The class page, and each student's feedback and code. A page loads nothing from anywhere."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from autograder.assignment import catalogue
+from autograder.assignment.course import Course
+from autograder.assignment.parts import PARTS
+from autograder.common.escaping import for_terminal
+from autograder.common.templates import environment
+from autograder.feedback.results import Result, has_error, protections_of
+from autograder.feedback.terminal import STATUS_WORDS, protections_line
+from autograder.source.program import Program
+from autograder.staff.reports import summary
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_LEXER = PythonLexer(stripnl=False)
+_LINE = re.compile(r'(?:[^"\n]+|""".*?"""|")*\n', re.DOTALL)  # A docstring counts as one line.
+_FORMATTER = HtmlFormatter(nowrap=True)
+
+
+def _page(name: str, **values: object) -> str:
+    shared = {"who": summary.who, "has_error": has_error}
+    return environment(_TEMPLATES).get_template(name).render(**shared, **values)
+
+
+def overview_page(results: Sequence[Result], course: Course, warnings: list[str]) -> str:
+    marked = [result for result in results if not has_error(result)]
+    script = (_TEMPLATES / "page.js").read_text(encoding="utf-8")
+    return _page(
+        "overview.html",
+        results=results,
+        marked=marked,
+        course=course,
+        warnings=warnings,
+        summary=summary,
+        advice=catalogue.mistakes(),
+        protections=protections_line(protections_of(results)),
+        script=Markup(script),
+        digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def feedback_page(result: Result, course: Course, questions: dict[int, str]) -> str:
+    values = {"result": result, "course": course, "questions": questions}
+    return _page("feedback.html", status_words=STATUS_WORDS, **values)
+
+
+def code_page(result: Result, program: Program) -> str:
+    helpers = sorted(name for name in program.sources if name not in PARTS)
+    modules = filter(program.is_students, [*PARTS, *helpers])
+    files = [(program.origin(name), _highlighted(program.sources[name])) for name in modules]
+    return _page("code.html", result=result, files=files)
+
+
+def _highlighted(source: str) -> Markup:
+    html = "".join(map(_coloured, _LINE.findall(source.rstrip() + "\n")))
+    return Markup("".join(f"<i>{n}</i>{line}\n" for n, line in enumerate(html.splitlines(), 1)))
+
+
+@lru_cache(maxsize=5000)
+def _coloured(text: str) -> str:
+    """Pygments takes as long as the checks do, and most lines of a class's code are the same."""
+    return highlight(for_terminal(text), _LEXER, _FORMATTER)

@@ -1,0 +1,84 @@
+"""Reads and writes the graded folder."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from autograder.assignment.course import Course, Settings, parse_course, read_settings
+from autograder.common.errors import UsageError
+from autograder.common.escaping import for_spreadsheet
+from autograder.common.text_files import write_atomically
+from autograder.feedback.results import FORMAT, Result, has_error
+from autograder.staff.marks.manual_marks import MarksSheet
+from autograder.staff.marks.questions import questions
+from autograder.staff.marks.sheets import new_sheet, number_text
+from autograder.staff.marks.totals import add_up, is_final
+from autograder.staff.reports.pages import feedback_page, overview_page
+
+RESULTS = "results.json"
+OUTPUTS = (RESULTS, "grades.csv", "index.html")
+
+
+class Graded(NamedTuple):
+    settings: Settings  # Stored with the results, so that later commands work to the same rules.
+    results: list[Result]
+
+
+def load_graded(out: Path) -> Graded:
+    path = out / RESULTS
+    if not path.is_file():
+        raise UsageError(f"{out} has no {RESULTS}. Name the folder that `grade` wrote.")
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > FORMAT:
+            raise UsageError(f"{path} was written by a newer cardlab. Upgrade to read it.")
+        text, results = stored["course"], stored["submissions"]
+        source = out / stored["course_file"] if stored["course_file"] else None
+    except (ValueError, LookupError, TypeError):
+        raise UsageError(f"{path} is damaged, or not ours. Remove it and grade again.") from None
+    return Graded(Settings(parse_course(text, str(path)), text, source), results)
+
+
+def current_settings(given: Path | None, earlier: Settings) -> Settings:
+    """The file named; or the one last used for these results; or course.toml here, if any."""
+    if given is None and earlier.path is not None:
+        return read_settings(earlier.path) if earlier.path.is_file() else earlier
+    return read_settings(given, Path.cwd())
+
+
+def publish(out: Path, graded: Graded) -> tuple[Graded, list[str]]:
+    """Write it all. Return the results with their totals, and any warnings."""
+    (course, text, path), results = graded
+    sheet = MarksSheet(out, course, [result["student"] for result in results])
+    results, warnings = add_up(results, sheet, course)
+    rows = ",\n".join(map(json.dumps, results))
+    header = json.dumps({"format": FORMAT, "course": text, "course_file": path and str(path)})[1:-1]
+    write_atomically(out / RESULTS, f'{{{header}, "submissions": [\n{rows}\n]}}\n')
+    asked = {number: questions()[number].text for number in course.questions}
+    for result in results:
+        page = feedback_page(result, course, asked)
+        write_atomically(out / "feedback" / f"{result['page']}.html", page)
+    write_atomically(out / "index.html", overview_page(results, course, warnings))
+    write_atomically(out / "grades.csv", new_sheet(_grade_rows(results, course)).to_bytes())
+    sheet.add_rows(results)
+    return Graded(graded.settings, results), warnings
+
+
+def _grade_rows(results: Sequence[Result], course: Course) -> list[list[str]]:
+    written = [f"q{number}" for number in course.questions]
+    manual = ["override", "late_penalty", "total", "attention"]
+    rows = [["student", "name", *course.assigned, "score", *written, *manual]]
+    for result in results:
+        # A mark that our own failure left open is blank, never a low number.
+        parts = [
+            None if any(check["status"] == "error" for check in part["checks"]) else part["score"]
+            for part in result["parts"]
+        ]
+        numbers = [*parts, None if has_error(result) else result["score"]]
+        numbers += [*result["written"].values(), result["override"], result["late_penalty"]]
+        numbers.append(result["total"] if is_final(result) else None)
+        who = [for_spreadsheet(result["student"]), for_spreadsheet(result["name"])]
+        attention = for_spreadsheet("; ".join(result["attention"]))
+        rows.append([*who, *map(number_text, numbers), attention])
+    return rows

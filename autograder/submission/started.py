@@ -1,0 +1,32 @@
+"""Tells work from an untouched starter."""
+
+import ast
+from functools import lru_cache
+
+from autograder.assignment.parts import Part
+from autograder.common.syntax import Function, bound_names, parse
+
+
+@lru_cache(maxsize=48)
+def is_started(part: Part, source: str) -> bool:
+    """False for an empty file, and for one whose TODOs are all still waiting."""
+    tree = parse(source)
+    if isinstance(tree, SyntaxError):
+        return True
+    classes = [n for n in tree.body if isinstance(n, ast.ClassDef) and n.name in part.defines]
+    members = [*tree.body, *(member for cls in classes for member in cls.body)]
+    todos = {name: node for node in members for name in bound_names(node) if name in part.todos}
+    if len(todos) < len(part.todos):
+        return not all(map(_does_nothing, tree.body))
+    return not all(
+        isinstance(node, Function) and all(map(_does_nothing, node.body)) for node in todos.values()
+    )
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Raise):
+        raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
+        return isinstance(raised, ast.Name) and raised.id == "NotImplementedError"
+    return isinstance(node, ast.Pass) or (
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    )

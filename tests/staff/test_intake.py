@@ -1,0 +1,164 @@
+"""A class as it comes: who is who, and which attempt counts."""
+
+from datetime import datetime, timezone
+
+import pytest
+
+from autograder.common.archives import zipped
+from autograder.common.errors import UsageError
+from autograder.staff.intake import find_hand_ins
+from corpus import REFERENCE
+from support import module_files, work_zip, written
+
+CARD = REFERENCE["card"].encode()
+OLD = b"class Card: 'old'"
+RECEIPT = (
+    "Name: Ada Quill (a_quill)\nAssignment: HW_1\n\nFiles:\n"
+    "\tOriginal filename: card.py\n\tFilename: HW_1_a_quill_attempt_2026-03-02-21-05-33_c1.py\n"
+)
+MARCH = datetime(2026, 3, 2, 21, 5)
+
+DOWNLOADS = {
+    "canvas": (
+        {
+            "quillada_LATE_4102_88031_card-1.py": CARD,
+            "quillada_4102_text.html": b"hello",
+            "quillada_77_88032_my work_2_3.zip": work_zip(),
+        },
+        [("4102", "quillada", None, True), ("77", "quillada", None, False)],
+    ),
+    "canvas anonymous": ({"LATE_anon_x7Yq2_88031_card.py": CARD}, [("x7Yq2", "", None, True)]),
+    "moodle": (
+        {
+            "Ada Quill_731_assignsubmission_file/card.py": CARD,
+            "Ada Quill_731_assignsubmission_onlinetext/onlinetext.html": b"",
+            "Ada Quill_732_assignsubmission_file_/card.py": CARD,
+            "Zo\xeb Marsh_9_assignsubmission_file_card.py": CARD,
+        },
+        [(n, name, None, False) for n, name in (("731", "Ada Quill"), ("732", "Ada Quill"))]
+        + [("9", "Zo\xeb Marsh", None, False)],
+    ),
+    "blackboard": (
+        {
+            "HW_1_a_quill_attempt_2026-03-01-09-00-00_card.py": OLD,
+            "HW_1_a_quill_attempt_2026-03-02-21-05-33_c1.py": CARD,
+            "HW_1_a_quill_attempt_2026-03-02-21-05-33.txt": RECEIPT.encode(),
+            "HW_1_b_quill_attempt_2026-03-02-21-05-00_card.py": CARD,
+        },
+        [("a_quill", "Ada Quill", MARCH.replace(second=33), False), ("b_quill", "", MARCH, False)],
+    ),
+    "brightspace": (
+        {
+            "5120-9034 - Ada Quill-Lee - Mar 2, 2026 1205 PM - card.py": OLD,
+            "5120-9034 - Ada Quill-Lee - Mar 2, 2026 905 PM - card.py": CARD,
+            "5120-9034 - Ada Quill-Lee - Feb 27, 2026 1159 PM - card.py": OLD,
+            "88-9034 - Marsh, Bo - Mar 2, 2026 905 PM/card.py": CARD,
+            "index.html": b"",
+        },
+        [("5120", "Ada Quill-Lee", MARCH, False), ("88", "Marsh, Bo", MARCH, False)],
+    ),
+    "nbgrader": (
+        {
+            "nbgrader_config.py": b"",
+            "source/blackjack/card.py": OLD,
+            "submitted/aquill/blackjack/blackjack/card.py": CARD,
+            "submitted/aquill/blackjack/timestamp.txt": b"2026-03-02 21:05:00.123456 UTC",
+            "submitted/aquill/ps0/cards.py": OLD,
+            "submitted/aquill/ps0/timestamp.txt": b"2026-01-01 00:00:00",
+        },
+        [("aquill", "", MARCH.replace(tzinfo=timezone.utc), False)],
+    ),
+    "folder": (
+        {"ada/card.py": CARD, "Ada2.zip": work_zip(), "bo.v2.zip": work_zip()},
+        [(name, "", None, False) for name in ("Ada2", "ada", "bo.v2")],
+    ),
+}
+
+
+@pytest.mark.parametrize("packing", ["folder", "zip", "wrapped zip", "zip in a folder"])
+@pytest.mark.parametrize("download", DOWNLOADS)
+def test_each_download_is_recognised(tmp_path, download, packing):
+    files, expected = DOWNLOADS[download]
+    if packing == "wrapped zip":
+        files = {f"Week 3/{name}": data for name, data in files.items()}
+    path = written(tmp_path / "in", files if packing == "folder" else {"all.zip": zipped(files)})
+    hand_ins, _ = find_hand_ins(path if "folder" in packing else path / "all.zip")
+    assert [(h.student, h.name, h.submitted, h.marked_late) for h in hand_ins] == expected
+    assert {hand_in.source for hand_in in hand_ins} == {download.split()[0]}
+    for hand_in in hand_ins:
+        submission = hand_in.load()
+        assert (submission.modules["card"], submission.attention) == (REFERENCE["card"], [])
+
+
+def students(tmp_path, files):
+    return {h.student: h.load() for h in find_hand_ins(written(tmp_path / "in", files))[0]}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("ada_2026_01_hw", "bo_2026_01_hw"),
+        ("cs_101_2027_ada", "cs_101_2027_bo"),
+        ("lab_3_20270011_ada", "lab_3_20270012_bo"),
+    ],
+)
+def test_names_that_only_look_like_canvas_are_not_merged(tmp_path, names):
+    assert tuple(students(tmp_path, {f"{name}.zip": work_zip() for name in names})) == names
+
+
+@pytest.mark.parametrize("prefix", ["lab3/", "2027/spring/"])
+def test_wrappers_and_gradebooks_are_seen_through(tmp_path, prefix):
+    files = {f"{prefix}{name}": work_zip() for name in ("ada.zip", "bo.zip")}
+    assert list(students(tmp_path, files | {f"{prefix}cy.py": CARD, "book.csv": b""})) == [
+        "ada",
+        "bo",
+        "cy",
+    ]
+
+
+def test_a_hand_in_that_may_be_several_students_is_flagged(tmp_path):
+    files = {"mon/ada.zip": work_zip(), "mon/bo.zip": work_zip()}
+    files["tue.zip"] = zipped({"cy_1_7_card.py": CARD, "dee_2_8_card.py": CARD})
+    for work in students(tmp_path, files).values():
+        assert work.attention[0].startswith("this may be several students' work")
+
+
+def test_one_id_with_two_names_is_kept_apart_and_flagged(tmp_path):
+    found = students(tmp_path, {f"{who}_7_assignsubmission_file/card.py": CARD for who in "AB"})
+    assert [work.attention for work in found.values()] == [["two hand-ins have the id 7"]] * 2
+
+
+def test_a_stray_among_lms_names_gets_a_row(tmp_path):
+    found = students(tmp_path, {"Ada_7_assignsubmission_file/card.py": CARD, "by email.pdf": b""})
+    assert list(found) == ["7", "by email"]
+    assert "whose is it?" in found["by email"].attention[-1]
+
+
+def test_files_missing_from_the_latest_attempt_are_flagged(tmp_path):
+    stem = "1-2 - Ada - Mar {}, 2026 905 PM - {}.py"
+    (work,) = students(
+        tmp_path, {stem.format(1, "stack"): OLD, stem.format(2, "card"): CARD}
+    ).values()
+    assert (list(work.modules), work.attention) == (
+        ["card"],
+        ["only an earlier attempt has stack.py"],
+    )
+
+
+@pytest.mark.parametrize("prefix", ["ada/", "ada/blackjack/", "ada/hw/blackjack/"])
+def test_a_class_of_one(tmp_path, prefix):
+    assert list(students(tmp_path, module_files(prefix=prefix) | {"ada/notes/a.txt": b""})) == [
+        "ada"
+    ]
+
+
+def test_an_escaping_path_in_the_class_zip_refuses_that_student_alone(tmp_path):
+    data = zipped({"ada/card.py": CARD, "bo/card.py": CARD, "bo/../../ada/card.py": OLD})
+    ada, bo = (h.load() for h in find_hand_ins(written(tmp_path, {"c.zip": data}) / "c.zip")[0])
+    assert (ada.modules, ada.attention) == ({"card": REFERENCE["card"]}, [])
+    assert "leads out of its archive" in bo.attention[0]
+
+
+def test_one_students_work_is_not_a_class(tmp_path):
+    with pytest.raises(UsageError, match="one student's work"):
+        students(tmp_path, module_files())
