@@ -37,7 +37,7 @@ def module(part: str, old: str = "", new: str = "") -> str:
     for node in ast.walk(tree):
         is_documented = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
         if is_documented and ast.get_docstring(node):  # type: ignore[arg-type]
-            del node.body[0]  # type: ignore[attr-defined]
+            node.body = node.body[1:] or [ast.Pass()]  # type: ignore[attr-defined]
     source = ast.unparse(tree)
     if old not in source:
         raise ValueError(f"{part}.py no longer has {old!r}")

@@ -31,7 +31,15 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    best = from_bytes(data, threshold=1e9, cp_isolation=_ENCODINGS, language_threshold=0.5)[0]
+    readings = from_bytes(data, threshold=1e9, cp_isolation=_ENCODINGS, language_threshold=1)
+    # Left to rank them, the library garbles some valid UTF-8, and breaks ties by name.
+    best = max(
+        readings,
+        key=lambda r: (
+            r.encoding == "utf_8" and r.multi_byte_usage > 0,
+            "cp1252" in r.could_be_from_charset and not readings[0] < r,
+        ),
+    )
     return Decoded(str(best), best.encoding.replace("ascii", "utf_8"), best.bom)
 
 

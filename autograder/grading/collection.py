@@ -7,13 +7,14 @@ are the ones that its own `pytester` and the pytest-rerunfailures plugin make.
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 
 import pytest
 from _pytest.config import _prepareconfig
+from _pytest.runner import runtestprotocol
 
 from autograder.assignment import catalogue
 from autograder.assignment.parts import PARTS
@@ -65,11 +66,11 @@ def check_of(item: pytest.Item) -> Check | None:
     # Without @points it is run and reported, but we cannot guess what it is worth.
     marker = item.get_closest_marker("points") or pytest.mark.points(0, style=True).mark
     weight, is_style = marker.args[0], marker.kwargs.get("style", False)
-    is_plain = not classes and {mark.name for mark in item.iter_markers()} <= {"points"}
-    is_plain &= {*item.fixturenames} == {
-        "student",
-        "request",
-    } and item.obj.__code__.co_argcount == 1
+    marks = {mark.name for mark in item.iter_markers()}
+    is_plain = (
+        not classes and marks <= {"points"} and {*item.fixturenames} == {"student", "request"}
+    )
+    is_plain &= item.obj.__code__.co_argcount == 1
     return Check(identity, part, title, weight, is_style, item, is_plain)
 
 
@@ -78,33 +79,34 @@ def in_order(checks: list[Check]) -> list[Check]:
 
 
 class GradingPlugin:
-    """Runs a test's phases and lets the exception that ends it through."""
+    """Runs a test, and lets the exception that ends it through."""
 
     def __init__(self) -> None:
         self.errors: list[str] = []
+        self._endings: list[BaseException] = []
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self.errors.append(f"{report.nodeid}: {report.longreprtext.splitlines()[-1]}")
 
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        error = call.excinfo.value if call.excinfo else AssertionError(report.longreprtext)
+        if report.skipped and hasattr(report, "wasxfail"):
+            error = pytest.skip.Exception(report.wasxfail)
+        self._endings += [] if report.passed else [error]
+        return report
+
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_protocol(self, item: pytest.Function) -> bool:
-        hook = item.ihook
-        item._initrequest()
-        try:
-            hook.pytest_runtest_setup(item=item)
-            if not item.get_closest_marker("xfail"):
-                hook.pytest_runtest_call(item=item)
-                return True
-            call = pytest.CallInfo.from_call(lambda: hook.pytest_runtest_call(item=item), "call")
-            report = hook.pytest_runtest_makereport(item=item, call=call)
-            if report.skipped:
-                pytest.skip(getattr(report, "wasxfail", ""))
-            if report.failed:
-                raise call.excinfo.value if call.excinfo else AssertionError(report.longreprtext)
-            return True
-        finally:
-            hook.pytest_runtest_teardown(item=item, nextitem=None)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> bool:
+        self._endings.clear()
+        runtestprotocol(item, log=False)
+        if self._endings:
+            raise self._endings[0]
+        return True
 
 
 @cache

@@ -30,7 +30,8 @@ def test_unicode_is_never_taken_for_anything_else(comment, encoding):
             "Windows-1250",
         ),
         ("Tr\xe8s bien, \xe9l\xe8ve s\xe9rieux. Voil\xe0, \xe7a marche.", "mac_roman", "Mac Roman"),
-        ("Sch\xf6ne L\xf6sung, gr\xf6\xdftenteils richtig", "cp1252", "Windows-125"),
+        ("Sch\xf6ne L\xf6sung, gr\xf6\xdftenteils richtig", "cp1252", "Windows-1252"),
+        ("Tr\xe8s bien, Jos\xe9 Pe\xf1a", "cp1252", "Windows-1252"),
     ],
 )
 def test_an_old_encoding_is_read_and_named(tmp_path, comment, encoding, name):

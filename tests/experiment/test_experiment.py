@@ -82,7 +82,7 @@ def test_any_deck_file_and_every_deal(cardlab, tmp_path):
     ("changes", "said"),
     [
         ({"game": STARTERS["game"]}, "Still to do: game."),
-        (changed("game", "<= 16", "<= sixteen"), "NameError"),
+        (changed("game", "<= DEALER_DRAWS_UP_TO", "<= sixteen"), "NameError"),
         (changed("simple_shuffle", "deck.push(stack2.pop())", "stack2.pop()"), "same cards"),
     ],
 )

@@ -115,6 +115,9 @@ class Known:
     def __init__(self, values, coin=None):
         self.cards, self.coin = [Card(value, 0) for value in reversed(values)], coin
 
+    def is_empty(self):
+        return False
+
     def pop(self):
         if not self.cards:
             raise NeedsCard

@@ -8,6 +8,7 @@ PLAYER_STANDS_ABOVE = 17
 DEALER_DRAWS_UP_TO = 16
 
 class OutOfCards(IndexError):
+    pass
 
 class Outcome(Enum):
     PLAYER = 'player'
