@@ -40,7 +40,8 @@ def decode(data: bytes) -> Decoded:
             "cp1252" in r.could_be_from_charset and not readings[0] < r,
         ),
     )
-    return Decoded(str(best), best.encoding.replace("ascii", "utf_8"), best.bom)
+    encoding = min(best.could_be_from_charset, key=_ENCODINGS.index).replace("ascii", "utf_8")
+    return Decoded(str(best), encoding, best.bom)
 
 
 def read_text(data: bytes) -> str:

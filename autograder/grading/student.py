@@ -88,7 +88,8 @@ class Student:
         self, probe: Probe[Seen], *arguments: object, call: str = "", allowance: float = 1
     ) -> Seen:
         """Like run(), but run only once, however many checks ask."""
-        key = probe, self.part, self.program, call, marshal.dumps(arguments, 2)
+        as_bytes = marshal.dumps(arguments, 2)  # type: ignore[arg-type]
+        key = probe, self.part, self.program, call, as_bytes
         if key not in self.remembered:
             try:
                 self.remembered[key] = self.run(probe, *arguments, call=call, allowance=allowance)

@@ -7,7 +7,7 @@ import pytest
 from autograder.assignment.course import Course, parse_course
 from autograder.common.errors import UsageError
 from autograder.staff.marks import lateness
-from support import ROOT, changed, graded, results_in, scores, work_zip, written
+from support import FULL_MARKS, ROOT, changed, graded, results_in, scores, work_zip, written
 
 DEADLINE = """
 [deadline]
@@ -67,7 +67,9 @@ def test_points_scale_and_provided_parts_come_from_us():
     course = parse_course("[parts]\nprovided = ['stack']\n[points]\ntwentyone = 10\ncard = 0", "x")
     result = graded({"stack": "junk("} | changed("twentyone", "(i + 1)", "(i)"), course)
     assert "stack" not in scores(result)
-    assert (scores(result)["twentyone"], result["score"], result["max_score"]) == (6.25, 74.25, 78)
+    most = FULL_MARKS - 14 + 2 - 10
+    assert (scores(result)["twentyone"], result["max_score"]) == (6.25, most)
+    assert result["score"] == most - 3.75
 
 
 @pytest.mark.parametrize(

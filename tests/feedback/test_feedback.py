@@ -1,5 +1,7 @@
 """What a failure says, and how marks pass from part to part."""
 
+import re
+
 import pytest
 
 from autograder.assignment.course import Course
@@ -64,7 +66,7 @@ def test_a_failure_shows_the_smallest_call(changes, check, message, mistake):
     failure = failures(checked(changes, list(changes)))[check]
     assert message in failure["message"]
     assert failure["mistake"] == mistake
-    assert "autograder" not in failure["message"]
+    assert not re.search(r"\w+/\w+\.py|Traceback", failure["message"])
 
 
 def test_an_unrelated_exception_is_reported_as_what_it_is():

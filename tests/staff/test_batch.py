@@ -66,7 +66,7 @@ def test_a_regrade_redoes_only_what_changed(cardlab, tmp_path, small_course):
     small_course.write_text(f'title = "New"\n{SMALL}')
     assert "(2 unchanged)" in cardlab(*GRADE)
     small_course.write_text(f'seed = "new"\n{SMALL}')
-    assert "unchanged" not in cardlab(*GRADE)
+    assert "Graded 2 hand-ins in" in cardlab(*GRADE)
     assert "(2 unchanged)" in cardlab(*GRADE)
     changed_grader = checkout_copy(tmp_path / "copy")
     append(changed_grader / "autograder/checks/test_card.py", "# Changed.")

@@ -5,10 +5,11 @@ import zipfile
 
 import pytest
 
-from autograder.assignment.course import Course, Settings
+from autograder.assignment.course import read_settings
 from autograder.staff.reports.publish import Graded, publish
-from support import graded, written
+from support import ROOT, graded, written
 
+SETTINGS = read_settings(ROOT / "tests/staff/nine_parts.toml")._replace(path=None)
 CANVAS = (
     "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Blackjack (5521),Final Score\r\n"
     "    Points Possible,,,,,10.00,120.00,(read only)\r\n"
@@ -33,7 +34,7 @@ BRIGHTSPACE = (
 
 @pytest.fixture(scope="module")
 def perfect():
-    return graded()
+    return graded(course=SETTINGS.course)
 
 
 @pytest.fixture
@@ -47,7 +48,7 @@ def export(cardlab, tmp_path, perfect):
             for number, (student, name, source) in enumerate(people)
         ]
         results = [r if r["has_work"] else r | {"score": 0} for r in results]
-        publish(tmp_path / "out", Graded(Settings(Course()), results))
+        publish(tmp_path / "out", Graded(SETTINGS, results))
         sheet = marks or "student,q1\n" + "".join(f"{person[0]},2.5\n" for person in people)
         written(tmp_path, {"out/marks.csv": sheet, "book.csv": gradebook})
         printed = cardlab("export", "out", "--gradebook", "book.csv", *options, expect=expect)

@@ -72,7 +72,7 @@ def _playable(size: int, rng: Random) -> list[Hand]:
     hands = [hand for hand in hands if _low(hand[:-1]) <= TARGET]
     mixed = rng.sample(hands, len(hands))
     kinds = {(_low(hand), hand.count(ACE), max(hand, default=0) > 10): hand for hand in mixed}
-    return hands if size <= 3 else sorted(kinds.values())
+    return hands if size <= 3 else sorted(kinds.values(), key=tuple)
 
 
 def _until_bust(hand: list[int]) -> list[int]:
