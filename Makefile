@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-quick lint benchmark mutation
+.PHONY: demo test test-quick test-windows lint benchmark mutation
 
 demo: .venv/core
 	$(BIN)/cardlab grade examples/class --out graded
@@ -12,6 +12,12 @@ test: .venv/dev
 
 test-quick: .venv/dev
 	$(BIN)/python -m pytest -n auto -m "not slow"
+
+# Windows CPython under Wine, on x86-64 Debian. Needs micromamba, and 1 GB in WINDOWS.
+WINDOWS ?= $(HOME)/.cache/cardlab-windows
+test-windows: .venv/dev
+	tests/windows/windows-python.sh "$(WINDOWS)" $$($(BIN)/python tests/windows/requirements.py)
+	CARDLAB_WINDOWS_PYTHON="$(WINDOWS)/python" $(BIN)/python -m pytest tests/windows
 
 lint: .venv/dev
 	$(BIN)/ruff check .

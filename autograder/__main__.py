@@ -6,6 +6,8 @@ import sys
 if __name__ == "__main__":
     # A student's own random.py, lying in this folder, must not stand in for Python's.
     sys.path[:] = [folder for folder in sys.path if folder not in ("", os.getcwd())]
-    from autograder.cli import main
-
+    try:
+        from autograder.cli import main
+    except KeyboardInterrupt:
+        sys.exit(130)
     sys.exit(main())

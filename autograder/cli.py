@@ -131,7 +131,9 @@ def _student_verbs(add: AddVerb) -> None:
 
 def _staff_verbs(add: AddVerb) -> None:
     grade = add("grade", "Grade a class.")
-    grade.add_argument("hand_ins", type=Path, metavar="CLASS", help="a folder, zip or LMS download")
+    grade.add_argument(
+        "hand_ins", type=Path, metavar="CLASS", help="a folder, archive or LMS download"
+    )
     grade.add_argument("--out", type=Path, metavar="DIR", required=True, help="for the results")
     grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
 
@@ -147,6 +149,10 @@ def _staff_verbs(add: AddVerb) -> None:
     option("--scale", action="store_true", help="scale totals to the column's maximum")
     option("--overwrite", action="store_true", help="replace marks that are already there")
     option("--nbgrader", type=Path, metavar="COURSE", help="an nbgrader course folder")
+
+    for verb in (grade, export):
+        keep = "keep this student's manual marks, although their hand-in has changed"
+        verb.add_argument("--confirm", metavar="STUDENT", action="append", default=[], help=keep)
 
     build = add("build", "In a checkout: regenerate assignments/ and the public tables.")
     build.add_argument("--check", action="store_true", help="only say what is out of date")

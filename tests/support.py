@@ -1,9 +1,11 @@
 """What the tests share. Every student in them is invented."""
 
+import io
 import json
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -103,3 +105,31 @@ def unzipped(archive, folder):
     with zipfile.ZipFile(archive) as opened:
         opened.extractall(folder)
     return folder
+
+
+def graded_folder(cardlab, folder, files, parts=("card",)):
+    """The result of a class whose one student, ada, handed in these files."""
+    course = f"[parts]\nassigned = {json.dumps(parts)}\n[points]\nwritten = 5\n"
+    written(written(folder, {"course.toml": course}) / "class/ada", files)
+    cardlab("grade", "class", "--out", "out", "--jobs", 1)
+    return results_in(folder / "out")["ada"]
+
+
+def notebook(*sources, counts=None):
+    cells = [
+        {"cell_type": "code", "source": source, "execution_count": count}
+        for source, count in zip(sources, counts or [None] * len(sources), strict=True)
+    ]
+    return json.dumps({"cells": cells})
+
+
+def tarred(files, mode="w:gz"):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=mode) as archive:
+        for name, data in files.items():
+            member = tarfile.TarInfo(name)
+            if isinstance(data, str):
+                member.type, member.linkname, data = tarfile.SYMTYPE, data, b""
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return buffer.getvalue()

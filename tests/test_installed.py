@@ -127,8 +127,9 @@ def test_gradescope_in_a_stand_in_of_its_folders(tmp_path, cardlab, base_python)
     shutil.copytree(root / "submission", tmp_path / "class/ada")
     cardlab("grade", "class", "--out", "out")
     ours = results_in(tmp_path / "out")["ada"]
-    for email, share in (("bo@example.invalid", 1), ("ada@example.invalid", 0.9)):
-        metadata = {"created_at": "2026-03-02T10:00:00.5-08:00", "users": [{"email": email}]}
+    own_date = {"assignment": {"due_date": "2026-03-05T00:00:00.000000-08:00"}}
+    for user, share in (({"email": "bo@example.invalid"}, 1), (own_date, 1), ({"sid": "7"}, 0.9)):
+        metadata = {"created_at": "2026-03-02T10:00:00.5-08:00", "users": [user]}
         written(root, {"submission_metadata.json": json.dumps(metadata)})
         subprocess.run(["bash", "run_autograder"], cwd=root, check=True, capture_output=True)
         results = json.loads((root / "results/results.json").read_bytes())
@@ -138,3 +139,14 @@ def test_gradescope_in_a_stand_in_of_its_folders(tmp_path, cardlab, base_python)
     (hidden,) = [t for t in results["tests"] if t["name"].startswith("simple_shuffle: A shoe")]
     assert not any(character.isdigit() for character in hidden["output"])
     assert (results["stdout_visibility"], hidden["visibility"]) == ("hidden", "visible")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+def test_gradescopes_setup_refuses_an_old_python(released, tmp_path):
+    old = f"#!{sys.executable}\nimport sys\nsys.version_info = (3, 8)\n"
+    old += "print('Python 3.8') if sys.argv[1] == '--version' else exec(sys.argv[2])"
+    (written(tmp_path, {"python3": old}) / "python3").chmod(0o755)
+    script = unzipped(released / "gradescope.zip", tmp_path / "source") / "setup.sh"
+    path = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    done = subprocess.run(["bash", script], env=path, capture_output=True, text=True)
+    assert (done.returncode, "this image has Python 3.8" in done.stderr) == (1, True)

@@ -84,9 +84,20 @@ def read_settings(given: Path | None, *folders: Path) -> Settings:
 
 def parse_course(text: str, name: str) -> Course:
     try:
-        return _course(parse_toml(text))
+        return _course(_in_lower_case(parse_toml(text)))
     except ValueError as error:
         raise UsageError(f"{name}: {error}") from None
+
+
+def _in_lower_case(table: dict[str, Any]) -> dict[str, Any]:
+    """Settings may be typed in any letter case. Students' names stay as they are."""
+    lowered: dict[str, Any] = {}
+    for key, value in table.items():
+        if (name := key.lower()) in lowered:
+            raise ValueError(f"{name} is set twice.")
+        is_section = isinstance(value, dict) and name != "extensions"
+        lowered[name] = _in_lower_case(value) if is_section else value
+    return lowered
 
 
 def _course(table: dict[str, Any]) -> Course:
@@ -197,7 +208,8 @@ def _part_names(section: dict[str, Any], key: str, default: list[str]) -> list[s
     names = section.get(key, default)
     if not isinstance(names, list):
         raise ValueError(f'parts.{key} must be a list, such as ["card", "scoring"].')
-    for name in map(str, names):
+    names = [str(name).strip().lower() for name in names]
+    for name in names:
         if name not in PARTS:
             raise ValueError(f"parts.{key} has no part {name!r}. {suggestion(name, PARTS)}")
     return [name for name in PARTS if name in names]

@@ -4,16 +4,20 @@ import json
 import sys
 from argparse import Namespace
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.assignment.course import Course
+from autograder.assignment.resources import COMMAND
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
 from autograder.feedback import terminal
 from autograder.feedback.marking import check_submission
 from autograder.feedback.results import has_error
 from autograder.sandbox.subprocess_runner import SubprocessRunner
-from autograder.submission import load_submission
+from autograder.submission import Submission, load_submission
+from autograder.submission.choose import SUBMITTED
+from autograder.submission.comparing import differing_modules
 from autograder.submission.files import is_clutter
 from autograder.submission.locate import assigned_part, course_for, work_path
 
@@ -28,8 +32,10 @@ def run(options: Namespace) -> int:
 
 
 def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
+    work = load_submission(path)
+    work = replace(work, notes=[*work.notes, *_about_the_last_zip(path, work, course)])
     with SubprocessRunner(course.limits) as runner:
-        result = check_submission(load_submission(path), course, runner, parts)
+        result = check_submission(work, course, runner, parts)
     if as_json:
         print(json.dumps(result, indent=2), flush=True)
     else:
@@ -38,6 +44,18 @@ def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
             print(f"Due {due:%A %d %B %Y, %H:%M} ({due:%Z}).")
         print(terminal.paint(terminal.protections_line(result["protections"]), "dim"), flush=True)
     return 3 if has_error(result) else int(terminal.first_to_fix(result) is not None)
+
+
+def _about_the_last_zip(path: Path, work: Submission, course: Course) -> list[str]:
+    if not (path / SUBMITTED).is_file():
+        return []
+    zipped = load_submission(path / SUBMITTED, may_be_empty=True)
+    changed = differing_modules(work, zipped, course.assigned)
+    changed += ["the written answers"] * (
+        any(zipped.answers.get(n) != work.answers.get(n) for n in course.questions)
+    )
+    advice = f"Run `{COMMAND} submit` again before you hand in"
+    return [f"{SUBMITTED} has an older version of {', '.join(changed)}. {advice}"] * bool(changed)
 
 
 def _watch(path: Path, course: Course, parts: list[str], as_json: bool) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from autograder.assignment import catalogue
 from autograder.assignment.course import Course
 from autograder.feedback import messages
+from autograder.feedback.flags import flags_for_staff
 from autograder.feedback.results import CheckResult, PartResult, Result, tidy
 from autograder.grading.check_run import CheckRun, verdicts_for_student
 from autograder.grading.collection import Check, collect_checks
@@ -35,15 +36,17 @@ def render(
     program: Program,
     scores: Scores,
     incidents: Incidents,
-    flags_for_staff: Sequence[str] = (),
+    more_flags: Sequence[str] = (),
 ) -> Result:
     parts = [_part_result(name, checks, program) for name, checks in scores.items()]
+    flags = flags_for_staff(submission, program, scores, incidents)
+    about_answers = submission.answer_flags if course.questions else []
     return {
         "student": submission.student,
         "score": tidy(sum(part["score"] for part in parts)),
         "max_score": tidy(sum(part["max_score"] for part in parts)),
-        "notes": [*submission.notes, *_notes(program, course, incidents)],
-        "attention": [*submission.attention, *_flags(scores, incidents), *flags_for_staff],
+        "notes": [*submission.notes, *about_answers, *_notes(program, course, incidents)],
+        "attention": [*submission.attention, *flags, *more_flags, *about_answers],
         "protections": [] if incidents.protections is None else ["limits", *incidents.protections],
         "answers": {str(number): text for number, text in submission.answers.items()},
         "parts": parts,
@@ -56,14 +59,6 @@ def _notes(program: Program, course: Course, incidents: Incidents) -> Iterator[s
     for module in filter(program.is_students, program.sources):
         if module not in course.points and (error := program.syntax_error(module)):
             yield messages.syntax_note(program, module, error)
-
-
-def _flags(scores: Scores, incidents: Incidents) -> Iterator[str]:
-    if any(each.verdict.status == "error" for checks in scores.values() for each in checks):
-        yield "the grader failed on some checks, so this mark is not final"
-    yield from (f"the code tried to {attempt}" for attempt in incidents.refused)
-    if incidents.out_of_time:
-        yield "it used up its time, so some checks were not run"
 
 
 def _part_result(name: str, checks: list[CheckScore], program: Program) -> PartResult:

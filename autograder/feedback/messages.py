@@ -25,7 +25,7 @@ _CAUSES: dict[Cause, str] = {
     "files": "wrote more to files than the limit allows",
     "exit": "ended the whole program",
     "garbled": "interfered with the grader",
-    "submission": "was not run: this submission had used up its time",
+    "submission": "was not run: this part had used up its time",
 }
 _EXCEPTIONS = {
     "MemoryError": _CAUSES["memory"],

@@ -49,6 +49,10 @@ class Result(_Marked, total=False):
     marked_late: bool
     has_work: bool
     page: str
+    ids: list[str]  # Others that the LMS gave, besides `student`.
+    code_checksum: str
+    documents: list[str]  # Files with answers in them, copied to files/<page>/.
+    outdated: list[str]  # Columns of marks.csv that were filled in for an earlier hand-in.
     gradebook_id: str
     written: dict[str, float | None]
     max_written: float

@@ -33,13 +33,18 @@ def protections_line(protections: list[str]) -> str:
     return f"Protections: {active}." + (f" Not active: {', '.join(missing)}." if missing else "")
 
 
-def summary(result: Result, every_check: bool = False, hint: str = f"{COMMAND} hint {{}}") -> str:
+def progress(result: Result, every_check: bool = False) -> str:
     lines = []
     for part in result["parts"]:
         lines.append(_part_row(part))
         lines += [_check_row(check) for check in part["checks"] if every_check]
     if len(result["parts"]) > 1:
         lines.append(paint(f"{'total':<{17 + _BAR + 2}}{_marks(result)}", "bold"))
+    return "\n".join(lines)
+
+
+def summary(result: Result, every_check: bool = False, hint: str = f"{COMMAND} hint {{}}") -> str:
+    lines = [progress(result, every_check)]
     if result["notes"]:
         lines += ["", *(paint(f"Note: {one_line(note)}", "yellow") for note in result["notes"])]
     return "\n".join([*lines, "", *_next_step(result, hint)])
@@ -84,7 +89,11 @@ def first_to_fix(result: Result) -> tuple[str, CheckResult] | None:
 
 def _next_step(result: Result, hint: str) -> list[str]:
     if (found := first_to_fix(result)) is None:
-        return [paint("All checks pass.", "green")]
+        return [
+            paint(
+                "All checks pass." + " But read the notes above." * bool(result["notes"]), "green"
+            )
+        ]
     part, check = found
     heading = "Next to do" if check["status"] == "todo" else "First thing to fix"
     said, *quoted = for_terminal(check["message"]).split("\n")

@@ -34,19 +34,37 @@ class CheckRun:
         self.program, self.runner, self.checks, self.hidden = program, runner, checks, hidden or {}
         self._verdicts: Verdicts = {}
         self._remembered: dict[object, Any] = {}
+        self._served: set[str] = set()  # The parts that the present worker has been used for.
+        self._failed: set[str] = set()  # Those of them that failed there.
 
     def checks_of(self, *parts: str) -> list[Check]:
         return [check for check in self.checks if check.part in parts]
 
     def verdict(self, check: Check) -> Verdict:
         if check not in self._verdicts:
-            student = Student(self.runner, self.program, check.part, {}, self._remembered)
-            verdict, hidden = _run(check, student), self.hidden.get(check.part, {})
-            if verdict.status == "passed" and not student.cases_used.isdisjoint(hidden):
-                verdict = _run(check, replace(student, hidden=hidden))
-                verdict = replace(verdict, hidden=verdict.status not in ("passed", "error"))
+            if self._failed - {check.part}:
+                self._start_afresh()
+            verdict = self._judge(check)
+            # What another part left in the worker, such as a full memory, may be the cause.
+            if verdict.status in ("failed", "crashed") and self._served - {check.part}:
+                self._start_afresh()
+                verdict = self._judge(check)
             self._verdicts[check] = verdict
+            self._served.add(check.part)
+            self._failed |= {check.part} if _may_be_an_effect(verdict) else set()
         return self._verdicts[check]
+
+    def _start_afresh(self) -> None:
+        self.runner.close()
+        self._served, self._failed, self._remembered = set(), set(), {}
+
+    def _judge(self, check: Check) -> Verdict:
+        student = Student(self.runner, self.program, check.part, {}, self._remembered)
+        verdict, hidden = _run(check, student), self.hidden.get(check.part, {})
+        if verdict.status != "passed" or student.cases_used.isdisjoint(hidden):
+            return verdict
+        verdict = _run(check, replace(student, hidden=hidden))
+        return replace(verdict, hidden=verdict.status not in ("passed", "error"))
 
 
 def _run(check: Check, student: Student) -> Verdict:

@@ -9,7 +9,8 @@ from autograder.lesson.activities import (
     show_shuffles,
     show_two_stacks,
 )
-from autograder.lesson.work import check, hint, register_magic
+from autograder.lesson.magic import register_magic
+from autograder.lesson.work import check, hint
 
 __all__ = [
     "check",

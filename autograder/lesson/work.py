@@ -3,33 +3,28 @@
 Nothing here writes a module, so a notebook can never overwrite a student's files.
 """
 
-import io
 import json
 import os
 import subprocess
-from contextlib import nullcontext, redirect_stdout
+from dataclasses import replace
 from functools import cache
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from autograder.assignment.course import Course
-from autograder.assignment.parts import GIVEN_MODULES, PARTS
-from autograder.common.errors import GraderFault, UsageError, suggestion
-from autograder.feedback import messages, terminal
+from autograder.assignment.parts import PARTS
+from autograder.common.errors import GraderFault, UsageError
+from autograder.feedback import terminal
 from autograder.feedback.hints import next_hint
 from autograder.feedback.marking import check_submission
 from autograder.feedback.results import Result, has_error
-from autograder.sandbox.in_process import show_in_tracebacks
 from autograder.sandbox.subprocess_runner import SubprocessRunner
-from autograder.sandbox.worker.loader import PACKAGE, BrokenModule, Loader
 from autograder.source.program import Program, program_of
 from autograder.submission import Submission, load_submission
+from autograder.submission.comparing import differing_modules
 from autograder.submission.locate import assigned_part, course_for
-from autograder.submission.notebook import module_name
-from autograder.submission.started import is_started
+from autograder.submission.started import has_finished_work
 
-_cells: dict[str, str] = {}
+cells: dict[str, str] = {}  # Each as it was last run.
 
 
 def course() -> Course:
@@ -38,23 +33,27 @@ def course() -> Course:
 
 def current_work(checked: str = "") -> Submission:
     """The folder is read afresh each time, so that saved modules are never stale."""
-    try:
-        work = load_submission(Path())
-    except UsageError:
-        work = Submission("you")
-    work.notes.clear()
-    in_files = {what for what, path in work.paths if ".ipynb" not in path}
-    for name, source in _cells.items():
-        if name in in_files and name in PARTS:
-            if not is_started(PARTS[name], source):
-                continue
-            if name == checked and source.strip() != work.modules[name].strip():
-                work.notes.append(
-                    f"{work.origins[name]} has other work for {name}. This checks the cell, "
-                    "but the file is what would be graded: keep just one."
-                )
-        work.modules[name], work.origins[name] = source, f"the {name} cell"
-    return work
+    saved = load_submission(Path(), may_be_empty=True)
+    in_files = {what for what, path in saved.paths if ".ipynb" not in path}
+    run = {
+        name: source
+        for name, source in cells.items()
+        if name not in in_files & PARTS.keys() or has_finished_work(PARTS[name], source)
+    }
+    origins = saved.origins | {name: f"the {name} cell" for name in run}
+    work = Submission("you", saved.modules | run, origins, data=saved.data)
+    if checked not in PARTS:
+        return work
+    program = program_of(work, course())
+    used = [*program.rests_on(checked), *program.own_sources(checked)]
+    notes = [note for note in saved.attention if note.startswith(f"{checked}: ")]
+    for name in differing_modules(work, saved, filter(run.__contains__, used)):
+        if name in in_files and ".py" in saved.origins.get(name, ""):
+            why = f"{saved.origins[name]} differs, and the file is what would be graded. Keep one"
+        else:
+            why = "Save the notebook (Ctrl+S), run the cell again, and delete any other copy of it"
+        notes.append(f"the {name} cell, as it was last run, is NOT what you would hand in. {why}.")
+    return replace(work, notes=notes)
 
 
 def current_program() -> Program:
@@ -100,50 +99,3 @@ def hint(part: str) -> None:
         print(next_hint(assigned_part(part, course()), Path()))
     except UsageError as error:
         print(error)
-
-
-def register_magic() -> None:
-    from IPython.core.getipython import get_ipython
-
-    shell: Any = get_ipython()
-
-    def part(line: str, cell: str) -> None:
-        """%%part card: this cell is the module blackjack.card."""
-        name = module_name(line.strip())
-        if not name.isidentifier() or name in GIVEN_MODULES:
-            print(
-                f"The first line should name a part, as in %%part card. {suggestion(name, PARTS)}"
-            )
-            return
-        _cells[name] = f"\n{cell}"  # The magic's own line counts, as in Jupyter's margin.
-        _rebuild(name, shell.user_ns)
-
-    if shell is not None:
-        shell.register_magic_function(part, "cell")
-
-
-def _rebuild(changed: str, namespace: dict[str, Any]) -> None:
-    """Build every cell's module anew, so that none keeps an old version of another."""
-    work = current_work()
-    program = program_of(work, course())
-    problems = []
-
-    def note(module: str, line: int, error: BaseException) -> None:
-        if module == changed and not isinstance(error, BrokenModule):
-            problems.append(f"{program.quote((module, line))}\n  raised {error!r}")
-
-    Loader(program.compiled, note).install()
-    show_in_tracebacks(program)
-    for name in dict.fromkeys([changed, *_cells]):
-        defined = PARTS[name].defines if name in PARTS else ()
-        for stale in defined:
-            namespace.pop(stale, None)
-        if error := program.syntax_error(name):
-            problems += [messages.syntax_note(program, name, error)] * (name == changed)
-        elif name in program.sources:
-            with redirect_stdout(io.StringIO()) if name != changed else nullcontext():
-                module = vars(import_module(f"{PACKAGE}.{name}"))
-            namespace.update({each: module[each] for each in defined if each in module})
-    if changed not in PARTS:
-        problems.append(f"{changed} is a helper module, not a part. {suggestion(changed, PARTS)}")
-    print("\n".join(problems), end="\n" if problems else "")

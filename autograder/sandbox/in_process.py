@@ -48,7 +48,7 @@ class InProcessRunner(Runner):
         show_in_tracebacks(request.program)
         message = {"part": request.part, "probe": 0, "code": request.probe.code}
         message |= {"cases": request.cases, "program": request.program.compiled, "homes": HOME_OF}
-        with _borrowed_process():
+        with _borrowed_process(request.program):
             results = KeepsErrors(Console(), lambda **_: None).answer(message)
         return list(json.loads(json.dumps(results), object_hook=with_original))
 
@@ -60,12 +60,12 @@ def show_in_tracebacks(program: Program) -> None:
 
 
 @contextmanager
-def _borrowed_process() -> Iterator[None]:
+def _borrowed_process(program: Program) -> Iterator[None]:
     """Put back what a Lab changes, since the student's own tests share this process."""
     home, functions = Path.cwd(), dict(vars(random))
     modules = {name: m for name, m in sys.modules.items() if name.partition(".")[0] == PACKAGE}
     with tempfile.TemporaryDirectory(prefix="cardlab-") as scratch:
-        fill_scratch_folder(Path(scratch))
+        fill_scratch_folder(Path(scratch), program)
         os.chdir(scratch)  # Probes write files, which must not land among the student's.
         try:
             yield

@@ -5,7 +5,6 @@ cannot change a mark.
 """
 
 import os
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -13,58 +12,65 @@ from typing import TYPE_CHECKING
 
 from autograder.assignment.course import Limits
 from autograder.common.errors import GraderFault
+from autograder.sandbox.process import is_portable
+from autograder.sandbox.replies import Progress
 from autograder.sandbox.runner import Cause
 
 if TYPE_CHECKING:
     import psutil
 
 POLL_SECONDS = 0.01
+TICK_SECONDS = 0.015  # How often a busy worker reports.
 MEGABYTE = 1 << 20
 MOST_THREADS, MOST_FILES = 32, 200
-# Once a submission has hung, one call gets this share of the limits: still many times what
+# Once a part has hung, one call gets this share of the limits: still many times what
 # a correct call needs, and it keeps a submission that hangs everywhere cheap.
 IMPATIENT_SHARE = 0.04
 _SHORTEST_CALL = 0.08  # Seconds; however low a course sets its limit.
 _STARVED_SECONDS = 600
+_QUIET_REPORTS, _NO_CPU = 6, 0.002  # Windows counts CPU time in steps of 16 ms.
 
 
 class Meter:
-    def __init__(self, pid: int, scratch: Path, limits: Limits, allowance: float, impatient: bool):
+    def __init__(self, pid: int, scratch: Path, limits: Limits, allowance: float) -> None:
         import psutil  # Most requests are answered before any measuring is needed.
 
         self._gone = psutil.Error
-        self._scratch, self._limits = scratch, limits
-        share = max(IMPATIENT_SHARE, _SHORTEST_CALL / limits.cpu_seconds) if impatient else 1
-        self._share = allowance * share
-        self._allowance = allowance
+        self._scratch, self._limits, self._allowance = scratch, limits, allowance
         self._began = time.monotonic()
         self._first_cpu = self._cpu = self._cpu_at_move = self._idle = self._idle_at_move = 0.0
+        self._own_cpu: list[float] = []  # The worker's own count, at each of its reports.
         self._has_moved = self._seemed_stuck = False
         self._process = None
         with suppress(psutil.Error):
             self._process = psutil.Process(pid)
-            self._first_cpu = self._cpu = self._cpu_at_move = _cpu_time(self._process)
+            self._first_cpu = _cpu_time(self._process)
 
     @property
     def spent(self) -> float:
-        return self._cpu - self._first_cpu + self._idle
+        return self._cpu + self._idle
 
-    def note_move(self) -> None:
-        """The worker has gone on to another call of the student's code."""
-        self._has_moved = True
+    def note(self, progress: Progress) -> None:
+        self._has_moved |= progress.has_moved
+        self._own_cpu.append(progress.cpu)
+        # Only Linux says whether a process is asleep or is being starved of CPU. Elsewhere the
+        # sign is a worker that gets time to report, while its code has not moved or used any.
+        recent = self._own_cpu[-_QUIET_REPORTS:]
+        is_quiet = len(recent) == _QUIET_REPORTS and recent[-1] - recent[0] < _NO_CPU
+        if is_portable() and progress.is_still and is_quiet:
+            self._idle += TICK_SECONDS
 
-    def exceeded(self) -> Cause | None:
+    def exceeded(self, is_impatient: bool) -> Cause | None:
         with suppress(self._gone):  # If it has just ended, the runner is about to see that.
             if self._process is not None:
                 with self._process.oneshot():
-                    return self._measure(self._process)
+                    return self._measure(self._process) or self._stuck_in_one_call(is_impatient)
         return None
 
     def _measure(self, process: "psutil.Process") -> Cause | None:
-        limits, cpu = self._limits, _cpu_time(process)
-        # Elsewhere a waiting process is still called "running", so standing still must do.
-        is_asleep = sys.platform != "linux" or process.status() in ("sleeping", "stopped")
-        if cpu == self._cpu and is_asleep:
+        limits, cpu = self._limits, _cpu_time(process) - self._first_cpu
+        cpu = max(cpu, self._own_cpu[-1] - self._own_cpu[0] if self._own_cpu else 0)
+        if not is_portable() and cpu == self._cpu and process.status() == "sleeping":
             self._idle += POLL_SECONDS
         self._cpu = cpu
         if process.memory_info().rss > (limits.memory_mb + 64) * MEGABYTE:
@@ -73,19 +79,21 @@ class Meter:
             return "threads"
         if is_overfull(self._scratch, limits):
             return "files"
-        if cpu - self._first_cpu > limits.cpu_seconds * self._allowance:
+        if cpu > limits.cpu_seconds * self._allowance:
             return "cpu"
         if self._idle > limits.wait_seconds * self._allowance:
             return "waiting"
         if time.monotonic() - self._began > _STARVED_SECONDS * self._allowance:
             raise GraderFault("the machine gave the worker too little time to finish")
-        return self._stuck_in_one_call()
+        return None
 
-    def _stuck_in_one_call(self) -> Cause | None:
+    def _stuck_in_one_call(self, is_impatient: bool) -> Cause | None:
+        share = max(IMPATIENT_SHARE, _SHORTEST_CALL / self._limits.cpu_seconds)
+        share = self._allowance * (share if is_impatient else 1)
         if self._has_moved:
             self._cpu_at_move, self._idle_at_move, self._has_moved = self._cpu, self._idle, False
-        is_busy = self._cpu - self._cpu_at_move > self._limits.cpu_seconds * self._share
-        is_idle = self._idle - self._idle_at_move > self._limits.wait_seconds * self._share * 0.6
+        is_busy = self._cpu - self._cpu_at_move > self._limits.cpu_seconds * share
+        is_idle = self._idle - self._idle_at_move > self._limits.wait_seconds * share * 0.6
         # Twice running: if the grader was held up, word of a move may still be unread.
         is_certain = self._seemed_stuck and (is_busy or is_idle)
         self._seemed_stuck = is_busy or is_idle

@@ -59,6 +59,9 @@ def _interpreter(role: str, **options: Any) -> "subprocess.Popen[bytes]":
     # On Windows a virtual environment's python.exe is a launcher, which we could not measure.
     python = getattr(sys, "_base_executable", sys.executable)
     command = [python, "-S", "-s", str(Path(__file__).parent / "worker" / "boot.py"), role]
+    # In a group of its own, so that Ctrl-C reaches only us and is not taken for a crash.
+    group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    options |= {"creationflags": group} if group else {"start_new_session": True}
     return subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL, **options)
 
 
@@ -70,9 +73,7 @@ class _ForkServer:
         self._owner = os.getpid()
         self._control, theirs = socket.socketpair()
         with theirs:
-            self._process = _interpreter(
-                "forkserver", stdin=theirs, stdout=subprocess.DEVNULL, start_new_session=True
-            )
+            self._process = _interpreter("forkserver", stdin=theirs, stdout=subprocess.DEVNULL)
 
     @classmethod
     def shared(cls) -> "_ForkServer":

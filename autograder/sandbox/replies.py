@@ -16,6 +16,7 @@ class Raised:
     places: list[Place] = field(compare=False)  # The lines that led to it, innermost last.
     slip: tuple[str, str] | None
     doing: str
+    is_missing_resource: bool = False  # A package, a file, or a name that this Python lacks.
     # The exception itself, when the code ran in this process.
     original: BaseException | None = field(default=None, compare=False)
 
@@ -36,6 +37,9 @@ class Progress:
     doing: str = ""
     printed: int = 0
     asked: int = 0
+    has_moved: bool = False  # It has gone on to another call of the student's code.
+    is_still: bool = False  # It is at the same instruction as before.
+    cpu: float = 0  # By its own count, for systems that do not tell us.
 
     def update(self, message: dict[str, Any]) -> None:
         if "importing" in message:
@@ -44,6 +48,8 @@ class Progress:
             self.places = [place(pair) for pair in message["at"]]
             self.case, self.doing = int(message["case"]), str(message["doing"])[:500]
             self.printed, self.asked = int(message["printed"]), int(message["asked"])
+            self.has_moved, self.is_still = bool(message["moved"]), bool(message["still"])
+            self.cpu = float(message["cpu"])
 
 
 def place(pair: Any) -> Place:
@@ -61,6 +67,7 @@ def revive(value: dict[str, Any]) -> Any:
         [place(pair) for pair in raised["places"]],
         (str(raised["slip"][0]), str(raised["slip"][1])[:200]) if raised["slip"] else None,
         str(raised["doing"])[:500],
+        bool(raised["missing_resource"]),
     )
 
 

@@ -3,6 +3,7 @@
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -40,7 +41,7 @@ class Incidents:
     protections: list[str] | None = None  # None until some code has run.
     refused: dict[str, None] = field(default_factory=dict)  # What the code tried to do.
     left_out: dict[Place, Raised | Stopped] = field(default_factory=dict)  # Failed on import.
-    out_of_time: bool = False
+    out_of_time: set[str] = field(default_factory=set)  # The parts that used up their time.
 
 
 class Runner(ABC):
@@ -55,10 +56,11 @@ class Runner(ABC):
 
     @abstractmethod
     def isolated(self) -> "Runner":
-        """A Runner whose code can pass nothing to this one's, but shares its time budget."""
+        """A Runner whose code can pass nothing to this one's."""
 
     @abstractmethod
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Forget all that the code has done. A later request starts afresh."""
 
     def __enter__(self: _Runner) -> _Runner:
         return self
@@ -67,7 +69,12 @@ class Runner(ABC):
         self.close()
 
 
-def fill_scratch_folder(folder: Path) -> None:
+def fill_scratch_folder(folder: Path, program: Program) -> None:
     """Make it look like a student's folder, for code that finds cards.txt through __file__."""
     (folder / "blackjack").mkdir()
     shutil.copyfile(CARDS, folder / CARDS.name)
+    for name, data in program.data.items():
+        with suppress(OSError, ValueError):  # This system cannot have a file of that name.
+            if (path := (folder / name).resolve()).is_relative_to(folder.resolve()):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)

@@ -4,12 +4,12 @@ import marshal
 import shutil
 import tempfile
 import time
-from dataclasses import dataclass, field
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 from autograder.assignment.course import Limits
-from autograder.assignment.parts import HOME_OF
+from autograder.assignment.parts import HOME_OF, with_upstream
 from autograder.common.errors import GraderFault
 from autograder.sandbox.meter import MEGABYTE, POLL_SECONDS, Meter, has_ended
 from autograder.sandbox.probes import Probe
@@ -23,20 +23,18 @@ _START_SECONDS = 120
 _KILLED = -9
 
 
-@dataclass
-class _Budget:
-    """Shared by all of one submission's workers."""
-
-    spent_seconds: float = 0
-    has_hung: bool = False
-    # Top-level statements that hang or exit, each with its module's source.
-    skipped: set[tuple[Place, str]] = field(default_factory=set)
+_ON_IMPORT = "(on import)"  # Time spent there is counted apart from any part's.
+Skipped = set[tuple[Place, str]]  # Top-level statements that hang or exit, with their sources.
 
 
 class SubprocessRunner(Runner):
-    def __init__(self, limits: Limits, budget: _Budget | None = None) -> None:
+    """Time is counted for each part on its own, so that no part's mark depends on another's."""
+
+    def __init__(self, limits: Limits, skipped: Skipped | None = None) -> None:
         super().__init__()
-        self._limits, self._budget = limits, budget or _Budget()
+        self._limits, self._skipped = limits, set() if skipped is None else skipped
+        self._spent: defaultdict[str, float] = defaultdict(float)
+        self._has_hung: set[str] = set()
         self._process: Process | None = None
         self._loaded: Compiled = {}  # What the worker holds.
         self._probes: dict[Probe[Any], int] = {}  # Those that the worker holds, numbered.
@@ -45,12 +43,15 @@ class SubprocessRunner(Runner):
         self._number = 0
 
     def isolated(self) -> Runner:
-        return SubprocessRunner(self._limits, self._budget)
+        return SubprocessRunner(self._limits, self._skipped)
 
     def run(self, request: Request) -> list[Any]:
         while True:
-            if self._budget.spent_seconds > self._limits.submission_seconds:
-                self.incidents.out_of_time = True
+            if (
+                max(self._spent[request.part], self._spent[_ON_IMPORT])
+                > self._limits.submission_seconds
+            ):
+                self.incidents.out_of_time.add(request.part)
                 raise Stopped("submission", Progress())
             try:
                 return self._run_once(request)
@@ -60,7 +61,7 @@ class SubprocessRunner(Runner):
                 if statement is None or statement in self.incidents.left_out:
                     raise
                 self.incidents.left_out[statement] = stopped
-                self._budget.skipped.add((statement, request.program.sources.get(statement[0], "")))
+                self._skipped.add((statement, request.program.sources.get(statement[0], "")))
 
     def close(self) -> None:
         self._end_worker()
@@ -75,7 +76,7 @@ class SubprocessRunner(Runner):
             shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _run_once(self, request: Request) -> list[Any]:
-        process = self._process or self._start()
+        process = self._process or self._start(request.program)
         self._number += 1
         message = {"number": self._number, "part": request.part, "cases": request.cases}
         if self._loaded is not request.program.compiled:
@@ -87,7 +88,7 @@ class SubprocessRunner(Runner):
         _send(process, message | {"probe": self._probes[request.probe]})
         progress = Progress()
         try:
-            results = self._wait(process, progress, request.allowance)
+            results = self._wait(process, progress, request)
         except BaseException:
             self.close()
             raise
@@ -102,15 +103,15 @@ class SubprocessRunner(Runner):
 
     def _runnable(self, program: Program) -> Compiled:
         compiled = dict(program.compiled)
-        for (module, line), source in self._budget.skipped:
+        for (module, line), source in self._skipped:
             if program.sources.get(module) == source:
                 compiled[module] = [s for s in compiled[module] or () if s[0] != line]
         return compiled
 
-    def _start(self) -> Process:
+    def _start(self, program: Program) -> Process:
         try:
             self._scratch = Path(tempfile.mkdtemp(prefix="cardlab-"))
-            fill_scratch_folder(self._scratch)
+            fill_scratch_folder(self._scratch, program)
         except OSError as error:
             raise GraderFault(f"a scratch folder could not be made: {error}") from None
         try:
@@ -134,9 +135,13 @@ class SubprocessRunner(Runner):
         self._unread.clear()
         return process
 
-    def _wait(self, process: Process, progress: Progress, allowance: float) -> Any:
+    def _wait(self, process: Process, progress: Progress, request: Request) -> Any:
+        # A hang in an earlier part is likely to recur here, and `grade` will try again without it.
+        has_hung = bool(self._has_hung) and not self._has_hung.isdisjoint(
+            with_upstream(request.part)
+        )
         meter: Meter | None = None
-        next_poll = time.monotonic() + POLL_SECONDS * (1 if self._budget.has_hung else 5)
+        next_poll = time.monotonic() + POLL_SECONDS * (1 if has_hung else 5)
         cause: Cause | None = None
         while cause is None:
             data = process.receive(POLL_SECONDS)
@@ -146,24 +151,24 @@ class SubprocessRunner(Runner):
             try:
                 for message in self._messages(data or b""):
                     if message.get("number") == self._number:
-                        self._budget.spent_seconds += meter.spent if meter else 0
+                        self._spent[request.part] += meter.spent if meter else 0
                         return message["reply"]
                     self._note(message, progress)
-                    if meter and message.get("moved"):
-                        meter.note_move()
+                    if meter and "at" in message:
+                        meter.note(progress)
             except MALFORMED:
                 cause = "garbled"
                 self.incidents.refused["write to the grader's own channel"] = None
             if cause is None and time.monotonic() >= next_poll:
                 next_poll = time.monotonic() + POLL_SECONDS
-                meter = meter or Meter(
-                    process.pid, self._scratch, self._limits, allowance, self._budget.has_hung
-                )
-                too_loud = progress.printed > self._limits.output_mb * allowance * MEGABYTE
-                cause = "output" if too_loud else meter.exceeded()
-        if meter:
-            self._budget.spent_seconds += meter.spent + 2 * POLL_SECONDS
-        self._budget.has_hung |= cause in ("cpu", "waiting", "output")
+                meter = meter or Meter(process.pid, self._scratch, self._limits, request.allowance)
+                too_loud = progress.printed > self._limits.output_mb * request.allowance * MEGABYTE
+                is_impatient = _ON_IMPORT in self._has_hung if progress.importing else has_hung
+                cause = "output" if too_loud else meter.exceeded(is_impatient)
+        account = _ON_IMPORT if progress.importing else request.part
+        self._spent[account] += meter.spent + 2 * POLL_SECONDS if meter else 0
+        if cause in ("cpu", "waiting", "output", "memory"):
+            self._has_hung.add(account)
         raise Stopped(cause, progress)
 
     def _cause_of_exit(self, process: Process) -> Cause:

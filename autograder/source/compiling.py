@@ -25,14 +25,14 @@ def compile_module(name: str, source: str) -> list[Statement] | SyntaxError:
 
 
 def compile_statements(name: str, body: list[ast.stmt]) -> list[Statement] | SyntaxError:
-    statements, flags = [], 0
+    # Annotations are not evaluated, as in Python 3.14, where `other: Deck` works inside Deck.
+    statements, flags = [], __future__.annotations.compiler_flag
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             for node in body:
                 alone = ast.Module([node], [])
                 code = compile(alone, file_name(name), "exec", flags, True, optimize=0)
-                flags |= code.co_flags & __future__.annotations.compiler_flag
                 statements.append((node.lineno, _may_be_slow(node), code))
     except SyntaxError as error:
         return error.with_traceback(None)

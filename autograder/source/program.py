@@ -17,7 +17,9 @@ STUDENT_INIT = "_student_init"  # Where a worker looks for the student's own __i
 
 
 def program_of(submission: Submission, course: Course) -> "Program":
-    return Program(submission.modules, given_modules(course.provided), submission.origins)
+    return Program(
+        submission.modules, given_modules(course.provided), submission.origins, data=submission.data
+    )
 
 
 class Program:
@@ -27,9 +29,11 @@ class Program:
         given: dict[str, str],
         origins: dict[str, str] | None = None,
         constants: dict[str, int] | None = None,
+        data: dict[str, bytes] | None = None,
     ) -> None:
         self._modules, self._given = modules, given
         self._origins, self._constants = origins or {}, constants or {}
+        self.data = data or {}
         self.sources = _in_use(modules, given)
 
     @cached_property
@@ -49,10 +53,10 @@ class Program:
         kept = {part, *PARTS[part].needs}
         modules = {n: text for n, text in self._modules.items() if n in kept or n not in PARTS}
         given = {n: text for n, text in self._given.items() if n in kept or n == "__init__"}
-        return Program(modules, given, self._origins, values)
+        return Program(modules, given, self._origins, values, self.data)
 
     def with_modules(self, replacements: dict[str, str]) -> "Program":
-        return Program(self._modules | replacements, self._given, self._origins)
+        return Program(self._modules | replacements, self._given, self._origins, data=self.data)
 
     def own_sources(self, part: str) -> dict[str, str]:
         """A part's module, and the student's helper modules."""

@@ -1,5 +1,6 @@
 """Grades hand-ins on every core. Each result is saved as it comes, so a run can be resumed."""
 
+import ctypes
 import gc
 import hashlib
 import json
@@ -16,10 +17,11 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from autograder.assignment.course import Course
 from autograder.assignment.resources import CARDS, OUR_MODULES, PACKAGE
@@ -36,9 +38,26 @@ from autograder.source.program import program_of
 from autograder.staff.cases import hidden_cases
 from autograder.staff.grading.follow_through import grade_submission
 from autograder.staff.intake import HandIn
+from autograder.staff.marks.history import code_checksum
 from autograder.staff.reports.pages import code_page
+from autograder.staff.reports.publish import saved_state
 from autograder.submission import Submission
 
+_SAFE_TO_OPEN = (
+    ".pdf",
+    ".docx",
+    ".doc",
+    ".odt",
+    ".rtf",
+    ".pages",
+    ".pptx",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".heic",
+    ".gif",
+    ".webp",
+)
 _MOST_JOBS = 61  # Windows' limit for a process pool.
 
 
@@ -56,14 +75,6 @@ def page_name(student: str) -> str:
     return f"{re.sub('[^A-Za-z0-9]+', '-', student).strip('-')[:40] or 'student'}-{digest}"
 
 
-def saved_state(out: Path, page: str) -> dict[str, Any]:
-    """What the last run kept for a student: its key, result and modules. Empty if nothing."""
-    try:
-        return dict(json.loads((out / ".cache" / f"{page}.json").read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
-
-
 def grade_all(
     hand_ins: Sequence[HandIn], course: Course, out: Path, jobs: int
 ) -> Generator[Finished, None, None]:
@@ -71,6 +82,8 @@ def grade_all(
     collect_checks()
     hidden_cases(course.seed)
     _grader_fingerprint()
+    if str(PACKAGE.parent) not in sys.path:  # A spawned process must find us, even uninstalled.
+        sys.path.append(str(PACKAGE.parent))
     gc.freeze()  # Or collecting them would copy every page that they lie on.
     waiting = deque(hand_ins)
     with tempfile.TemporaryDirectory(prefix="cardlab-", ignore_cleanup_errors=True) as scratch:
@@ -96,7 +109,8 @@ def _pool_run(
             while waiting and not lost and len(running) < 2 * jobs:
                 hand_in = waiting.popleft()
                 try:
-                    running[pool.submit(_grade_one, hand_in, course, out)] = hand_in
+                    with _ctrl_c_held_back():  # A submit may start a process.
+                        running[pool.submit(_grade_one, hand_in, course, out)] = hand_in
                 except BrokenProcessPool:
                     lost.append(hand_in)
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -111,6 +125,22 @@ def _pool_run(
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A new process inherits this, so Ctrl-C cannot break in while it is still importing."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+    else:
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        if sys.platform == "win32":
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+        else:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
 
 
 def _start_grader(scratch: str) -> None:
@@ -141,10 +171,17 @@ def _grade_one(hand_in: HandIn, course: Course, out: Path) -> Finished:
     code = out / "code" / f"{page}.html"
     if is_fresh or not code.exists():
         write_atomically(code, code_page(result, program_of(submission, course)))
+    for name, data in _documents(submission).items():
+        write_atomically(out / "files" / page / name, data)
     if is_fresh:
-        state = {"key": None if has_error(result) else key, "modules": submission.modules}
-        write_atomically(out / ".cache" / f"{page}.json", json.dumps({**state, "result": result}))
-    return Finished(_described(result, hand_in, submission.has_parts), is_fresh)
+        state = {
+            "key": None if has_error(result) else key,
+            "modules": submission.modules,
+            "experiment": submission.experiment,
+            "result": result,
+        }
+        write_atomically(out / ".cache" / f"{page}.json", json.dumps(state))
+    return Finished(_described(result, hand_in, submission, submission.has_parts), is_fresh)
 
 
 def _our_failure(hand_in: HandIn, course: Course, reason: str) -> Finished:
@@ -152,10 +189,10 @@ def _our_failure(hand_in: HandIn, course: Course, reason: str) -> Finished:
     verdicts = dict.fromkeys(assigned_checks(course), Verdict("error", OurFault(reason)))
     scores = score_parts(course, course.assigned, verdicts)
     result = render(nothing, course, program_of(nothing, course), scores, Incidents())
-    return Finished(_described(result, hand_in, has_work=True), True)
+    return Finished(_described(result, hand_in, nothing, has_work=True), True)
 
 
-def _described(result: Result, hand_in: HandIn, has_work: bool) -> Result:
+def _described(result: Result, hand_in: HandIn, submission: Submission, has_work: bool) -> Result:
     return {
         **result,
         "name": hand_in.name,
@@ -163,8 +200,23 @@ def _described(result: Result, hand_in: HandIn, has_work: bool) -> Result:
         "submitted": hand_in.submitted.isoformat() if hand_in.submitted else None,
         "marked_late": hand_in.marked_late,
         "has_work": has_work,
+        "ids": hand_in.ids,
+        "code_checksum": code_checksum(submission.modules),
+        "documents": list(_documents(submission)),
         "page": page_name(hand_in.student),
     }
+
+
+def _documents(submission: Submission) -> dict[str, bytes]:
+    """Under safe names. A web page becomes text, so that opening it runs nothing."""
+    named = {}
+    for path, data in submission.documents.items():
+        stem, suffix = os.path.splitext(path.rpartition("/")[2].lower())
+        named[
+            page_name(stem if "/" not in path else path)
+            + (suffix if suffix in _SAFE_TO_OPEN else ".txt")
+        ] = data
+    return named
 
 
 def _key(submission: Submission, course: Course) -> str:

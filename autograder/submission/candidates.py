@@ -11,7 +11,9 @@ from autograder.submission.notebook import Cell
 
 LONGEST_SOURCE = 256_000
 _PYTHON_FILE = re.compile(r"(.+?)((?:\.py)+(?: ?\(\d+\)|-\d+)?(?:\.txt)?|\.txt)", re.IGNORECASE)
-_COPY_MARK = re.compile(r"(?: ?\(\d+\)|[-_ ]\d+|-[0-9a-f-]{36}|[-_ ]+copy)+$", re.IGNORECASE)
+_COPY_MARK = re.compile(
+    r"(?: ?\(\d+\)|[-_ ]\d+|-[0-9a-f-]{36}|[-_ ]+copy\d*)+$|^copy of ", re.IGNORECASE
+)
 _PART_BY_LETTERS = {name.replace("_", ""): name for name in PARTS}
 
 
@@ -22,6 +24,7 @@ class Candidate(NamedTuple):
     cell: int = 0  # Its number in a notebook; 0 for a file.
     note: str = ""
     by_content: bool = False  # Only what it defines says which part it is.
+    run_order: int = 0
 
     @property
     def label(self) -> str:
@@ -50,7 +53,10 @@ def from_file(path: str, data: bytes) -> Candidate | None:
 
 
 def from_cells(path: str, cells: list[Cell]) -> list[Candidate]:
-    return [Candidate(cell.module or "", cell.source, path, cell.number) for cell in cells]
+    return [
+        Candidate(cell.module or "", cell.source, path, cell.number, run_order=cell.run_order)
+        for cell in cells
+    ]
 
 
 def by_content(spare: list[Candidate], part: str) -> list[Candidate]:

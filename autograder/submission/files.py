@@ -1,23 +1,22 @@
 """Reads a hand-in's files into memory, within limits. Nothing is extracted or changed."""
 
-import io
 import os
 import posixpath
 import re
-import stat
-import zipfile
-import zlib
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from autograder.submission import members
+from autograder.submission.members import Allowance, Member, Refused, Unreadable, copied
+
 MOST_FILES = 20_000
-MOST_BYTES = 100 << 20  # Of the files that we read, after unpacking.
+MOST_BYTES = 100 << 20  # Of code, notebooks and text, after unpacking.
+MOST_OTHER_BYTES = 50 << 20  # Past this, documents and data files are named but not read.
 MOST_NESTING = 3
 
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-_READ = (".py", ".ipynb", ".md", ".txt", ".zip", ".json")
+_WORK = (".py", ".ipynb", ".md", ".txt")
 _CLUTTER = {
     "__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini",
 }  # fmt: skip
@@ -32,22 +31,8 @@ _MARKERS = {
 }
 
 
-class Refused(Exception):
-    """This hand-in is not safe to read. The message says why."""
-
-
 def is_clutter(name: str) -> bool:
     return name in _CLUTTER or (name.startswith((".", "~$")) and name not in (".", ".."))
-
-
-def member_name(member: zipfile.ZipInfo) -> str:
-    name = member.filename
-    if not member.flag_bits & 0x800:  # macOS writes UTF-8 without saying so.
-        try:
-            name = name.encode("cp437").decode("utf-8")
-        except UnicodeError:
-            name = member.filename
-    return name.replace("\\", "/")
 
 
 def escapes(name: str) -> bool:
@@ -55,12 +40,15 @@ def escapes(name: str) -> bool:
 
 
 class Files:
-    """Maps each path within the hand-in to its bytes; None for a kind that we do not read."""
+    """Maps each path within the hand-in to its bytes, or to None if it was not read."""
 
     def __init__(self) -> None:
         self.content: dict[str, bytes | None] = {}
         self.problems: list[str] = []
-        self._count = self._bytes = 0
+        self._count = Allowance(MOST_FILES, f"it holds more than {MOST_FILES:,} files")
+        self._work = Allowance(MOST_BYTES, f"its files come to more than {MOST_BYTES >> 20} MB")
+        self._others = Allowance(MOST_OTHER_BYTES, "")
+        self._archives = members.archive_allowance()
 
     def add_path(self, path: Path, name: str = "", root: Path | None = None) -> None:
         """Add a file or a folder. Links may not lead out of `root`."""
@@ -71,98 +59,70 @@ class Files:
             if path.is_dir():
                 self._add_folder(path, name, root)
             elif path.is_file():
-                self._add(name or path.name, lambda: path.open("rb"), 0)
+                self._add(name or path.name, lambda: path.open("rb"), 0, path.stat().st_size)
         except (OSError, RuntimeError) as error:
             self.problems.append(f"{name or path.name} could not be read: {_reason(error)}")
 
-    def add_members(
-        self, archive: zipfile.ZipFile, members: list[tuple[str, zipfile.ZipInfo]], depth: int = 0
-    ) -> None:
+    def add_members(self, named: list[tuple[str, Member]], depth: int = 0) -> None:
         """Add members of an archive, each under the name paired with it."""
-        self._counted(len(members))
         marked = tuple(
             name.removesuffix(marker) + (f"{inner}/" if inner else "")
-            for name, _ in members
+            for name, _ in named
             for marker, skipped in _MARKERS.items()
             if f"/{name}".endswith(f"/{marker}")
             for inner in skipped
         )
-        for name, member in members:
-            if escapes(member_name(member)):
-                raise Refused(f"the path {member_name(member)} leads out of its archive")
-            if member.is_dir() or name.startswith(marked) or any(map(is_clutter, name.split("/"))):
+        for name, member in named:
+            if escapes(member.path):
+                raise Refused(f"the path {member.path} leads out of its archive")
+            if member.is_folder or name.startswith(marked) or any(map(is_clutter, name.split("/"))):
                 continue
-            opener = partial(archive.open, member)
+            self._count.spend(1)
             try:
-                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    # Python unpacks the other methods without any bound on memory.
-                    raise ValueError("zip it again with ordinary (deflate) compression")
-                if stat.S_ISLNK(member.external_attr >> 16):
-                    with opener() as link:
-                        _check_link(member_name(member), link.read(4096).decode("utf-8", "replace"))
+                if member.link:
+                    _check_link(member.path, member.link())
                 else:
-                    self._add(name, opener, depth, member.file_size)
-            except ZIP_ERRORS as error:
+                    self._add(name, member.open, depth, member.size)
+            except members.ERRORS as error:
                 self.problems.append(f"{name} could not be unpacked: {_reason(error)}")
 
     def _add_folder(self, folder: Path, name: str, root: Path) -> None:
-        names = sorted(os.listdir(folder))
+        names = sorted(entry for entry in os.listdir(folder) if not is_clutter(entry))
         if name and folder.is_symlink():
             return
         for marker, skipped in _MARKERS.items():
             if marker.partition("/")[0] in names and (folder / marker).is_file():
                 names = [entry for entry in names if {entry, ""}.isdisjoint(skipped)]
-        self._counted(len(names))
+        self._count.spend(len(names))
         for entry in names:
-            if not is_clutter(entry):
-                self.add_path(folder / entry, f"{name}/{entry}".lstrip("/"), root)
+            self.add_path(folder / entry, f"{name}/{entry}".lstrip("/"), root)
 
     def _add(self, name: str, opener: Callable[[], IO[bytes]], depth: int, size: int = 0) -> None:
         while name in self.content:
             name = f"again/{name}"
-        if not name.lower().endswith(_READ):
-            self.content[name] = None
+        if name.lower().endswith(members.SUFFIXES):
+            self._add_archive(name, opener, depth + 1)
             return
-        room = MOST_BYTES - self._bytes
-        if size <= room:
+        self.content[name] = None
+        if name.lower().endswith(_WORK):
+            self._work.spend(size if size > self._work.left else 0)  # Refuse it without reading.
             with opener() as file:
-                data = b"".join(_chunks(file, room))
-            size = len(data)
-        if size > room:
-            raise Refused(f"its files come to more than {MOST_BYTES >> 20} MB")
-        self._bytes += size
-        if name.lower().endswith(".zip"):
-            self._add_archive(name, data, depth + 1)
-        else:
-            self.content[name] = data
+                self.content[name] = copied(file, self._work).read()
+        elif size <= self._others.left:
+            with suppress(Refused), opener() as file:
+                self.content[name] = copied(file, self._others).read()
 
-    def _add_archive(self, name: str, data: bytes, depth: int) -> None:
+    def _add_archive(self, name: str, opener: Callable[[], IO[bytes]], depth: int) -> None:
         if depth > MOST_NESTING:
-            raise Refused(f"it has zips nested more than {MOST_NESTING} deep")
-        if data.count(b"PK\1\2") > MOST_FILES:  # Opening it would read all those entries.
-            self._counted(MOST_FILES + 1)
+            raise Refused(f"it has archives nested more than {MOST_NESTING} deep")
         try:
-            archive = zipfile.ZipFile(io.BytesIO(data))
-        except ZIP_ERRORS:
+            with opener() as file:
+                found = members.members_of(copied(file, self._archives), self._archives)
+        except Unreadable as reason:
             self.content[name] = None
-            self.problems.append(f"{name} is damaged, or is not a zip")
+            self.problems.append(f"{name} {reason}")
             return
-        members = [(f"{name}/{member_name(member)}", member) for member in archive.infolist()]
-        self.add_members(archive, members, depth)
-
-    def _counted(self, more: int) -> None:
-        self._count += more
-        if self._count > MOST_FILES:
-            raise Refused(f"it holds more than {MOST_FILES:,} files")
-
-
-def _chunks(file: IO[bytes], room: int) -> list[bytes]:
-    """Read to the end, or until there is clearly no room."""
-    chunks = []
-    while room >= 0 and (chunk := file.read(1 << 18)):
-        chunks.append(chunk)
-        room -= len(chunk)
-    return chunks
+        self.add_members([(f"{name}/{member.path}", member) for member in found], depth)
 
 
 def _check_link(name: str, target: str) -> None:

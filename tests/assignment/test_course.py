@@ -117,3 +117,8 @@ def test_an_extension_for_a_shared_name_is_refused(cardlab, tmp_path, small_cour
     names = [f"{n}-9 - Bo Marsh - Mar 8, 2026 905 PM - work.zip" for n in (1, 2)]
     written(tmp_path / "class", dict.fromkeys(names, work_zip()))
     assert "fits 1, 2. Use an id." in cardlab("grade", "class", "--out", "out", expect=2)
+
+
+def test_settings_and_parts_in_any_letter_case():
+    text = "Title = 'X'\n[Parts]\nAssigned = ['Card']\n[POINTS]\nCard = 3"
+    assert parse_course(text, "x") == parse_course(text.lower().replace("x", "X"), "x")

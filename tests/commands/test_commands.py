@@ -130,3 +130,22 @@ def test_submit_zips_just_the_work(cardlab, tmp_path):
     assert all(name in printed for name in expected)
     assert "No written answer yet for: 1, 3, 4." in printed
     assert json.loads(cardlab("check", "submission.zip", "--json", expect=1))["score"] == 24
+
+
+def test_submit_grades_its_zip_and_warns(cardlab, tmp_path):
+    files = module_files(STARTERS | {"card": REFERENCE["card"], "stack": "class Stack(:"})
+    files |= notebook_files(changed("card", "return self._rank", "return 1"), {3: "It differs."})
+    printed = cardlab("submit", written(tmp_path, files))
+    assert "card             [##########]  10/10   done" in printed
+    assert "Answer 3, 2 words: It differs." in printed
+    assert "Warning: stack has a syntax error" in printed
+    assert "Warning: card: blackjack/card.py was graded, and differs from lab.ipynb" in printed
+
+
+def test_check_says_when_the_zip_is_out_of_date(cardlab, tmp_path, small_course):
+    cardlab("submit", written(tmp_path, module_files(SATTOLO)))
+    assert "submission.zip" not in cardlab("check", expect=1)
+    written(tmp_path, module_files() | {"answers.md": "## 1\nNew"})
+    printed = cardlab("check")
+    assert "submission.zip has an older version of twentyone, the written answers" in printed
+    assert "All checks pass. But read the notes above." in printed

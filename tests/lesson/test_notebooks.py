@@ -6,22 +6,22 @@ from nbclient import NotebookClient
 
 from autograder.assignment.parts import PARTS
 from corpus import REFERENCE, STARTERS
-from support import FULL_MARKS, changed, module_files, notebook_files, written
+from support import FULL_MARKS, changed, module_files, notebook, notebook_files, written
 
 pytestmark = pytest.mark.slow
 
 
 def executed(folder, name=None, cells=()):
     if name:
-        notebook = nbformat.read(folder / name, 4)
-        nbformat.validate(notebook)
+        book = nbformat.read(folder / name, 4)
+        nbformat.validate(book)
     else:
         sources = ["from autograder.lesson import check", *cells]
-        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+        book = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": str(folder)}}).execute()
+    NotebookClient(book, timeout=300, resources={"metadata": {"path": str(folder)}}).execute()
     assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+    return [cell for cell in book.cells if cell.cell_type == "code"]
 
 
 def printed(cell):
@@ -78,3 +78,20 @@ def test_work_in_both_forms_is_pointed_out(tmp_path):
     written(tmp_path, module_files())
     cells = executed(tmp_path, cells=["%%part card\nclass Card: pass", "check('card')"])
     assert "the file is what would be graded" in printed(cells[-1])
+
+
+@pytest.mark.parametrize("is_saved", [True, False])
+def test_check_says_when_the_saved_notebook_differs(tmp_path, is_saved):
+    cell = f"# Ada Quill\n%%part card\n{REFERENCE['card']}"
+    written(tmp_path, {"lab.ipynb": notebook(cell if is_saved else cell.replace("= value", "= 1"))})
+    cells = executed(tmp_path, cells=[cell, "check('card')"])
+    assert shown(cells, "text/plain") == ["10.0"]
+    assert ("is NOT what you would hand in" in printed(cells[-1])) != is_saved
+
+
+def test_trial_lines_that_never_end_hold_up_no_other_cell(tmp_path):
+    card = f"%%part card\n{REFERENCE['card']}\nwhile True: pass\n"
+    scoring = f"%%part scoring\n{REFERENCE['scoring']}"
+    cells = executed(tmp_path, cells=[card, scoring, "get_score([Card(9, 0)])"])
+    assert "while True: pass\n  did not finish, so it was stopped" in printed(cells[1])
+    assert (printed(cells[2]), shown(cells, "text/plain")) == ("", ["9"])

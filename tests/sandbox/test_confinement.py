@@ -49,6 +49,7 @@ def listener():
         ("os.remove({decoy!r})", "change"),
         ("__import__('socket').create_connection(('127.0.0.1', {port}))", "use the network"),
         ("__import__('subprocess').run([__import__('sys').executable, '-V'])", "start a program"),
+        ("__import__('sqlite3').connect({decoy!r} + '.db')", "open a database"),
         ("os.kill(os.getpid(), 0)", "signal a process"),
     ],
     ids=lambda value: value[:24],

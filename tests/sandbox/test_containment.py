@@ -1,6 +1,7 @@
 """Hand-ins that hang, lose marks or cheat elsewhere, on both routes to a worker."""
 
 import sys
+import threading
 import time
 
 import psutil
@@ -12,7 +13,7 @@ from autograder.feedback.results import checks_of
 from autograder.sandbox import meter, process, subprocess_runner
 from autograder.staff.release.handout import starter
 from corpus import REFERENCE
-from support import FULL_MARKS, QUICK, changed, failures, graded, score_does
+from support import FULL_MARKS, QUICK, changed, failures, graded, score_does, scores
 
 pytestmark = [pytest.mark.usefixtures("either_route"), pytest.mark.slow]
 LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pass"
@@ -179,7 +180,23 @@ def test_time_that_the_machine_withholds_is_not_counted(monkeypatch):
 def test_a_grader_that_is_held_up_does_not_blame_the_worker(monkeypatch):
     """After a hang the limit on one call is short, and many short calls must not add up to it."""
     measure = meter.Meter.exceeded
-    monkeypatch.setattr(meter.Meter, "exceeded", lambda self: time.sleep(0.2) or measure(self))
+    monkeypatch.setattr(meter.Meter, "exceeded", lambda *a: time.sleep(0.2) or measure(*a))
     changes = changed("scoring", "    total = 0\n", "    total = 0 * sum(range(8000))\n")
-    changes["card"] = REFERENCE["card"] + "\nwhile True: pass\n"
-    assert graded(changes, Course(), ["scoring"])["score"] == 12
+    changes |= changed("card", "        self._face_up = value", "        while True: pass")
+    assert scores(graded(changes, Course(), ["card", "scoring"]))["scoring"] == 12
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+def test_a_worker_that_is_given_no_cpu_is_not_taken_for_idle(monkeypatch):
+    measure, paused = meter.Meter.exceeded, []
+
+    def starved(self, *arguments):
+        if not paused and self._process:
+            self._process.suspend()
+            paused.append(threading.Timer(2.5, self._process.resume))
+            paused[0].start()
+        return measure(self, *arguments)
+
+    monkeypatch.setattr(meter.Meter, "exceeded", starved)
+    result = graded(score_does("for _ in range(3 * 10**6): pass"), QUICK, ["scoring"])
+    assert (len(paused), failures(result)) == (1, {})

@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import sysconfig
 import time
 from html.parser import HTMLParser
 
@@ -157,3 +158,37 @@ def test_students_text_stays_text(cardlab, tmp_path, small_course):
     # Nothing is fetched from elsewhere, and every link leads somewhere.
     links = {link.partition("#")[0] for page in pages.values() for link in page.links}
     assert {out / link for link in links} == set(pages) - {out / "index.html"}
+
+
+@posix_only
+@pytest.mark.parametrize("delay", [0.02, 0.1])
+def test_ctrl_c_while_its_processes_are_starting(tmp_path, small_course, delay):
+    written(
+        tmp_path / "class", dict.fromkeys(("a.zip", "b.zip"), work_zip(score_does("while 1: pass")))
+    )
+    grader = subprocess.Popen(
+        [sys.executable, "-m", "autograder", *GRADE, "--jobs", "2"],
+        cwd=tmp_path,
+        env=os.environ | {"CARDLAB_PORTABLE": "1"},
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while len(psutil.Process(grader.pid).children()) < 2:
+        assert grader.poll() is None
+        time.sleep(0.002)
+    time.sleep(delay)
+    os.killpg(grader.pid, signal.SIGINT)
+    assert (grader.communicate(timeout=60)[1].count(b"\n"), grader.returncode) == (1, 130)
+
+
+def test_an_uninstalled_checkout_grades_in_spawned_processes(tmp_path, small_course):
+    written(checkout_copy(tmp_path), {"class/a.zip": work_zip(), "class/b.zip": work_zip()})
+    # With -S, the installed packages are found but the editable install of this one is not.
+    environment = os.environ | {
+        "CARDLAB_PORTABLE": "1",
+        "PYTHONPATH": sysconfig.get_path("purelib"),
+    }
+    command = [sys.executable, "-S", "-m", "autograder", *GRADE]
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
+    assert [result["score"] for result in results_in(tmp_path / "out").values()] == [30, 30]

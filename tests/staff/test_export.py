@@ -2,14 +2,15 @@
 
 import copy
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from autograder.assignment.course import read_settings
 from autograder.staff.reports.publish import Graded, publish
-from support import ROOT, graded, written
+from support import graded, written
 
-SETTINGS = read_settings(ROOT / "tests/staff/nine_parts.toml")._replace(path=None)
+SETTINGS = read_settings(Path(__file__).with_name("nine_parts.toml"))._replace(path=None)
 CANVAS = (
     "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Blackjack (5521),Final Score\r\n"
     "    Points Possible,,,,,10.00,120.00,(read only)\r\n"
@@ -44,7 +45,12 @@ def export(cardlab, tmp_path, perfect):
         results = [
             copy.deepcopy(perfect)
             | {"student": student, "name": name, "source": source, "page": f"p{number}"}
-            | {"submitted": None, "marked_late": False, "has_work": student != "empty"}
+            | {
+                "submitted": None,
+                "marked_late": False,
+                "code_checksum": "",
+                "has_work": student != "empty",
+            }
             for number, (student, name, source) in enumerate(people)
         ]
         results = [r if r["has_work"] else r | {"score": 0} for r in results]
@@ -66,6 +72,17 @@ def export(cardlab, tmp_path, perfect):
         (CANVAS, "utf-8", ("7", "Ada Quill", "moodle")),
         (MOODLE, "utf-8", ("731", "Ada Quill", "moodle")),
         (MOODLE.replace("Participant", "Teilnehmer/in"), "utf-8", ("731", "", "moodle")),
+        (
+            f"Spring term\n\n{MOODLE.lower()}".replace("zo\xeb", "Zo\xeb"),
+            "utf-8",
+            ("731", "Ada Quill", "moodle"),
+        ),
+        (f"Gradebook, 2027\r\n{CANVAS}", "utf-8", ("4102", "quillada", "canvas")),
+        (
+            BLACKBOARD.replace("Username", "Usuario").replace("Last Name", "Apellidos"),
+            "utf-8",
+            ("aquill", "", "blackboard"),
+        ),
         (BLACKBOARD, "utf-16", ("aquill", "", "blackboard")),
         (BLACKBOARD.replace("\t", ","), "utf-8-sig", ("aquill", "", "blackboard")),
         (BRIGHTSPACE, "utf-8", ("5120", "Quill, Ada", "brightspace")),

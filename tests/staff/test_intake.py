@@ -8,7 +8,7 @@ from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.staff.intake import find_hand_ins
 from corpus import REFERENCE
-from support import module_files, work_zip, written
+from support import module_files, tarred, work_zip, written
 
 CARD = REFERENCE["card"].encode()
 OLD = b"class Card: 'old'"
@@ -57,6 +57,52 @@ DOWNLOADS = {
         },
         [("5120", "Ada Quill-Lee", MARCH, False), ("88", "Marsh, Bo", MARCH, False)],
     ),
+    "canvas with odd files": (
+        {
+            "pen\u0303ajose\u0301_1_81_card.py": CARD,
+            "reedbo_2_82_card.py": CARD,
+            "reedbo_2_81_LICENSE": b"",
+            "o'neilcy_3_83_card.py": CARD,
+        },
+        [
+            ("1", "pe\xf1ajos\xe9", None, False),
+            ("2", "reedbo", None, False),
+            ("3", "o'neilcy", None, False),
+        ],
+    ),
+    "blackboard in Spanish": (
+        {
+            "Lab_s_1_intento_2026-03-02-21-05-00_c1.py": CARD,
+            "Lab_s_1_intento_2026-03-02-21-05-00.txt": b"Nombre: Ada Quill (s_1)\r\n\r\n"
+            b"\tOriginal: card.py\r\n\tArchivo: Lab_s_1_intento_2026-03-02-21-05-00_c1.py\r\n",
+        },
+        [("s_1", "Ada Quill", MARCH, False)],
+    ),
+    "brightspace in other forms": (
+        {
+            "1-9 - Ada Quill - 2 March, 2026 905 PM/card.py": CARD,
+            "2-9 - Bo Reed - 20270417 - Mar 2, 2026 9_05 PM - card.py": CARD,
+            "3-9 - csorrel - Cy Sorrel - 2 mars 2026 2105/card.py": CARD,
+            "4-9 - Dee Fox - 2026-03-02 2105 - card.py": CARD,
+        },
+        [
+            (str(n), name, MARCH, False)
+            for n, name in enumerate(("Ada Quill", "Bo Reed", "Cy Sorrel", "Dee Fox"), 1)
+        ],
+    ),
+    "gradescope": (
+        {
+            "submission_5/card.py": CARD,
+            "submission_metadata.yml": b"---\nsubmission_5:\n  :submitters:\n"
+            b"  - {':name': Ada Quill, ':sid': 007}\n...\n"
+            b"  - {':name': Bo Reed, ':email': bo@example.invalid}\n"
+            b"  :created_at: 2026-03-02 22:05:00.000000000 +01:00\n",
+        },
+        [
+            (sid, name, MARCH.replace(tzinfo=timezone.utc), False)
+            for sid, name in (("007", "Ada Quill"), ("bo@example.invalid", "Bo Reed"))
+        ],
+    ),
     "nbgrader": (
         {
             "nbgrader_config.py": b"",
@@ -66,22 +112,27 @@ DOWNLOADS = {
             "submitted/aquill/ps0/cards.py": OLD,
             "submitted/aquill/ps0/timestamp.txt": b"2026-01-01 00:00:00",
         },
-        [("aquill", "", MARCH.replace(tzinfo=timezone.utc), False)],
+        [("aquill", "", MARCH.replace(microsecond=123456, tzinfo=timezone.utc), False)],
     ),
     "folder": (
-        {"ada/card.py": CARD, "Ada2.zip": work_zip(), "bo.v2.zip": work_zip()},
+        {"ada/card.py": CARD, "Ada2.zip": work_zip(), "bo.v2.tar.gz": tarred(module_files())},
         [(name, "", None, False) for name in ("Ada2", "ada", "bo.v2")],
     ),
 }
 
 
-@pytest.mark.parametrize("packing", ["folder", "zip", "wrapped zip", "zip in a folder"])
+@pytest.mark.parametrize("packing", ["folder", "zip", "wrapped zip", "zip in a folder", "tar"])
 @pytest.mark.parametrize("download", DOWNLOADS)
 def test_each_download_is_recognised(tmp_path, download, packing):
     files, expected = DOWNLOADS[download]
     if packing == "wrapped zip":
         files = {f"Week 3/{name}": data for name, data in files.items()}
-    path = written(tmp_path / "in", files if packing == "folder" else {"all.zip": zipped(files)})
+    path = written(
+        tmp_path / "in",
+        files
+        if packing == "folder"
+        else {"all.zip": (tarred if packing == "tar" else zipped)(files)},
+    )
     hand_ins, _ = find_hand_ins(path if "folder" in packing else path / "all.zip")
     assert [(h.student, h.name, h.submitted, h.marked_late) for h in hand_ins] == expected
     assert {hand_in.source for hand_in in hand_ins} == {download.split()[0]}

@@ -6,11 +6,13 @@ import shutil
 
 import pytest
 from nbgrader.api import Gradebook
+from nbgrader.apps import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
 
 from autograder.assignment.course import Course
 from autograder.staff.release.kit import refuse_leaks
 from corpus import REFERENCE
-from support import changed, module_files, results_in, run, written
+from support import FULL_MARKS, changed, module_files, notebook_files, results_in, run, written
 
 pytestmark = pytest.mark.slow
 
@@ -64,14 +66,14 @@ def test_nbgrader_gives_the_same_marks_as_we_do(course, tmp_path):
     )
     run("nbgrader", "autograde", "blackjack", cwd=course)
     run("nbgrader", "generate_feedback", "blackjack", cwd=course)
-    assert "dealer draws on 17" in (course / "feedback/two-slips/blackjack/lab.html").read_text(
-        "utf-8"
-    )
+    assert "stands on every total above 16" in (
+        course / "feedback/two-slips/blackjack/lab.html"
+    ).read_text("utf-8")
 
     run("autograder", "grade", "submitted", "--out", tmp_path / "out", cwd=course)
     ours = {student: result["score"] for student, result in results_in(tmp_path / "out").items()}
     assert exported(course) == ours
-    assert (ours["solved"], ours["untouched"], ours["half"]) == (100, 0, 19)
+    assert (ours["solved"], ours["untouched"], ours["half"]) == (FULL_MARKS, 0, 19)
 
 
 def test_our_marks_go_into_its_gradebook_and_hand_marks_survive(course, cardlab):
@@ -92,7 +94,7 @@ def test_our_marks_go_into_its_gradebook_and_hand_marks_survive(course, cardlab)
         gradebook.db.commit()
     written(work, module_files(changed("twentyone", "(i + 1)", "(i)")))
     grade_and_export()
-    assert exported(course) == {"ada": 100.5}
+    assert exported(course) == {"ada": FULL_MARKS + 0.5}
 
     run("nbgrader", "generate_feedback", "blackjack", cwd=course)
     feedback = course / "feedback/ada/blackjack"
@@ -100,3 +102,54 @@ def test_our_marks_go_into_its_gradebook_and_hand_marks_survive(course, cardlab)
     page = (feedback / "experiment.html").read_text("utf-8")
     assert "&lt;script&gt;alert(1)" in page
     assert 'href="javascript:1' not in page
+
+
+def test_the_whole_route_with_nbgraders_own_commands(course, cardlab, tmp_path):
+    (course / "exchange").mkdir(mode=0o777)
+    (course / "course.toml").write_text(
+        "[deadline]\ndue = 2020-01-01T00:00:00Z\npercent_per_day = 10\nmax_percent = 25"
+    )
+    home = written(tmp_path / "home", {})
+    student = (
+        f"--Exchange.root={course / 'exchange'}",
+        f"--Exchange.cache={home / 'cache'}",
+        "--course=cardlab",
+    )
+    run("nbgrader", "release_assignment", "blackjack", cwd=course)
+    run("nbgrader", "fetch_assignment", "blackjack", *student, cwd=home)
+    book = json.loads(notebook_files(answers={1: "It repeats."})["experiment.ipynb"])
+    outputs = [{"data": {"image/png": "UE5H"}}, {"data": {"text/html": "<script>x</script>"}}]
+    book["cells"].insert(1, {"cell_type": "code", "source": "my_own_plot()", "outputs": outputs})
+    written(home / "blackjack", module_files() | {"experiment.ipynb": json.dumps(book)})
+    run("nbgrader", "submit", "blackjack", *student, cwd=home)
+    run("nbgrader", "collect", "blackjack", cwd=course)
+    (name,) = (path.name for path in (course / "submitted").iterdir())
+    written(course, {"submitted/empty/blackjack/essay.rtf": "x"})
+    cardlab("grade", course, "--out", "out", "--course", course / "course.toml")
+    written(tmp_path, {"out/marks.csv": f"student,comment\n{name},Well argued."})
+    assert "no code could be read (nbgrader exports 0 for these; set override): empty" in cardlab(
+        "export", "out", "--nbgrader", course
+    )
+
+    directory = CourseDirectory(root=str(course))
+    assert NbGraderAPI(directory).get_autograded_students("blackjack") == {name}
+    cells = json.loads((course / f"autograded/{name}/blackjack/experiment.ipynb").read_bytes())[
+        "cells"
+    ]
+    assert (cells[1]["source"], cells[1]["outputs"][0]["data"]) == (
+        ["my_own_plot()"],
+        {"image/png": "UE5H"},
+    )
+    assert "<script>" not in json.dumps(cells)
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
+        grade = gradebook.find_grade("answer_1", "experiment", "blackjack", name)
+        grade.manual_score, grade.needs_manual_grade = 4, False
+        gradebook.db.commit()
+    assert exported(course) == {name: (FULL_MARKS + 4) * 0.75}
+    run("nbgrader", "generate_feedback", "blackjack", cwd=course)
+    run("nbgrader", "release_feedback", "blackjack", cwd=course)
+    assert "Well argued." in (course / f"feedback/{name}/blackjack/lab.html").read_text("utf-8")
+
+    written(course / f"submitted/{name}/blackjack", {"answers.md": "## 1\nSomething else."})
+    cardlab("grade", course, "--out", "out")
+    assert f"so mark it again there: {name}" in cardlab("export", "out", "--nbgrader", course)

@@ -20,8 +20,10 @@ from support import (
     changed,
     graded,
     module_files,
+    notebook,
     notebook_files,
     scores,
+    tarred,
     work_zip,
     written,
 )
@@ -59,6 +61,23 @@ ALL = {name: source.strip() for name, source in REFERENCE.items()}
         {"a.zip": zipped(module_files() | {"pyvenv.cfg": b"", "lib/card.py": b"class Card: 1"})},
         module_files(prefix="lab/") | {"lab/pyvenv.cfg": "", "lab/lib/card.py": WRONG_CARD},
         module_files() | notebook_files(STARTERS),
+        *(
+            {f"a.{kind}": tarred(module_files(prefix="./x/"), f"w:{how}")}
+            for kind, how in (
+                ("tar", ""),
+                ("tgz", "gz"),
+                ("tar.bz2", "bz2"),
+                ("tar.xz", "xz"),
+                ("zip", "gz"),
+            )
+        ),
+        {
+            "a.tar": tarred(
+                {"b.zip": work_zip(), "env/pyvenv.cfg": b"", "env/bin/python": "/usr/bin/python3"},
+                "w",
+            )
+        },
+        {"a.zip": zipped(module_files() | {f".venv/{n}.py": b"" for n in range(20_001)})},
         module_files(STARTERS) | notebook_files(),
         module_files() | {"conftest.py": "1/0", "sitecustomize.py": "1/0", "results.json": "{}"},
     ],
@@ -113,6 +132,28 @@ def test_a_file_beats_a_cell_and_both_are_named(load):
     assert "card.py was graded, and differs from lab.ipynb (cell 4)" in submission.notes[0]
 
 
+@pytest.mark.parametrize(
+    "rival",
+    [
+        {"lab-Copy1.ipynb": notebook(f"%%part card\n{WRONG_CARD}")},
+        {"lab (2).ipynb": notebook(f"%%part card\n{WRONG_CARD}")},
+        {"blackjack/card.py": STARTERS["card"].replace("# TODO", "print(1)  # TODO", 1)},
+        {"blackjack/card.py": STARTERS["card"] + "oops ("},
+    ],
+)
+@pytest.mark.parametrize("above", ["", "# Ada Quill\n\n", "%%time\n"])
+def test_the_work_in_the_notebook_beats_copies_and_stray_lines(load, rival, above):
+    submission = load({"lab.ipynb": notebook(f"{above}%%part card\n{REFERENCE['card']}")} | rival)
+    assert submission.modules["card"] == "\n" * (above.count("\n") + 1) + REFERENCE["card"]
+    assert submission.attention[0].startswith("card: lab.ipynb (cell 1) was graded, and differs")
+
+
+def test_of_two_cells_the_one_that_was_run_last_is_graded(load):
+    cells = (f"%%part card\n{source}" for source in (REFERENCE["card"], WRONG_CARD))
+    submission = load({"lab.ipynb": notebook(*cells, counts=[9, 3])})
+    assert (submission.modules["card"].strip(), len(submission.attention)) == (ALL["card"], 1)
+
+
 def test_everything_in_one_file_is_graded_and_flagged(load):
     lines = "".join(REFERENCE.values()).splitlines(keepends=True)
     kept = [n for n in lines if not n.startswith("from blackjack") or "notation" in n]
@@ -150,8 +191,8 @@ def without_metadata(cells):
 )
 def test_a_mangled_notebook_is_graded_from_its_part_cells(load, mangle):
     cells = mangle(json.loads(notebook_files()["lab.ipynb"])["cells"])
-    notebook = {"cells": cells, "metadata": {"kernelspec": {"name": "conda-env-x"}}}
-    submission = load({"Untitled (3).ipynb": json.dumps(notebook)})
+    book = {"cells": cells, "metadata": {"kernelspec": {"name": "conda-env-x"}}}
+    submission = load({"Untitled (3).ipynb": json.dumps(book)})
     assert (parts_of(submission), submission.attention) == (ALL, [])
 
 
@@ -163,7 +204,8 @@ def test_notebooks_get_the_same_marks_as_modules(load):
 
 
 def test_written_answers_come_from_either_form(load):
-    sheet = "# Mine\n## 1. Title\n\n> The question\n\nOne\n> quoted\n## 3.\nYOUR ANSWER HERE\n"
+    sheet = "# Mine\n## 1. The simple shuffle\n\n> What do you notice?\n\n"
+    sheet += "One\n> quoted\n## 3.\nYOUR ANSWER HERE\n"
     book = json.loads(notebook_files(answers={1: "Other", 2: "Two"})["experiment.ipynb"])
     book["cells"] = without_metadata(book["cells"])
     submission = load(module_files() | {"answers.md": sheet, "x.ipynb": json.dumps(book)})
@@ -180,6 +222,11 @@ def test_written_answers_come_from_either_form(load):
         ({"a.zip": zipped({"../../card.py": b""})}, "leads out of its archive"),
         ({"a.zip": zipped({"/etc/card.py": b""})}, "leads out of its archive"),
         ({"a.zip": zipped({"C:\\card.py": b""})}, "leads out of its archive"),
+        ({"a.tgz": tarred({"../card.py": b""})}, "leads out of its archive"),
+        ({"a.tgz": tarred({"x/card.py": "../../card.py"})}, "leads outside"),
+        ({"a.tgz": tarred(module_files())[:200]}, "a.tgz is damaged"),
+        ({"a.7z": b"7z\xbc\xaf\x27\x1c"}, "7-Zip archive, which cardlab cannot open: unpack it"),
+        ({"a.zip": b"Rar!\x1a\x07"}, "is a RAR archive"),
         ({"card.py": "#" * 300_000}, "over 256 kB"),
     ],
 )
@@ -192,12 +239,14 @@ def test_what_cannot_be_graded_says_what_was_found(load, files, said):
 def test_archives_past_the_limits_are_refused(load, monkeypatch):
     monkeypatch.setattr(reading, "MOST_BYTES", 1 << 20)
     monkeypatch.setattr(reading, "MOST_FILES", 50)
+    monkeypatch.setattr(reading.members, "MOST_ARCHIVE_BYTES", 4 << 20)
     nested = work_zip()
     for _ in range(3):
         nested = zipped({"inner.zip": nested})
     for bomb, said in (
         (zipped({"big.txt": bytes(2 << 20)}), "more than 1 MB"),
         (zipped({str(n): b"" for n in range(51)}), "more than 50 files"),
+        (tarred({"big.bin": bytes(5 << 20)}), "more than 4 MB"),
         (nested, "nested more than 3 deep"),
     ):
         assert said in load({"a.zip": bomb}).attention[0]

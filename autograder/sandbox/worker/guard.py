@@ -24,6 +24,7 @@ _REFUSED = {
     "os.forkpty": "start a process",
     "os.kill": "signal a process",
     "os.killpg": "signal a process",
+    "sqlite3.connect": "open a database",
     "os.link": "make a link",
     "os.symlink": "make a link",
     "resource.setrlimit": "change its limits",
@@ -36,6 +37,8 @@ _CHANGES = {
 }  # fmt: skip
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 _SCREEN_COMMANDS = {"", "cls", "clear", "color", "pause", "chcp"}
+# These write files from C, where no audit event tells us of it.
+_UNWATCHED_MODULES = ("_dbm", "_gdbm", "_tkinter", "readline", "syslog")
 PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 
 
@@ -87,6 +90,9 @@ def install(scratch: str, send: Callable[..., None], allow_ctypes: bool) -> None
         return 1
 
     vars(os)["system"] = system
+    for name in ("mkfifo", "mknod"):
+        vars(os).pop(name, None)
+    sys.modules.update(dict.fromkeys(_UNWATCHED_MODULES))  # type: ignore[arg-type]
     sys.addaudithook(audit)
 
 

@@ -86,18 +86,22 @@ def _report_progress(channel: Channel, lab: Lab) -> None:
     """Tell the runner where slow code is. The runner alone decides when to stop it."""
     main_thread = threading.main_thread().ident or 0
     before: list[FrameType] = []
+    was_at = None
     pause = threading.Event()
     while not pause.wait(TICK_SECONDS):
         if lab.started is None or time.monotonic() - lab.started < TICK_SECONDS:
             continue
         try:
-            now = student_frames(sys._current_frames().get(main_thread))
+            innermost = sys._current_frames()[main_thread]
+            now, position = student_frames(innermost), (innermost, innermost.f_lasti)
             stuck = [frame for frame, earlier in zip(now, before, strict=False) if frame is earlier]
             channel.send(
                 at=[place_of(frame) for frame in (stuck or now)[-5:]],
                 moved=not stuck,
+                still=position == was_at,
+                cpu=time.process_time() - time.thread_time(),
                 **lab.progress(),
             )
-            before = now
+            before, was_at = now, position
         except MemoryError:  # The student's code has it all, and is about to fail for that.
             continue

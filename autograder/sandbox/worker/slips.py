@@ -4,7 +4,7 @@ import re
 import sys
 from collections import Counter
 from contextlib import suppress
-from types import FrameType, FunctionType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from .console import AskedForInput
@@ -41,7 +41,16 @@ def describe(error: BaseException) -> dict[str, Any]:
         "text": text,
         "places": places[-5:],
         "slip": slip,
+        "missing_resource": slip is None and _is_missing_resource(error),
     }
+
+
+def _is_missing_resource(error: BaseException) -> bool:
+    if isinstance(error, ImportError):
+        return bool(error.name) and not str(error.name).startswith(PACKAGE)
+    if isinstance(error, AttributeError) and type(error.obj) is ModuleType:
+        return error.obj.__name__.partition(".")[0] in sys.stdlib_module_names
+    return isinstance(error, FileNotFoundError)
 
 
 def _slip(error: BaseException, text: str, frame: FrameType | None) -> Slip | None:

@@ -9,9 +9,10 @@ from autograder.assignment.course import Course
 from autograder.assignment.resources import DATA, PACKAGE
 from autograder.common.errors import UsageError
 from autograder.common.text_files import write_atomically
+from autograder.grading.check_run import HiddenCases
 from autograder.staff.cases import public_cases
 from autograder.staff.cases.constants import constants
-from autograder.staff.release.handout import starter_files
+from autograder.staff.release.handout import printed_matter, starter_files
 from autograder.submission import load_submission
 
 ASSIGNMENTS = DATA / "assignments"
@@ -19,7 +20,8 @@ ASSIGNMENTS = DATA / "assignments"
 
 def generated() -> dict[Path, bytes]:
     files = {ASSIGNMENTS / name: data for name, data in starter_files(Course(), False).items()}
-    for part, tables in {**public_cases(), "constants": constants()}.items():
+    others: HiddenCases = {"constants": constants(), "questions": printed_matter()}
+    for part, tables in (public_cases() | others).items():
         rows = (f'"{name}":{json.dumps(t, separators=(",", ":"))}' for name, t in tables.items())
         files[TABLES / f"{part}.json"] = ("{\n" + ",\n".join(rows) + "\n}\n").encode()
     return files

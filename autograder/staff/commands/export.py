@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
-from autograder.staff.gradebooks import lms, nbgrader_book
+from autograder.staff.gradebooks import lms
 from autograder.staff.reports.publish import current_settings, load_graded, publish
 
 
@@ -16,7 +16,7 @@ def run(options: Namespace) -> int:
     now = current_settings(None, graded.settings)
     if now.course != graded.settings.course:
         raise UsageError(f"{now.path} has changed since these were graded. Run `grade` again.")
-    graded, lines = publish(folder, graded)
+    graded, lines = publish(folder, graded, graded.results, options.confirm)
     if options.gradebook:
         target = options.out or folder / "upload"
         if options.out is None or target.is_dir():
@@ -24,6 +24,8 @@ def run(options: Namespace) -> int:
         how = lms.Filling(options.scale, options.overwrite)
         lines += lms.export(folder, graded, options.gradebook, target, options.column, how)
     if options.nbgrader:
+        from autograder.staff.gradebooks import nbgrader_book  # nbformat is slow to import.
+
         lines += nbgrader_book.export(folder, graded, options.nbgrader)
     print("\n".join(map(one_line, lines)))
     return 0

@@ -16,7 +16,6 @@ from autograder.feedback.terminal import protections_line
 from autograder.sandbox.process import usable_cores
 from autograder.staff.batch import grade_all
 from autograder.staff.intake import find_hand_ins
-from autograder.staff.marks.manual_marks import MarksSheet
 from autograder.staff.reports.publish import (
     OUTPUTS,
     RESULTS,
@@ -24,6 +23,7 @@ from autograder.staff.reports.publish import (
     current_settings,
     load_graded,
     publish,
+    read_marks,
 )
 from autograder.staff.reports.summary import common_mistakes, spread
 
@@ -40,7 +40,8 @@ def run(options: Namespace) -> int:
         raise UsageError(f"--out must lie outside {options.hand_ins}, which is never changed.")
     if out.exists() and not out.is_dir():
         raise UsageError(f"--out must be a folder, and {out} is a file.")
-    MarksSheet(out, course, [hand_in.student for hand_in in hand_ins])  # Refuse it now, if at all.
+    # If the marks will be refused, that should not wait until the end.
+    read_marks(out, course, {each.student: each.name for each in hand_ins}, earlier.results)
     out.mkdir(parents=True, exist_ok=True)
 
     results, fresh = [], 0
@@ -56,7 +57,9 @@ def run(options: Namespace) -> int:
         print("Stopped. Run the same command again to carry on from here.", file=sys.stderr)
         return 130
     results.sort(key=lambda result: result["student"])
-    (_, results), warnings = publish(out, Graded(settings, results))
+    (_, results), warnings = publish(
+        out, Graded(settings, results), earlier.results, options.confirm
+    )
     if gone := {r["student"] for r in earlier.results} - {r["student"] for r in results}:
         warnings.append(
             f"Not in this class, so no longer in the results: {', '.join(sorted(gone))}."

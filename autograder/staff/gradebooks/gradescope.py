@@ -1,9 +1,8 @@
 """The Gradescope autograder: the program that its run_autograder starts."""
 
 import json
-import re
 import sys
-from datetime import datetime
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from autograder.grading.verdicts import SETTLED
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.staff.grading.follow_through import grade_submission
 from autograder.staff.intake import read_submission
+from autograder.staff.intake.times import read_stamp
 from autograder.staff.marks import lateness
 
 
@@ -42,17 +42,10 @@ def main(root: Path) -> int:
 
 
 def _results(result: Result, course: Course, metadata: dict[str, Any]) -> dict[str, Any]:
-    lines, penalty = list(result["notes"]), 0.0
-    if course.deadline.due and metadata.get("created_at"):
-        users = metadata.get("users") or []
-        known_as = [
-            str(user[key]) for user in users for key in ("email", "sid", "name") if key in user
-        ]
-        stamp = re.sub(r"\.\d+", "", metadata["created_at"])
-        submitted = datetime.strptime(stamp, "%Y-%m-%dT%H:%M:%S%z")
-        days = lateness.days_late(course.deadline, submitted, known_as)
-        if penalty := lateness.penalty(course.deadline, days, result["score"]):
-            lines.append(f"{counted(days, 'day')} late: {penalty:g} marks off.")
+    lines = list(result["notes"])
+    days = _days_late(course, metadata)
+    if penalty := lateness.penalty(course.deadline, days, result["score"]):
+        lines.append(f"{counted(days, 'day')} late: {penalty:g} marks off.")
     tests = [
         _test(f"{part_number}.{number}", part["name"], check)
         for part_number, part in enumerate(result["parts"], 1)
@@ -68,6 +61,22 @@ def _results(result: Result, course: Course, metadata: dict[str, Any]) -> dict[s
         "stdout_visibility": "hidden",
         "tests": tests,
     }
+
+
+def _days_late(course: Course, metadata: dict[str, Any]) -> int:
+    """A later due date that Gradescope holds for this student counts as an extension."""
+    submitted, users = read_stamp(metadata.get("created_at") or ""), metadata.get("users") or []
+    if submitted is None:
+        return 0
+    known_as = [str(user[key]) for user in users for key in ("email", "sid", "name") if key in user]
+    days = [lateness.days_late(course.deadline, submitted, known_as)]
+    usual, *own = (
+        read_stamp((about.get("assignment") or {}).get("due_date") or "")
+        for about in (metadata, *users)
+    )
+    for due in {*own} - {usual, None}:
+        days.append(lateness.days_late(replace(course.deadline, due=due), submitted, ()))
+    return min(days)
 
 
 def _test(number: str, part: str, check: CheckResult) -> dict[str, Any]:

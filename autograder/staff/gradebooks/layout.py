@@ -18,8 +18,8 @@ _MARK_COLUMNS = {
     "brightspace": r"(.+) Points Grade(?: <.*>)?",
     "moodle": r"(Grade)",
 }
-_MAXIMUM_IN_HEADER = re.compile(r"(?:Total Pts: (?:up to )?|MaxPoints:)([\d.,]*\d)")
-_PARTICIPANT = re.compile(r"[^\d@]+?(\d+)")
+_MAXIMUM_IN_HEADER = re.compile(r"(?:Total Pts: (?:up to )?|MaxPoints:)([\d.,]*\d)", re.I)
+_PARTICIPANT = re.compile(r"([^\d@]+?)\s*(\d+)")
 
 
 @dataclass
@@ -28,6 +28,7 @@ class Person:
     ids: dict[str, str]  # By column.
     name: str
     maximum: float  # NaN if the file does not say.
+    anonymous_name: str = ""  # Moodle's "Participant", in the file's language.
 
     @property
     def label(self) -> str:
@@ -47,12 +48,11 @@ class Layout:
 
 
 def read_layout(rows: list[list[str]], wanted: str | None, course_title: str) -> Layout:
-    header, *body = [row for row in rows if any(cell.strip() for cell in row)] or [[]]
-    names = [cell.strip().lower() for cell in header]
-    lms = _which_lms(names, body)
-    if lms == "moodle":
-        names[0] = "identifier"  # In whatever language it is.
-    column = _mark_column(lms, [cell.strip() for cell in header], wanted, course_title)
+    rows = [row for row in rows if any(cell.strip() for cell in row)] or [[]]
+    lms, top = _find_header(rows)
+    header, body = [cell.strip() for cell in rows[top]], rows[top + 1 :]
+    names = _column_names(lms, header, body)
+    column = _mark_column(lms, header, names, wanted, course_title)
     if names[column] in (*_ID_COLUMNS, *_NAME_COLUMNS, "section"):
         raise UsageError(f"{header[column]} says who a student is, so it cannot take the marks.")
     stated = _MAXIMUM_IN_HEADER.search(header[column])
@@ -64,37 +64,72 @@ def read_layout(rows: list[list[str]], wanted: str | None, course_title: str) ->
         ids = {
             name: cells[name].lstrip("#") for name in _ID_COLUMNS if cells.get(name, "").strip("#")
         }
-        if lms == "canvas" and row[0].strip() == "Points Possible" and column < len(row):
+        name = " ".join(cells[each] for each in _NAME_COLUMNS if cells.get(each))
+        if lms == "canvas" and name.lower() == "points possible" and column < len(row):
             maximum = number_in(row[column])
         elif lms == "moodle" and (found := _PARTICIPANT.fullmatch(ids.get("identifier", ""))):
-            name = cells.get("full name", "") if "grade" in names else row[1]
-            most = number_in(cells.get("maximum grade") or "".join(row[column + 1 : column + 2]))
-            people.append(Person(row, {**ids, "identifier": found[1]}, name, most))
+            most = number_in(cells.get("maximum grade", ""))
+            people.append(Person(row, {**ids, "identifier": found[2]}, name, most, found[1]))
         elif ids:
-            name = " ".join(cells[each] for each in _NAME_COLUMNS if cells.get(each))
             people.append(Person(row, ids, name, maximum))
     comments = names.index("feedback comments") if "feedback comments" in names else None
     return Layout(lms, column, header[column], comments, people)
 
 
-def _which_lms(names: list[str], body: list[list[str]]) -> str:
-    if "end-of-line indicator" in names or "orgdefinedid" in names:
-        return "brightspace"
-    if "id" in names and "section" in names:
-        return "canvas"
-    if "username" in names and any("|" in name or name == "last name" for name in names):
-        return "blackboard"
-    has_participants = body and all(_PARTICIPANT.fullmatch(row[0].strip()) for row in body)
-    if names[:1] == ["identifier"] or (has_participants and len(names) > 4):
-        return "moodle"
+def _find_header(rows: list[list[str]]) -> tuple[str, int]:
+    """Which LMS wrote it, and its header's place, since there may be a title above that."""
+    for top, row in enumerate(rows[:20]):
+        names = [cell.strip().lower() for cell in row]
+        if "end-of-line indicator" in names or "orgdefinedid" in names:
+            return "brightspace", top
+        if "id" in names and "section" in names:
+            return "canvas", top
+        has_column_ids = any(re.search(r"\|\d+$", name) for name in names)
+        if has_column_ids or {"username", "last name"} <= {*names}:
+            return "blackboard", top
+        below = rows[top + 1 : top + 2]
+        has_participant = any(map(_is_participant, below[0] if below else ()))
+        if "identifier" in names or (has_participant and sum(map(bool, names)) > 4):
+            return "moodle", top
     raise UsageError(
         "That is not a gradebook from Canvas, Moodle, Blackboard or Brightspace: "
-        f"its columns begin {', '.join(names[:5]) or 'nowhere'}."
+        f"its columns begin {', '.join(rows[0][:5]) or 'nowhere'}."
     )
 
 
-def _mark_column(lms: str, header: list[str], wanted: str | None, course_title: str) -> int:
-    matches = (re.fullmatch(_MARK_COLUMNS[lms], cell) for cell in header)
+def _is_participant(cell: str) -> bool:
+    return bool(_PARTICIPANT.fullmatch(cell.strip()))
+
+
+def _column_names(lms: str, header: list[str], body: list[list[str]]) -> list[str]:
+    """In lower case. In another language, the columns that matter are known by their content."""
+    names = [" ".join(cell.lower().split()) for cell in header]
+    columns = [
+        [row[at].strip() if at < len(row) else "" for row in body] for at in range(len(names))
+    ]
+    if lms == "blackboard" and "username" not in names:
+        names[:3] = "last name", "first name", "username"
+    if lms == "moodle" and "identifier" not in names:
+        first = next(
+            (at for at, cells in enumerate(columns) if all(map(_is_participant, cells))), 0
+        )
+        # The maximum is the same in every row, and the grade comes just before it.
+        fixed = [
+            at for at, cells in enumerate(columns) if len({*cells}) == 1 and number_in(cells[0]) > 0
+        ]
+        names[first] = "identifier"
+        if fixed and fixed[-1] > first + 1:
+            names[fixed[-1] - 1 : fixed[-1] + 1] = "grade", "maximum grade"
+        if fixed and fixed[-1] > first + 3:  # With anonymous marking, only the status is between.
+            names[first + 1] = "full name"
+    return names
+
+
+def _mark_column(
+    lms: str, header: list[str], names: list[str], wanted: str | None, course_title: str
+) -> int:
+    cells = names if lms == "moodle" else header
+    matches = (re.fullmatch(_MARK_COLUMNS[lms], cell, re.IGNORECASE) for cell in cells)
     titles = {index: found[1] for index, found in enumerate(matches) if found}
 
     def containing(text: str) -> list[int]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.common.escaping import counted, for_spreadsheet
-from autograder.common.text_files import write_atomically
+from autograder.common.text_files import decode, write_atomically
 from autograder.feedback.results import Result
 from autograder.staff.gradebooks.layout import Layout, Person, read_layout
 from autograder.staff.gradebooks.matching import match
@@ -23,6 +23,8 @@ _NO_HAND_IN = "In the gradebook, but with no hand-in (left as they were)"
 _NO_ROW = "Handed in, but not found in the gradebook (set gradebook_id in marks.csv)"
 _NO_WORK = "No code could be read, so no mark was entered (set override in marks.csv)"
 _NOT_FINAL = "The grader failed, so no mark was entered (grade again)"
+_OUTDATED = "The hand-in has changed since it was marked by hand, so no mark was entered"
+_NOT_EXACT = "Matched although spelt differently, so please check"
 _KEPT = "Already had another mark, which was kept (--overwrite replaces it)"
 _EXCUSED = "Excused, and left so"
 _TOO_HIGH = "Above the column's maximum, so not entered (--scale fits totals to it)"
@@ -48,16 +50,19 @@ def export(
         raise UsageError(f"{gradebook} is never changed. Name another file with --out.")
     sheet = read_sheet(gradebook)
     if target.exists() and target.parent != folder / "upload":
-        start = sheet.saved_as.encode(sheet.preamble + sheet.text_of(sheet.rows[:1]))
-        if not target.read_bytes().startswith(start):
+        start = sheet.preamble + sheet.text_of(sheet.rows[:1])
+        if not decode(target.read_bytes()).text.startswith(start):
             raise UsageError(f"{target} is not an earlier export. Name another file with --out.")
     layout = read_layout(sheet.rows, column, graded.settings.course.title)
-    matched = match(graded.results, layout)
+    matches = match(graded.results, layout)
+    matched = {student: each.person for student, each in matches.items()}
     point = _decimal_mark(sheet)
     for result in graded.results:
         person = matched.get(result["student"])
         if reason := _enter(result, person, layout, how, point) if person else _NO_ROW:
             how.remark(reason, who(result))
+        if person and not matches[result["student"]].is_exact:
+            how.remark(_NOT_EXACT, f"{who(result)} as {person.label}")
     taken = set(map(id, matched.values()))
     for person in layout.people:
         if id(person) not in taken:
@@ -82,7 +87,7 @@ def export(
 
 def _enter(result: Result, person: Person, layout: Layout, how: Filling, point: str) -> str | None:
     if not is_final(result):
-        return _NOT_FINAL
+        return _OUTDATED if result["outdated"] else _NOT_FINAL
     if not result["has_work"] and result["override"] is None:
         return _NO_WORK
     total, row = result["total"], person.row
@@ -104,7 +109,9 @@ def _enter(result: Result, person: Person, layout: Layout, how: Filling, point: 
     if layout.comment_column is not None and not row[layout.comment_column].strip():
         row[layout.comment_column] = for_spreadsheet(result["comment"])
     unmarked = [number for number, mark in result["written"].items() if mark is None]
-    return _UNMARKED if any(number in result["answers"] for number in unmarked) else None
+    return (
+        _UNMARKED if any({number, "0"} & result["answers"].keys() for number in unmarked) else None
+    )
 
 
 def _decimal_mark(sheet: Sheet) -> str:

@@ -1,75 +1,123 @@
 """Pairs hand-ins with gradebook rows. A match that is not certain is no match."""
 
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from autograder.feedback.results import Result
+from autograder.staff import identity
 from autograder.staff.gradebooks.layout import Layout, Person
 
 # The one column that holds the id which an LMS puts in its download's names. Brightspace's
 # is in none of them, and could equal another student's number by chance.
 _DOWNLOAD_ID = {"canvas": "id", "moodle": "identifier", "blackboard": "username"}
-Keys = set[str]
 
 
-def match(results: Sequence[Result], layout: Layout) -> dict[str, Person]:
+class Match(NamedTuple):
+    person: Person
+    is_exact: bool  # Letter for letter. Others are listed for the instructor to see.
+
+
+Claims = dict[str, dict[int, bool]]  # For each student, the rows that may be theirs.
+
+
+def match(results: Sequence[Result], layout: Layout) -> dict[str, Match]:
     """Each matched student's row: by the id that the instructor gave, by id, then by name."""
     own_id = _DOWNLOAD_ID.get(layout.lms, "")
+    every_id = list(dict.fromkeys(column for person in layout.people for column in person.ids))
+    # A Moodle participant's number means something only in its own assignment's download.
+    lasting_ids = [column for column in every_id if column != "identifier"]
+    given = {r["student"]: [r["gradebook_id"].lstrip("#")] for r in results if r["gradebook_id"]}
+    rest = [result for result in results if result["student"] not in given]
+    downloaded = {r["student"]: r for r in rest if own_id and r["source"] == layout.lms}
+    # With an id that should have matched, a namesake is someone else.
+    others = [result for result in rest if result["student"] not in downloaded]
+    chosen = {
+        r["student"]: [r["student"]] * (r["source"] in ("folder", "nbgrader")) + r.get("ids", [])
+        for r in others
+    }
 
-    def by_download_id(result: Result) -> Keys:
-        student = result["student"].casefold()
-        # A Moodle team's download is named by a group's id, which may equal a participant's.
-        names = (person.name for person in layout.people if person.ids.get("identifier") == student)
-        is_team = layout.lms == "moodle" and any(_disagree(result["name"], name) for name in names)
-        return {student} if result["source"] == layout.lms and not is_team else set()
-
-    def by_folder_name(result: Result) -> Keys:
-        is_chosen = result["source"] in ("folder", "nbgrader")
-        return {result["student"].casefold()} if is_chosen else set()
-
-    def by_name(result: Result) -> Keys:
-        # With an id that should have matched, a namesake is someone else.
-        has_failed = own_id and result["source"] == layout.lms
-        return set() if has_failed else _name_keys(result["name"] or result["student"])
-
-    rounds: list[tuple[Callable[[Result], Keys], Callable[[Person], Keys]]] = [
-        (lambda result: {result["gradebook_id"].lstrip("#").casefold()}, _every_id),
-        (by_download_id, lambda person: {person.ids.get(own_id, "").casefold()}),
-        (by_folder_name, _every_id),
-        (by_name, lambda person: _name_keys(person.name)),
-    ]
-    matched: dict[str, Person] = {}
-    for number, (result_keys, person_keys) in enumerate(rounds):
-        taken = {id(person) for person in matched.values()}
-        index: dict[str, dict[int, Person]] = {}
-        for person in layout.people:
-            for key in person_keys(person) - {""}:
-                index.setdefault(key, {})[id(person)] = person
-        claims = {}
-        for result in results:
-            if result["student"] not in matched and not (number and result["gradebook_id"]):
-                found = {k: p for key in result_keys(result) for k, p in index.get(key, {}).items()}
-                if len(found) == 1 and not taken & found.keys():
-                    (claims[result["student"]],) = found.values()
-        rivals = Counter(map(id, claims.values()))
-        matched |= {student: p for student, p in claims.items() if rivals[id(p)] == 1}
+    by_download = _by_id({student: [student] for student in downloaded}, layout, [own_id])
+    if layout.lms == "moodle":
+        by_download = {
+            student: rows
+            for student, rows in by_download.items()
+            if all(_is_that_participant(downloaded[student], layout.people[row]) for row in rows)
+        }
+    rounds = (
+        _by_id(given, layout, every_id, may_have_lost_zeros=True),
+        by_download,
+        _by_id(chosen, layout, lasting_ids),
+        _by_name(others, layout),
+    )
+    matched: dict[str, Match] = {}
+    settled: set[str] = set()  # An id that was ambiguous is not then decided by a name.
+    taken: set[int] = set()
+    for claims in rounds:
+        claims = {student: rows for student, rows in claims.items() if student not in settled}
+        rivals = Counter(row for rows in claims.values() for row in rows)
+        for student, rows in claims.items():
+            (row, is_exact), *more = rows.items()
+            if not more and rivals[row] == 1 and row not in taken:
+                matched[student] = Match(layout.people[row], is_exact)
+        settled |= claims.keys()
+        taken |= rivals.keys()
     return matched
 
 
-def _disagree(one: str, other: str) -> bool:
-    words = [set(" ".join(_name_keys(name)).split()) - {"participant"} for name in (one, other)]
-    return all(words) and words[0].isdisjoint(words[1])
+def _by_id(
+    ids: dict[str, list[str]], layout: Layout, columns: list[str], may_have_lost_zeros: bool = False
+) -> Claims:
+    owners: dict[str, list[str]] = {}
+    for student, own in ids.items():
+        for each in own:
+            owners.setdefault(each, []).append(student)
+    claims: Claims = {}
+    for cells in _id_cells(layout, columns):
+        kept_zeros = any(cell.startswith("0") and cell.isdecimal() for cell in cells)
+        for row, found in identity.match_ids(owners, cells).items():
+            for each in found:
+                is_exact = identity.exact_id(each).casefold() == cells[row].casefold()
+                if is_exact or may_have_lost_zeros or not (kept_zeros and each.startswith("0")):
+                    for student in owners[each]:
+                        claims.setdefault(student, {}).setdefault(row, is_exact)
+    return claims
 
 
-def _every_id(person: Person) -> Keys:
-    ids = {value.casefold() for value in person.ids.values()}
-    return ids | {value.partition("@")[0] for value in ids} | {v.lstrip("0") for v in ids}
+def _id_cells(layout: Layout, columns: list[str]) -> Iterator[list[str]]:
+    for column in columns:
+        cells = [identity.exact_id(person.ids.get(column, "")) for person in layout.people]
+        yield cells
+        if any("@" in cell for cell in cells):
+            yield [cell.partition("@")[0] for cell in cells]
 
 
-def _name_keys(name: str) -> Keys:
-    """Its words in any order; and run together, as Canvas writes `Quill, Ada`."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    words = re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
-    return {" ".join(sorted(words)), "".join(words)}
+def _by_name(results: Sequence[Result], layout: Layout) -> Claims:
+    rows: dict[str, set[int]] = {}
+    for row, person in enumerate(layout.people):
+        for key in identity.name_keys(identity.flattened(person.name)):
+            rows.setdefault(key, set()).add(row)
+    claims: Claims = {}
+    for result in results:
+        name = result["name"] or result["student"]
+        near = {
+            row for key in identity.name_keys(identity.flattened(name)) for row in rows.get(key, ())
+        }
+        same = {row: True for row in near if identity.same_name(name, layout.people[row].name)}
+        similar = {
+            row: False for row in near if identity.similar_name(name, layout.people[row].name)
+        }
+        if similar:
+            claims[result["student"]] = same or similar
+    return claims
+
+
+def _is_that_participant(result: Result, person: Person) -> bool:
+    """The same number may be a group's, or someone's in another class, so the name must agree."""
+    name = result["name"]
+    is_anonymous = not name or any(
+        identity.same_name(name, n) for n in (person.anonymous_name, "Participant")
+    )
+    return is_anonymous or any(
+        identity.similar_name(name, cell) for cell in (person.name, *person.row)
+    )

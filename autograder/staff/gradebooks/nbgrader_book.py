@@ -3,26 +3,20 @@
 Only automatic scores are set, so whatever a person entered in formgrader stays and counts.
 """
 
-import html
-import shutil
 import warnings
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
-from nbformat.v4 import new_output
-
 from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
-from autograder.common.escaping import counted, for_terminal
+from autograder.common.escaping import counted
 from autograder.common.text_files import write_atomically
-from autograder.feedback.results import PartResult, Result, has_error
-from autograder.feedback.terminal import STATUS_WORDS
-from autograder.staff.batch import saved_state
+from autograder.feedback.results import Result, has_error, tidy
+from autograder.staff.gradebooks.nbgrader_notebooks import answer_to, write_notebooks
+from autograder.staff.marks import lateness
 from autograder.staff.release.nbgrader_course import ASSIGNMENT
-from autograder.staff.release.notebooks import notebook_bytes, notebooks
 from autograder.staff.reports.publish import Graded
-from autograder.submission.answers import UNNUMBERED
 
 
 def export(folder: Path, graded: Graded, root: Path) -> list[str]:
@@ -34,89 +28,93 @@ def export(folder: Path, graded: Graded, root: Path) -> list[str]:
     generate = f"In {root}, run `nbgrader generate_assignment {ASSIGNMENT}` first."
     if not (root / "gradebook.db").is_file():
         raise UsageError(f"{root} has no gradebook.db. {generate}")
-    skipped = [r for r in graded.results if has_error(r) or not _is_plain_name(r["student"])]
-    results = [result for result in graded.results if result not in skipped]
+    course, remarks = graded.settings.course, dict[str, list[str]]()
+    recorded = 0
     with Gradebook(f"sqlite:///{(root / 'gradebook.db').resolve()}") as gradebook:
-        try:
-            for result in results:
-                _record(gradebook, result, graded.settings.course)
-                _write_notebooks(folder, root, result, graded.settings.course)
-        except MissingEntry as error:
-            raise UsageError(
-                f"The gradebook is not for this release ({error}). {generate}"
-            ) from None
-    lines = [f"Recorded {counted(len(results), 'submission')} in {root / 'gradebook.db'}."]
-    if skipped:
-        students = ", ".join(result["student"] for result in skipped)
-        lines.append(f"Left out, as the grader failed or the id cannot name a folder: {students}.")
-    if overridden := [result["student"] for result in results if result["override"] is not None]:
-        lines.append(
-            f"nbgrader has no overall override. Use formgrader for: {', '.join(overridden)}."
-        )
-    return lines
+        for result in graded.results:
+            if reason := _why_left_out(result):
+                said = [reason]
+            else:
+                changed = write_notebooks(folder, root, result, course)
+                try:
+                    said = _record(gradebook, result, course, changed)
+                except MissingEntry as error:
+                    raise UsageError(
+                        f"The gradebook is not for this release ({error}). {generate}"
+                    ) from None
+                percent = lateness.percent_off(course.deadline, result["days_late"] or 0)
+                if course.deadline.percent_per_day:
+                    write_atomically(_percent_file(root, result["student"]), f"{percent:g}")
+                recorded += 1
+            for remark in said:
+                remarks.setdefault(remark, []).append(result["student"])
+        update_late_penalties(gradebook, root)
+    lines = [f"Recorded {counted(recorded, 'submission')} in {root / 'gradebook.db'}."]
+    if any(result["days_late"] for result in graded.results) and course.deadline.percent_per_day:
+        lines.append("Late penalties cover the marks so far. Export again after using formgrader.")
+    return lines + [f"{remark}: {', '.join(students)}." for remark, students in remarks.items()]
 
 
-def _is_plain_name(student: str) -> bool:
-    return student.isprintable() and not set(student) & set("/\\") and student.strip(". ") != ""
+def _why_left_out(result: Result) -> str | None:
+    student = result["student"]
+    if not student.isprintable() or set(student) & set("/\\") or not student.strip(". "):
+        return "Left out, as the id cannot name a folder"
+    if result["outdated"]:
+        return "Left out, as the hand-in has changed since it was marked by hand"
+    if has_error(result):
+        return "Left out, as the grader failed"
+    if not result["has_work"] and result["override"] is None:
+        return "Left out, as no code could be read (nbgrader exports 0 for these; set override)"
+    return None
 
 
-def _record(gradebook: Any, result: Result, course: Course) -> None:
-    student, details = result["student"], {}
+def _record(gradebook: Any, result: Result, course: Course, changed: set[str]) -> list[str]:
+    """Return what the instructor should know about this student."""
+    student, moment, remarks = result["student"], None, []
     if result["submitted"]:
         moment = datetime.fromisoformat(result["submitted"])
         moment = moment.replace(tzinfo=moment.tzinfo or course.deadline.zone or timezone.utc)
-        details["timestamp"] = moment.astimezone(timezone.utc).replace(tzinfo=None)
+        moment = moment.astimezone(timezone.utc).replace(tzinfo=None)
     gradebook.update_or_create_student(student)
-    gradebook.update_or_create_submission(ASSIGNMENT, student, **details)
-    for part in result["parts"]:
-        grade = gradebook.find_grade(f"check_{part['name']}", "lab", ASSIGNMENT, student)
-        grade.auto_score, grade.needs_manual_grade = part["score"], False
+    gradebook.update_or_create_submission(
+        ASSIGNMENT, student, **({"timestamp": moment} if moment else {})
+    )
+    cells: dict[tuple[str, str], float | None] = {
+        (f"check_{part['name']}", "lab"): part["score"] for part in result["parts"]
+    }
     for number, mark in result["written"].items() if course.has_experiment else ():
-        grade = gradebook.find_grade(f"answer_{number}", "experiment", ASSIGNMENT, student)
-        is_answered = bool(_answer(result, number))
-        grade.auto_score = mark if is_answered or mark is not None else 0
-        grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
-    if course.deadline.percent_per_day:
-        notebook = gradebook.find_submission_notebook("lab", ASSIGNMENT, student)
-        notebook.late_submission_penalty = result["late_penalty"]
+        is_blank = mark is None and not answer_to(result, number)
+        cells[f"answer_{number}", "experiment"] = 0 if is_blank else mark
+    for (cell, notebook), mark in cells.items():
+        grade = gradebook.find_grade(cell, notebook, ASSIGNMENT, student)
+        is_outdated = grade.manual_score is not None and (
+            cell in changed or grade.needs_manual_grade
+        )
+        if is_outdated:
+            remarks.append("Changed since it was marked in formgrader, so mark it again there")
+        elif result["written"].get(cell[7:]) is not None and grade.manual_score not in (None, mark):
+            remarks.append("formgrader and marks.csv differ, and nbgrader uses formgrader's mark")
+        grade.auto_score = mark
+        grade.needs_manual_grade = is_outdated or (mark is None and grade.manual_score is None)
+    first_cell = f"part_{result['parts'][0]['name']}"
+    comment = gradebook.find_comment(first_cell, "lab", ASSIGNMENT, student)
+    comment.auto_comment = result["comment"] or None
+    if result["comment"] and comment.manual_comment:
+        remarks.append("A comment in formgrader hides the one from marks.csv")
+    if result["override"] is not None:
+        remarks.append("nbgrader has no overall override. Use formgrader for")
+    gradebook.db.commit()
+    return list(dict.fromkeys(remarks))
+
+
+def update_late_penalties(gradebook: Any, root: Path) -> None:
+    """nbgrader stores a penalty as marks, but ours is a share of whatever has been earned."""
+    for submission in gradebook.assignment_submissions(ASSIGNMENT):
+        if (path := _percent_file(root, submission.student_id)).is_file():
+            lab = gradebook.find_submission_notebook("lab", ASSIGNMENT, submission.student_id)
+            lab.late_submission_penalty = tidy(submission.score * float(path.read_text()) / 100)
     gradebook.db.commit()
 
 
-def _answer(result: Result, number: int | str) -> str:
-    return result["answers"].get(str(number)) or result["answers"].get(str(UNNUMBERED), "")
-
-
-def _write_notebooks(folder: Path, root: Path, result: Result, course: Course) -> None:
-    """Formgrader shows only notebooks, so work done in modules is laid out in one too."""
-    modules = saved_state(folder, result["page"]).get("modules")
-    if modules is None:
-        raise UsageError(f"{folder} has lost the code of {result['student']}. Run `grade` again.")
-
-    def code_of(part: str) -> str:
-        return for_terminal(modules.get(part, "# Not handed in.")).removeprefix("\n")
-
-    def answer_to(number: int) -> str:
-        # As preformatted text: Markdown would let a student's HTML run in the marker's browser.
-        text = html.escape(for_terminal(_answer(result, number) or "(No answer.)"))
-        return f'<pre style="white-space: pre-wrap">{text.replace(chr(10), "<br>")}</pre>'
-
-    parts = {f"check_{part['name']}": part for part in result["parts"]}
-    home = Path(result["student"], ASSIGNMENT)
-    for name, notebook in notebooks(course, "python -m autograder", code_of, answer_to).items():
-        for cell in notebook["cells"]:
-            if cell["id"] in parts:
-                cell.outputs = [new_output("stream", text=_feedback(parts[cell.id]))]
-        write_atomically(root / "autograded" / home / name, notebook_bytes(notebook))
-    for name in ("timestamp.txt", "submission_secret.txt"):  # release_feedback needs both.
-        original = root / "submitted" / home / name
-        if original.is_file() and not original.is_symlink():
-            shutil.copyfile(original, root / "autograded" / home / name)
-
-
-def _feedback(part: PartResult) -> str:
-    lines = [f"{part['name']}: {part['score']:g} of {part['max_score']:g}"]
-    for check in part["checks"]:
-        lines.append(f"{STATUS_WORDS[check['status']]:<9}{check['title']}")
-        said = f"{check['message']}\n{check['advice'] or ''}".strip().splitlines()
-        lines += [f"{'':<9}  {line}" for line in said]
-    return for_terminal("\n".join(lines) + "\n")
+def _percent_file(root: Path, student: str) -> Path:
+    return root / "autograded" / student / ASSIGNMENT / "late_percent.txt"

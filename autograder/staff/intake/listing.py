@@ -1,15 +1,17 @@
-"""A class as a tree of names, whether it is a folder or a zip. Paths use forward slashes."""
+"""A class as a tree of names, whether it is a folder or an archive. Paths use forward slashes."""
 
 import os
-import zipfile
+import weakref
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
 from autograder.common.errors import UsageError
-from autograder.submission.files import ZIP_ERRORS, Files, Refused, is_clutter, member_name
+from autograder.submission.files import Files, is_clutter
+from autograder.submission.members import ERRORS, Allowance, Member, Refused, Unreadable, members_of
 
 _LONGEST_NOTE = 100_000
+_LARGEST_TAR = 2 << 30
 
 
 class Listing(Protocol):
@@ -18,7 +20,7 @@ class Listing(Protocol):
     def children(self, folder: str) -> dict[str, bool]:
         """The names in a folder, each with whether it is a folder too."""
 
-    def read_note(self, path: str) -> bytes:
+    def read_note(self, path: str, most: int = _LONGEST_NOTE) -> bytes:
         """The start of a small file, such as a receipt. Empty if it cannot be read."""
 
     def add_to(self, files: Files, path: str, name: str) -> None:
@@ -37,9 +39,9 @@ def _open(path: Path, process: int, changed: int) -> Listing:
     if path.is_dir():
         return _Folder(path)
     try:
-        return _Zip(path)
-    except ZIP_ERRORS:
-        raise UsageError(f"{path} is neither a folder nor a readable zip.") from None
+        return _Archive(path)
+    except (Unreadable, Refused) as reason:
+        raise UsageError(f"{path} is neither a folder nor a readable zip: it {reason}.") from None
 
 
 class _Folder:
@@ -53,12 +55,12 @@ class _Folder:
             return {}
         return {e.name: e.is_dir(follow_symlinks=False) for e in entries if not is_clutter(e.name)}
 
-    def read_note(self, path: str) -> bytes:
+    def read_note(self, path: str, most: int = _LONGEST_NOTE) -> bytes:
         note = self.path / path
         if note.is_symlink() or not note.is_file() or not os.access(note, os.R_OK):
             return b""
         with note.open("rb") as file:
-            return file.read(_LONGEST_NOTE)
+            return file.read(most)
 
     def add_to(self, files: Files, path: str, name: str) -> None:
         if (self.path / path).is_symlink():
@@ -66,19 +68,21 @@ class _Folder:
         files.add_path(self.path / path, name)
 
 
-class _Zip:
+class _Archive:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._archive = zipfile.ZipFile(path)
+        room = Allowance(_LARGEST_TAR, "is over 2 GB once unpacked, so unpack it first")
         self._children: dict[str, dict[str, bool]] = {}
-        self._below: dict[str, list[tuple[str, zipfile.ZipInfo]]] = {}
-        for member in self._archive.infolist():
+        self._below: dict[str, list[tuple[str, Member]]] = {}
+        file = path.open("rb")
+        weakref.finalize(self, file.close)
+        for member in members_of(file, room):
             # A path that escapes is filed under its first real name, and refused when it is read.
-            names = [n for n in member_name(member).split("/") if n not in ("", ".", "..")]
+            names = [n for n in member.path.split("/") if n not in ("", ".", "..")]
             for depth, name in enumerate(names[:6]):
                 folder, is_folder = (
                     "/".join(names[:depth]),
-                    member.is_dir() or depth + 1 < len(names),
+                    member.is_folder or depth + 1 < len(names),
                 )
                 if not is_clutter(name):
                     self._children.setdefault(folder, {})[name] = is_folder
@@ -88,13 +92,13 @@ class _Zip:
     def children(self, folder: str) -> dict[str, bool]:
         return dict(sorted(self._children.get(folder, {}).items()))
 
-    def read_note(self, path: str) -> bytes:
+    def read_note(self, path: str, most: int = _LONGEST_NOTE) -> bytes:
         try:
-            with self._archive.open(self._below[path][0][1]) as file:
-                return file.read(_LONGEST_NOTE)
-        except (KeyError, *ZIP_ERRORS):
+            with self._below[path][0][1].open() as file:
+                return file.read(most)
+        except (KeyError, *ERRORS):
             return b""
 
     def add_to(self, files: Files, path: str, name: str) -> None:
         members = [(f"{name}/{rest}".strip("/"), member) for rest, member in self._below[path]]
-        files.add_members(self._archive, members)
+        files.add_members(members)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from datetime import datetime
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from autograder.common.text_files import decode
+from autograder.common.text_files import read_text
+from autograder.staff.intake.times import looks_like_a_time, read_time
 
 
 class Entry(NamedTuple):
@@ -18,42 +19,46 @@ class Entry(NamedTuple):
     attempt: str = ""
     submitted: datetime | None = None
     marked_late: bool = False
+    ids: tuple[str, ...] = ()  # Others by which a gradebook may know this student.
 
 
 Read = Callable[[str], bytes]
 Entries = dict[str, Entry]
 
-_CANVAS = re.compile(r"(\w*?)_(?:(LATE|late)_)?(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))")
+_CANVAS = re.compile(r"([^\s.]*?)_(?:(LATE|late)_)?(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))")
 _OUR_NOTEBOOK = re.compile("(lab|experiment).*ipynb")
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([^\W_]+)_\d+_(.+)")
-_MOODLE = re.compile(r"(.*)_(\d+)_assignsubmission_(?:file|onlinetext|comments)_?(.*)")
-_BLACKBOARD = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")
-_BRIGHTSPACE = re.compile(r"(\d+)-\d+ ?- (.+?) ?- ([^-]*\d{4}[^-]*?)(?: - (.+))?")
-_BRIGHTSPACE_TIME = re.compile(r"([A-Za-z]{3})\w*\.? (\d+), (\d{4}),? (\d\d?)_?(\d\d)\s?([AP])M")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MOODLE = re.compile(r"(.*)_(\d+)_assignsubmission_[^_]+_?(.*)")
+_BLACKBOARD = re.compile(r"(.+?)_[^\W\d_]+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")  # _attempt_
+_BRIGHTSPACE = re.compile(r"(\d+)-\d+ ?- (.+)")
 
 
 def recognise(names: list[str], read: Read) -> tuple[str, Entries]:
     """The LMS whose pattern most of these names follow, and what it says of each that does."""
-    readers = {"moodle": _moodle, "blackboard": _blackboard, "brightspace": _brightspace}
-    for source, reader in readers.items():
-        if entries := reader(names, read):
-            return source, entries
-    entries = _canvas(names)
-    return ("canvas", entries) if _is_really_canvas(entries, len(names)) else ("folder", {})
+    canvas = _canvas(names)
+    found = {
+        "folder": {},
+        "moodle": _moodle(names),
+        "blackboard": _blackboard(names, read),
+        "brightspace": _brightspace(names),
+        "canvas": canvas if _is_really_canvas(canvas, len(names)) else {},
+    }
+    return max(found.items(), key=lambda item: len(item[1]))
 
 
 def _is_really_canvas(entries: Entries, total: int) -> bool:
-    """Its pattern is so plain that cs_101_2027_ada.zip fits it, and would merge a class."""
+    """Its pattern is so plain that cs_101_2027_ada.zip fits it, and would merge a class.
+    A few odd files change nothing, so each sign need only hold for most of them."""
     people = {(entry.student, entry.name) for entry in entries.values()}
-    attachments = [found[4] for found in map(_CANVAS.fullmatch, entries) if found and found[4]]
+    found = filter(None, map(_CANVAS.fullmatch, entries))
+    attachments = {(each[4], each[3]) for each in found if each[4]}
     files = [entry.file or "" for entry in entries.values()]
     bundles = [f for f in files if f.endswith((".zip", ".ipynb")) and not _OUR_NOTEBOOK.match(f)]
     return (
         2 * len(entries) >= total > 0
-        and len(people) == len(dict(people))  # Each id has one name.
-        and len(attachments) == len(set(attachments))
-        and all("." in file for file in files)  # It has no folders.
+        and 2 * len(dict(people)) > len(people)  # An id has one name.
+        and 2 * len(dict(attachments)) >= len(attachments) + bool(attachments)  # And its own files.
+        and 2 * sum("." in file for file in files) >= len(files)  # It has no folders.
         and (len(people) > 1 or len(bundles) < 2)
     )
 
@@ -69,43 +74,42 @@ def _canvas(names: list[str]) -> Entries:
     return entries
 
 
-def _moodle(names: list[str], read: Read) -> Entries:
+def _moodle(names: list[str]) -> Entries:
     matches = filter(None, map(_MOODLE.fullmatch, names))
     return {found[0]: Entry(found[2], found[1], found[3]) for found in matches}
 
 
-def _brightspace(names: list[str], read: Read) -> Entries:
-    return {
-        found[0]: Entry(found[1], found[2], found[4] or "", found[3], _brightspace_time(found[3]))
-        for found in filter(None, map(_BRIGHTSPACE.fullmatch, names))
-    }
-
-
-def _brightspace_time(text: str) -> datetime | None:
-    """Parsed by hand, since strptime would follow this machine's language."""
-    if (found := _BRIGHTSPACE_TIME.fullmatch(text)) is None:
-        return None
-    month, day, year, hour, minute, half = found.groups()
-    try:
-        hours = int(hour) % 12 + (12 if half == "P" else 0)
-        return datetime(int(year), _MONTHS.index(month.lower()) + 1, int(day), hours, int(minute))
-    except ValueError:
-        return None
+def _brightspace(names: list[str]) -> Entries:
+    """Id - name - perhaps a username or number - time - perhaps a file."""
+    entries = {}
+    for found in filter(None, map(_BRIGHTSPACE.fullmatch, names)):
+        fields = re.split(r" ?- ", found[2])
+        at = next((n for n, text in enumerate(fields) if n and looks_like_a_time(text)), 0)
+        if at:
+            time, file = fields[at], " - ".join(fields[at + 1 :])
+            words = [text for text in fields[:at] if len(text.split()) > 1] or fields[:1]
+            ids = tuple(text for text in fields[:at] if text != words[0])
+            entries[found[0]] = Entry(found[1], words[0], file, time, read_time(time), ids=ids)
+    return entries
 
 
 def _blackboard(names: list[str], read: Read) -> Entries:
     matches = list(filter(None, map(_BLACKBOARD.fullmatch, names)))
-    receipts = {found[0]: decode(read(found[0])).text for found in matches if found[3] is None}
+    receipts = {found[0]: read_text(read(found[0])) for found in matches if found[3] is None}
     # Both the assignment and the username may hold underscores, so ask a receipt where one ends.
     columns = zip(*(found[1].split("_")[:-1] for found in matches), strict=False)
     assignment = "".join(f"{words[0]}_" for words in takewhile(lambda w: len({*w}) == 1, columns))
     people, originals = {}, dict[str, str]()
     for name, receipt in receipts.items():
-        stem = name.partition("_attempt_")[0]
-        person = re.search(r"^Name: *(.*) \((.+)\)\s*$", receipt, re.MULTILINE)
+        # Its labels are translated, but its layout is always the same.
+        stem = next(found[1] for found in matches if found[0] == name)
+        person = re.match(
+            r"\s*[^:\uff1a\n]+[:\uff1a] *(.*?) *[(\uff08]([^(\uff08]+?)[)\uff09] *(\n|$)", receipt
+        )
         if person and stem.endswith(f"_{person[2]}"):
             people[stem], assignment = (person[2], person[1]), stem.removesuffix(person[2])
-        pairs = re.findall(r"^\tOriginal filename: *(.+?)\s+Filename: *(.+?)\s*$", receipt, re.M)
+        files = re.findall(r"^\t[^:\uff1a\n]+[:\uff1a] *(.+?) *$", receipt, re.MULTILINE)
+        pairs = pairwise(files)
         originals |= {stored: original for original, stored in pairs if stored.startswith(stem)}
 
     entries = {}

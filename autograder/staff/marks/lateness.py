@@ -1,31 +1,64 @@
 """How late a hand-in is, and what that costs."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from autograder.assignment.course import Deadline
+from autograder.common.errors import UsageError
 from autograder.feedback.results import tidy
+from autograder.staff import identity
 
 _DAY = 24 * 60 * 60
 
 
-def extension_for(deadline: Deadline, known_as: Iterable[str]) -> str | None:
-    """The key in [extensions] that names this student, by id or by name."""
-    names = {name.casefold() for name in known_as}
-    return next((key for key in deadline.extensions if key.casefold() in names), None)
+def extensions_for(
+    deadline: Deadline, ids: Mapping[str, Sequence[str]], names: Mapping[str, str]
+) -> dict[str, str]:
+    """Each student's key in [extensions], which names them by an id or by name."""
+    found: dict[str, str] = {}
+    for key in deadline.extensions:
+        wanted = identity.exact_id(key).casefold()
+        students = [s for s in ids if wanted in (identity.exact_id(i).casefold() for i in ids[s])]
+        students = students or [s for s in names if identity.similar_name(key, names[s])]
+        if len(students) > 1:
+            raise UsageError(f"The extension for {key} fits {', '.join(students)}. Use an id.")
+        for student in students:
+            if deadline.extensions[found.setdefault(student, key)] != deadline.extensions[key]:
+                raise UsageError(
+                    f"The extensions for {found[student]} and {key} are for one student."
+                )
+    return found
 
 
 def days_late(deadline: Deadline, submitted: datetime, known_as: Iterable[str]) -> int:
+    """For someone who has each of these ids or names."""
+    known = {identity.exact_id(each).casefold() for each in known_as}
+    keys = (key for key in deadline.extensions if identity.exact_id(key).casefold() in known)
+    return days_late_with(deadline, submitted, next(keys, None))
+
+
+def days_late_with(deadline: Deadline, submitted: datetime, extension: str | None) -> int:
     """Each 24 hours, or part of them. A time without a zone is taken to be in the course's."""
-    key = extension_for(deadline, known_as)
-    due = deadline.extensions[key] if key else deadline.due
+    due = deadline.extensions[extension] if extension else deadline.due
     if due is None:
         return 0
     moment = submitted if submitted.tzinfo else submitted.replace(tzinfo=deadline.zone)
-    seconds = moment.timestamp() - due.timestamp()
+    seconds = int(moment.timestamp()) - due.timestamp()
     return 0 if seconds <= 60 * deadline.grace_minutes else math.ceil(seconds / _DAY)
 
 
+def beyond_extension(deadline: Deadline, days: int, extension: str | None) -> int:
+    """What is left of a count of days past the course's due date."""
+    if extension is None or deadline.due is None:
+        return days
+    granted = (deadline.extensions[extension].timestamp() - deadline.due.timestamp()) / _DAY
+    return max(days - round(granted), 0)
+
+
+def percent_off(deadline: Deadline, days: int) -> float:
+    return min(days * deadline.percent_per_day, deadline.max_percent)
+
+
 def penalty(deadline: Deadline, days: int, earned: float) -> float:
-    return tidy(earned * min(days * deadline.percent_per_day, deadline.max_percent) / 100)
+    return tidy(earned * percent_off(deadline, days) / 100)

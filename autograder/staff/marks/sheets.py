@@ -1,11 +1,14 @@
-"""Delimited text as spreadsheets save it, read whole and written back the same way."""
+"""Spreadsheets. Delimited text is read whole, and can be written back the same way."""
 
 import csv
 import io
 import math
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from autograder.common.errors import UsageError
 from autograder.common.text_files import Decoded, decode
@@ -40,7 +43,20 @@ class Sheet:
         ]
 
     def to_bytes(self) -> bytes:
-        return self.saved_as.encode(self.preamble + self.text_of(self.rows))
+        return self.encode(self.preamble + self.text_of(self.rows))
+
+    def encode(self, text: str) -> bytes:
+        """As this was saved; or as UTF-8, if that would lose a letter or leave Excel guessing."""
+        saved = self.saved_as
+        is_newly_accented = (
+            saved.text.isascii() and not text.isascii() and saved[1:] == ("utf_8", False)
+        )
+        if (
+            is_newly_accented
+            or text.encode(saved.encoding, "ignore").decode(saved.encoding) != text
+        ):
+            saved = Decoded("", "utf_8", has_bom=True)
+        return saved.encode(text)
 
 
 def new_sheet(rows: list[list[str]]) -> Sheet:
@@ -49,28 +65,57 @@ def new_sheet(rows: list[list[str]]) -> Sheet:
     return Sheet(rows, Decoded("", "utf_8", has_bom=not is_plain))
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, may_be_padded: bool = False) -> Sheet:
+    """`may_be_padded` drops the spaces that a person types after each separator."""
     data = path.read_bytes()
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is a workbook. Save it as CSV.")
     saved = decode(data)
     stated = re.match(r'"?sep=(.)"?[^\r\n]*(\r\n|\r|\n)', saved.text)
     text = saved.text[stated.end() :] if stated else saved.text
-    lines = [line for line in text.splitlines() if line.strip(' \t,;"')][:5] or [""]
-    bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
-    # The header has a delimiter between all its columns, and no decimal commas.
-    heading = next((line for line in bare if sum(map(line.count, ",;\t")) > 0), "")
-    delimiter = stated[1] if stated else max(",;\t", key=heading.count)
+    delimiter = stated[1] if stated else max(",;\t|", key=lambda each: _regularity(text, each))
+    rows: list[list[str]] = []
     try:
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
+        rows.extend(_reader(text, delimiter, strict=True, skipinitialspace=may_be_padded))
     except csv.Error as error:
-        raise UsageError(f"{path} cannot be read as CSV: {error}.") from None
+        advice = "Is a quotation mark missing there?"
+        raise UsageError(
+            f"{path}, row {len(rows) + 1} cannot be read as CSV: {error}. {advice}"
+        ) from None
     line_end = re.search(r"\r\n|\r|\n", text)
-    quotes_everything = not bare[0].strip(delimiter) and bool(lines[0])
+    first = next((line for line in text.splitlines() if line.strip(' \t,;"')), "")
+    quotes_everything = bool(first) and not re.sub(r'"[^"]*"', "", first).strip(delimiter)
     preamble = stated[0] if stated else ""
     return Sheet(
         rows, saved, delimiter, line_end[0] if line_end else "\r\n", quotes_everything, preamble
     )
+
+
+def _reader(text: str, delimiter: str, **options: Any) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, **options)
+
+
+def _regularity(text: str, delimiter: str) -> int:
+    """The right delimiter gives many rows of the same width, whatever a title or comment holds."""
+    widths = Counter(len(row) for row in _reader(text[:100_000], delimiter))
+    return max(((width - 1) * rows**2 for width, rows in widths.items()), default=0)
+
+
+def read_workbook(path: Path) -> Iterator[list[list[str]]]:
+    """The rows of each of its sheets."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    def text(cell: object) -> str:
+        return f"{cell:.15g}" if isinstance(cell, float) else str(cell).replace("_x000D_", "")
+
+    try:
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        for name in book.sheet_names:
+            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield [[text(cell) for cell in row] for row in rows]
+    except CalamineError as error:
+        raise UsageError(f"{path} cannot be read as a workbook: {error}.") from None
 
 
 def number_in(cell: str) -> float:

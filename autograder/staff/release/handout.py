@@ -1,14 +1,16 @@
 """What a student starts from: starters, notebooks, the handout and answers.md."""
 
+import re
+
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from autograder.assignment.course import Course
 from autograder.assignment.parts import PARTS
 from autograder.assignment.resources import CARDS, given_modules, our_module
-from autograder.staff.marks.questions import LESSON, questions
+from autograder.staff.marks.questions import GUIDE, LESSON, questions
 from autograder.staff.release.markers import solved, starter_of
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
-from autograder.submission.answers import PLACEHOLDER
+from autograder.submission.answers import PLACEHOLDER, fingerprint
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(LESSON / "kit"), undefined=StrictUndefined, trim_blocks=True
@@ -32,3 +34,15 @@ def starter_files(course: Course, in_kit: bool) -> dict[str, bytes]:
     books = notebooks(course, command, starter, lambda _: PLACEHOLDER)
     files = {name: text.encode() for name, text in texts.items()}
     return files | {name: notebook_bytes(book) for name, book in books.items()}
+
+
+def printed_matter() -> dict[str, object]:
+    """What is needed to tell a student's words from those that we handed out."""
+    texts = [path.read_text("utf-8") for path in LESSON.glob("*.md") if path != GUIDE]
+    texts += [(LESSON / "kit/answers.md").read_text("utf-8")]
+    prose = re.sub(r"(?ms)^```python.*?^```", "", "\n".join(texts))
+    lines = [*prose.split("\n"), *(question.text for question in questions().values())]
+    return {
+        "asked": {number: [each.title, each.text] for number, each in questions().items()},
+        "printed": sorted({fingerprint(line) for line in lines if len(line) > 10} - {0}),
+    }

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from autograder.assignment.course import Course, Settings, parse_course, read_settings
-from autograder.common.errors import UsageError
+from autograder.common.errors import UsageError, suggestion
 from autograder.common.escaping import for_spreadsheet
 from autograder.common.text_files import write_atomically
 from autograder.feedback.results import FORMAT, Result, has_error
+from autograder.staff.marks.history import History, checksum, code_checksum, read_history
 from autograder.staff.marks.manual_marks import MarksSheet
 from autograder.staff.marks.questions import questions
 from autograder.staff.marks.sheets import new_sheet, number_text
@@ -25,6 +27,14 @@ class Graded(NamedTuple):
     results: list[Result]
 
 
+def saved_state(out: Path, page: str) -> dict[str, Any]:
+    """What the last run kept for a student: its key, result and modules. Empty if nothing."""
+    try:
+        return dict(json.loads((out / ".cache" / f"{page}.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
 def load_graded(out: Path) -> Graded:
     path = out / RESULTS
     if not path.is_file():
@@ -37,6 +47,8 @@ def load_graded(out: Path) -> Graded:
         source = out / stored["course_file"] if stored["course_file"] else None
     except (ValueError, LookupError, TypeError):
         raise UsageError(f"{path} is damaged, or not ours. Remove it and grade again.") from None
+    for result in (each for each in results if "code_checksum" not in each):  # The first release's.
+        result["code_checksum"] = code_checksum(saved_state(out, result["page"]).get("modules", {}))
     return Graded(Settings(parse_course(text, str(path)), text, source), results)
 
 
@@ -47,11 +59,26 @@ def current_settings(given: Path | None, earlier: Settings) -> Settings:
     return read_settings(given, Path.cwd())
 
 
-def publish(out: Path, graded: Graded) -> tuple[Graded, list[str]]:
+def read_marks(
+    out: Path, course: Course, names: dict[str, str], earlier: Sequence[Result]
+) -> MarksSheet:
+    former = [*read_history(out).students, *(result["student"] for result in earlier)]
+    return MarksSheet(out, course, names, former)
+
+
+def publish(
+    out: Path, graded: Graded, earlier: Sequence[Result] = (), confirmed: Sequence[str] = ()
+) -> tuple[Graded, list[str]]:
     """Write it all. Return the results with their totals, and any warnings."""
     (course, text, path), results = graded
-    sheet = MarksSheet(out, course, [result["student"] for result in results])
-    results, warnings = add_up(results, sheet, course)
+    names = {result["student"]: result["name"] for result in results}
+    for student in set(confirmed) - names.keys():
+        raise UsageError(f"--confirm names no student {student}. {suggestion(student, names)}")
+    sheet = read_marks(out, course, names, earlier)
+    history = read_history(out).updated(sheet.values, earlier, results, confirmed)
+    results, warnings = add_up(results, sheet.entered, history, course)
+    warnings = [*sheet.warnings, *warnings, *_keep_edited_grades(out, history)]
+    history.save(out)
     rows = ",\n".join(map(json.dumps, results))
     header = json.dumps({"format": FORMAT, "course": text, "course_file": path and str(path)})[1:-1]
     write_atomically(out / RESULTS, f'{{{header}, "submissions": [\n{rows}\n]}}\n')
@@ -60,9 +87,23 @@ def publish(out: Path, graded: Graded) -> tuple[Graded, list[str]]:
         page = feedback_page(result, course, asked)
         write_atomically(out / "feedback" / f"{result['page']}.html", page)
     write_atomically(out / "index.html", overview_page(results, course, warnings))
-    write_atomically(out / "grades.csv", new_sheet(_grade_rows(results, course)).to_bytes())
+    grades = new_sheet(_grade_rows(results, course)).to_bytes()
+    write_atomically(out / "grades.csv", grades)
+    replace(history, grades_checksum=checksum(grades)).save(out)
     sheet.add_rows(results)
     return Graded(graded.settings, results), warnings
+
+
+def _keep_edited_grades(out: Path, history: History) -> list[str]:
+    """Marks typed into the wrong file are neither used nor lost."""
+    data = (out / "grades.csv").read_bytes() if (out / "grades.csv").exists() else b""
+    if not data or history.grades_checksum in ("", checksum(data)):
+        return []
+    copy = out / f"grades-edited-{checksum(data)[:6]}.csv"
+    write_atomically(copy, data)
+    return [
+        f"grades.csv had been edited, and is kept as {copy.name}. Marks typed there do not count."
+    ]
 
 
 def _grade_rows(results: Sequence[Result], course: Course) -> list[list[str]]:

@@ -3,6 +3,7 @@
 Cards are numbered from 1: first those already in the hand, then the main deck from its top.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from autograder.assignment.cards import hand_text
@@ -30,15 +31,30 @@ class Table(NamedTuple):
 
 
 @probe
-def new_game(lab: Lab, cards: list[Any], options: dict[str, object]) -> Any:
-    """A Game whose show_table() only notes the sizes of the hands, in `lab.notes`."""
+def noting_table(lab: Lab, own: Any) -> Callable[..., object]:
+    """The given show_table only prints, so it is skipped. One that does more is run, but as
+    given code it can cost no marks."""
+    given = {"quiet", "player", "dealer", "print", "total", "soft_aces", "print_deck"}
+    code = getattr(own, "__code__", None)
+    is_extended = code is not None and (code.co_argcount > 1 or not given >= {*code.co_names})
 
-    def note_table(game: Any) -> None:
+    def note_table(game: Any, *arguments: Any, **options: Any) -> Any:
         if lab.notes is not None and len(lab.notes) < 60:
             lab.notes.append((len(game.player), len(game.dealer)))
+        try:
+            return own(game, *arguments, **options) if is_extended else None
+        except Exception:
+            return None
 
-    if getattr(getattr(lab.Game, "show_table", None), "__name__", "") != "note_table":
-        lab.Game.show_table = note_table
+    return note_table
+
+
+@probe
+def new_game(lab: Lab, cards: list[Any], options: dict[str, object]) -> Any:
+    """A Game whose show_table() notes the sizes of the hands, in `lab.notes`."""
+    own = getattr(lab.Game, "show_table", None)
+    if getattr(own, "__name__", "") != "note_table":
+        lab.Game.show_table = noting_table(lab, own)
     lab.notes = None
     return lab.Game(lab.deck(cards), lab.chance.rng, **options)
 

@@ -1,0 +1,85 @@
+"""Reasons for a person to look at a result: above all, lost marks that may not be deserved."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+from autograder.assignment.parts import GIVEN_MODULES, PARTS
+from autograder.common import syntax
+from autograder.grading.scores import CheckScore, Scores
+from autograder.grading.verdicts import Crash, NotStarted
+from autograder.sandbox.replies import Raised
+from autograder.sandbox.runner import Incidents
+from autograder.source.program import Program
+from autograder.submission import Submission
+from autograder.submission.started import todos_in
+
+# Lines that only a newer Python can read. The one that we run on has no tree for them.
+_NEWER_SYNTAX = {
+    (3, 11): r"\bexcept\s*\*",
+    (3, 12): r"""\b(def|class) +\w+\[|^type +\w+.*=|\b[rR]?[fF][rR]?["'].*\{""",
+    (3, 14): r"""^except [\w.]+ *,|\b[tT]["']""",
+    (3, 15): r"^lazy +(import|from) |[\[{(]\*.* for ",
+}
+_PYTHON = "Python {}.{}".format(*sys.version_info)
+
+
+def flags_for_staff(
+    submission: Submission, program: Program, scores: Scores, incidents: Incidents
+) -> Iterator[str]:
+    if any(each.verdict.status == "error" for checks in scores.values() for each in checks):
+        yield "the grader failed on some checks, so this mark is not final"
+    yield from (f"the code tried to {attempt}" for attempt in incidents.refused)
+    for part, checks in scores.items():
+        if part in incidents.out_of_time and any(c.verdict.status == "timeout" for c in checks):
+            yield f"{part} used up its time, so some of its checks were not run"
+        if lost := [check for check in checks if not check.verdict.is_settled]:
+            yield from dict.fromkeys(_outside_causes(part, lost, program, incidents))
+            if len(lost) * 2 > len(checks) and (absent := _absent_names(part, program)):
+                yield f"{part} may be written to another interface: it has no {' or '.join(absent[:2])}"
+    missing = [p for p, c in scores.items() if c and isinstance(c[0].verdict.finding, NotStarted)]
+    unused = submission.modules.keys() - {*program.sources, *GIVEN_MODULES}
+    has_code = (name for name in sorted(unused) if _defines_something(submission.modules[name]))
+    if missing and submission.has_parts and (strays := [*map(program.origin, has_code)]):
+        yield f"no work was found for {', '.join(missing)}, but {strays[0]} has unused code"
+
+
+def _outside_causes(
+    part: str, lost: list[CheckScore], program: Program, incidents: Incidents
+) -> Iterator[str]:
+    own = program.own_sources(part)
+    for module in own:
+        if (error := program.syntax_error(module)) and (
+            needed := _newer_python(program, module, error)
+        ):
+            where = program.quote((module, error.lineno or 0))
+            yield f"{part} may need Python {needed}, and was graded on {_PYTHON}: {where}"
+    crashes = [c.verdict.finding.raised for c in lost if isinstance(c.verdict.finding, Crash)]
+    on_import = [why for (module, _), why in incidents.left_out.items() if module in own]
+    for raised in (*crashes, *on_import):
+        if isinstance(raised, Raised) and _is_about_the_machine(raised):
+            yield f"{part} may need a package, a file or a newer version than {_PYTHON}: {raised}"
+
+
+def _newer_python(program: Program, module: str, error: SyntaxError) -> str:
+    line = program.line((module, error.lineno or 0))
+    newer = (version for version in _NEWER_SYNTAX if version > sys.version_info[:2])
+    return next(("{}.{}".format(*v) for v in newer if re.search(_NEWER_SYNTAX[v], line)), "")
+
+
+def _is_about_the_machine(raised: Raised) -> bool:
+    return bool(raised.places) and raised.is_missing_resource
+
+
+def _absent_names(part: str, program: Program) -> list[str]:
+    """The names that the checks call, if the module has fewer than half of them."""
+    tree = syntax.parse(program.sources.get(part, ""))
+    if isinstance(tree, SyntaxError) or not _defines_something(program.sources.get(part, "")):
+        return []
+    todos = [name for name in PARTS[part].todos if name != "__init__"]
+    absent = [name for name in todos if name not in todos_in(PARTS[part], tree)]
+    return absent if len(absent) * 2 > len(todos) else []
+
+
+def _defines_something(source: str) -> bool:
+    return any(hasattr(node, "name") for node in syntax.body_of(source))

@@ -1,0 +1,120 @@
+"""The %%part magic, which makes a cell into a module in the notebook's own process."""
+
+import builtins
+import io
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from importlib import import_module
+from typing import Any
+
+from autograder.assignment.parts import GIVEN_MODULES, PARTS
+from autograder.common.errors import suggestion
+from autograder.feedback import messages
+from autograder.lesson import work
+from autograder.sandbox.in_process import show_in_tracebacks
+from autograder.sandbox.worker.loader import PACKAGE, BrokenModule, Loader, is_student_code
+from autograder.source.program import Place, Program
+from autograder.submission.notebook import PART_LINE, module_name
+
+_SECONDS_IN_OWN_CELL, _SECONDS_IN_OTHER_CELLS = 5, 0.5
+_too_slow: set[tuple[Place, str]] = set()  # Top-level statements, with their modules' sources.
+
+
+class TookTooLong(BaseException):
+    """Raised in a top-level statement that seems to be an endless loop."""
+
+
+def register_magic() -> None:
+    from IPython.core.getipython import get_ipython
+
+    shell: Any = get_ipython()
+
+    def part(line: str, cell: str) -> None:
+        """%%part card: this cell is the module blackjack.card."""
+        name = module_name(line.partition("#")[0].strip())
+        if not name.isidentifier() or name in GIVEN_MODULES:
+            print(
+                f"The first line should name a part, as in %%part card. {suggestion(name, PARTS)}"
+            )
+            return
+        work.cells[name] = f"\n{cell}"  # The magic's own line counts, as in Jupyter's margin.
+        _rebuild(name, shell.user_ns)
+
+    if shell is not None:
+        shell.register_magic_function(part, "cell")
+        shell.input_transformers_cleanup.insert(0, _magic_first)
+
+
+def _magic_first(lines: list[str]) -> list[str]:
+    """IPython sees a cell's magic only on its first line, and students put their names there."""
+    text = "".join(lines)
+    if not (found := PART_LINE.match(text)):
+        return lines
+    blank_lines = "\n" * found[1].count("\n")
+    return f"%%part {found[2]}{blank_lines}{text[found.end() :]}".splitlines(keepends=True)
+
+
+def _rebuild(changed: str, namespace: dict[str, Any]) -> None:
+    """Build every cell's module anew, so that none keeps an old version of another."""
+    program = work.current_program()
+    show_in_tracebacks(program)
+    with _loading(program, changed):
+        for name in dict.fromkeys([changed, *work.cells]):
+            defined = PARTS[name].defines if name in PARTS else ()
+            for stale in defined:
+                namespace.pop(stale, None)
+            if name in program.sources and not program.syntax_error(name):
+                with nullcontext() if name == changed else redirect_stdout(io.StringIO()):
+                    module = vars(import_module(f"{PACKAGE}.{name}"))
+                namespace.update({each: module[each] for each in defined if each in module})
+    if error := program.syntax_error(changed):
+        print(messages.syntax_note(program, changed, error))
+    if changed not in PARTS:
+        print(f"{changed} is a helper module, not a part. {suggestion(changed, PARTS)}")
+
+
+@contextmanager
+def _loading(program: Program, changed: str) -> Iterator[None]:
+    """Other cells' trial lines run again here, so they may neither hang nor ask for input."""
+    keyboard, tracer = builtins.input, sys.gettrace()
+
+    def failed(module: str, line: int, error: BaseException) -> None:
+        if isinstance(error, TookTooLong):
+            _too_slow.add(((module, line), program.sources.get(module, "")))
+        if module == changed and not isinstance(error, BrokenModule):
+            is_slow = isinstance(error, TookTooLong)
+            what = "did not finish, so it was stopped" if is_slow else f"raised {error!r}"
+            print(f"{program.quote((module, line))}\n  {what}")
+
+    def running(place: Place | None) -> None:
+        is_own = place is not None and place[0] == changed
+        seconds = _SECONDS_IN_OWN_CELL if is_own else _SECONDS_IN_OTHER_CELLS
+        deadline = time.thread_time() + seconds
+
+        def trace(frame: Any, *_: object) -> Any:
+            if not is_student_code(frame):
+                return None
+            if time.thread_time() > deadline:
+                raise TookTooLong
+            return trace
+
+        def refuse(*_: object) -> str:
+            raise TookTooLong
+
+        if is_loading:  # A later import, by the student, is theirs to stop.
+            vars(builtins)["input"] = keyboard if is_own or place is None else refuse
+            sys.settrace(trace if place else tracer)
+
+    compiled = dict(program.compiled)
+    for (module, line), source in _too_slow:
+        if module != changed and program.sources.get(module) == source:
+            compiled[module] = [each for each in compiled[module] or () if each[0] != line]
+    Loader(compiled, failed, running).install()
+    is_loading = True
+    try:
+        yield
+    finally:
+        running(None)
+        is_loading = False

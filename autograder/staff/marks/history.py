@@ -1,0 +1,86 @@
+"""Remembers which work each manual mark was given for, so that none outlives it unnoticed."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from autograder.assignment.parts import PARTS
+from autograder.common.errors import UsageError
+from autograder.common.text_files import write_atomically
+from autograder.feedback.results import Result
+from autograder.staff.marks.manual_marks import Values
+
+_FILE_NAME, _FORMAT = ".marks-history.json", 1
+
+
+@dataclass(frozen=True)
+class History:
+    # For everyone ever graded here: each mark's value, and a checksum of what it was given for.
+    students: dict[str, dict[str, tuple[float | str, str]]] = field(default_factory=dict)
+    grades_checksum: str = ""  # Of grades.csv, as we wrote it.
+    format: int = _FORMAT
+
+    def save(self, folder: Path) -> None:
+        write_atomically(folder / _FILE_NAME, json.dumps(asdict(self)))
+
+    def updated(
+        self,
+        marks: dict[str, Values],
+        earlier: Sequence[Result],
+        now: Sequence[Result],
+        confirmed: Iterable[str] = (),
+    ) -> "History":
+        """A mark that is new to us was typed while the earlier results were on show."""
+        shown = {result["student"]: result for result in (*now, *earlier)}
+        students = {student: self.students.get(student, {}) for student in (*self.students, *shown)}
+        for result in now:
+            student = result["student"]
+            known, given = students[student], {}
+            for column, value in marks.get(student, {}).items():
+                if student in confirmed:
+                    given[column] = value, _basis(result, column)
+                elif column in known and known[column][0] == value:
+                    given[column] = known[column]
+                else:
+                    given[column] = value, _basis(shown[student], column)
+            students[student] = given
+        return History(students, self.grades_checksum)
+
+    def outdated(self, result: Result) -> list[str]:
+        """The columns whose marks were given for other work than this."""
+        given = self.students.get(result["student"], {})
+        return [column for column, (_, basis) in given.items() if basis != _basis(result, column)]
+
+
+def read_history(folder: Path) -> History:
+    path = folder / _FILE_NAME
+    try:
+        history = History(**json.loads(path.read_bytes())) if path.exists() else History()
+    except (ValueError, TypeError):
+        raise UsageError(f"{path} is damaged, or is from a newer cardlab.") from None
+    if history.format > _FORMAT:
+        raise UsageError(f"{path} was written by a newer cardlab. Upgrade to read it.")
+    return history
+
+
+def checksum(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]
+
+
+def code_checksum(modules: dict[str, str]) -> str:
+    return checksum(*(modules[part].strip() for part in PARTS if part in modules))
+
+
+def _basis(result: Result, column: str) -> str:
+    if column == "override":
+        return result.get("code_checksum", "")
+    if column == "days_late":
+        return checksum(
+            result.get("code_checksum"), (result["submitted"] or "")[:19], result["marked_late"]
+        )
+    if column.startswith("q"):
+        answer = result["answers"].get(column[1:]) or result["answers"].get("0", "")
+        return checksum(*answer.split())
+    return ""

@@ -1,0 +1,22 @@
+"""Whether the code that was checked is the code that would be handed in."""
+
+import ast
+from collections.abc import Iterable
+
+from autograder.assignment.parts import PARTS
+from autograder.common import syntax
+from autograder.submission.model import Submission
+from autograder.submission.started import is_started
+
+
+def differing_modules(one: Submission, other: Submission, names: Iterable[str]) -> list[str]:
+    """Comments and layout make no difference, and a starter is the same as nothing."""
+    return [name for name in names if _meaning(one, name) != _meaning(other, name)]
+
+
+def _meaning(submission: Submission, name: str) -> str:
+    source = submission.modules.get(name, "")
+    if name in PARTS and not is_started(PARTS[name], source):
+        return ""
+    tree = syntax.parse(source)
+    return source.strip() if isinstance(tree, SyntaxError) else ast.dump(tree)

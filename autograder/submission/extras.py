@@ -1,0 +1,108 @@
+"""The rest of a hand-in: written answers, in any file, and data files that the code names."""
+
+import hashlib
+import re
+from pathlib import PurePosixPath
+
+from autograder.assignment.parts import PARTS, QUESTIONS
+from autograder.common.text_files import decode, read_text
+from autograder.submission.answers import UNNUMBERED, Answers, read_answers
+from autograder.submission.model import Submission
+from autograder.submission.notebook import Notebook
+
+Others = dict[str, bytes | None]  # The files that are neither modules nor notebooks.
+_LONGEST_TEXT = 200_000
+_MOST_DATA_FILES, _MOST_DATA_BYTES = 40, 2 << 20
+_DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages", ".tex", ".pptx", ".html", ".htm")
+_PICTURES = (".png", ".jpg", ".jpeg", ".heic", ".gif", ".webp")
+_NEVER_ANSWERS = re.compile(r"(cards|requirements|timestamp|submission_secret|licen[cs]e)\b.*")
+
+
+def take_answers(submission: Submission, others: Others, books: dict[str, Notebook]) -> None:
+    data_files = {path for what, path in submission.paths if what == "data"}
+    unread: list[str] = []
+    for path, data in sorted(others.items()):
+        name = PurePosixPath(path).name.lower()
+        if path in data_files or _NEVER_ANSWERS.fullmatch(name) or data == b"":
+            continue
+        is_text = name.endswith((".md", ".txt", ".markdown")) or name == "answers"
+        if is_text and data and len(data) <= _LONGEST_TEXT:
+            _take_text(submission, path, data, unread)
+        elif is_text or name.endswith(_DOCUMENTS) or "answer" in name:
+            _take_document(submission, path, data)
+        elif name.endswith(_PICTURES):
+            unread.append(path)
+    for path, book in books.items():
+        _add(submission, path, book.answers)
+        if len(book.experiment) > len(submission.experiment):
+            submission.experiment = book.experiment
+            submission.paths.append(("experiment", path))
+    if not submission.answers.keys() >= set(QUESTIONS):  # What is missing may be in these.
+        for path in unread:
+            _take_document(submission, path, others[path], "perhaps answers")
+
+
+def _take_text(submission: Submission, path: str, data: bytes, unread: list[str]) -> None:
+    name, text = PurePosixPath(path).name.lower(), read_text(data)
+    if name.startswith("readme") and "## The order of work" in text:  # Our handout.
+        text = text.partition("## The written questions")[2].partition("what you need.")[2]
+        _add(submission, path, read_answers(text))
+    elif "answer" in name or any(number for number, _ in read_answers(text)):
+        _add(submission, path, read_answers(text))
+        if guess := decode(data).guess:
+            submission.notes.append(f"{path} was read as {guess}")
+    else:
+        unread.append(path)
+
+
+def _take_document(
+    submission: Submission, path: str, data: bytes | None, role: str = "answers"
+) -> None:
+    # The checksum makes a new version of the file count as a changed answer.
+    about = f"checksum {hashlib.sha256(data).hexdigest()[:8]}" if data else "too large to copy"
+    submission.documents |= {path: data} if data else {}
+    submission.paths.append((role, path))
+    submission.answer_flags.append(f"{path} may hold written answers, so a person must open it")
+    _append(submission, UNNUMBERED, f"[See the file {path} ({about}).]")
+
+
+def _add(submission: Submission, path: str, pieces: Answers) -> None:
+    for number in dict.fromkeys(number for number, _ in pieces):
+        text = "\n\n".join(dict.fromkeys(text for each, text in pieces if each == number))
+        submission.paths.append(("answers", path))
+        if number == UNNUMBERED:
+            submission.answer_flags.append(f"{path} has text under no question; it is kept")
+        if text in submission.answers.get(number, ""):
+            continue
+        if number and number in submission.answers:
+            submission.flag(f"question {number} has two different answers; both are kept")
+            text = f"[Also, in {path}:]\n{text}"
+        _append(submission, number, text)
+
+
+def _append(submission: Submission, number: int, text: str) -> None:
+    submission.answers[number] = f"{submission.answers.get(number, '')}\n\n{text}".strip()
+
+
+def take_data_files(submission: Submission, others: Others) -> None:
+    """Each is put where both `open(name)` and a path built from __file__ will find it."""
+    code = "\n".join(submission.modules.values())
+    homes = {PurePosixPath(path).parent for what, path in submission.paths if what in PARTS}
+    for path, data in sorted(others.items()):
+        file = PurePosixPath(path)
+        if path == "cards.txt" or not re.search(rf"[\"'/\\]{re.escape(file.name)}[\"']", code):
+            continue
+        places = {file.name}
+        for home in homes:
+            if file.is_relative_to(home):
+                places |= {f"blackjack/{file.relative_to(home)}", str(file.relative_to(home))}
+            elif file.is_relative_to(home.parent):
+                places.add(str(file.relative_to(home.parent)))
+        if file.name == "cards.txt":  # The checks read ours.
+            places = {place for place in places if place.startswith("blackjack/")}
+        size = sum(map(len, submission.data.values())) + len(data or b"") * len(places)
+        if data is None or size > _MOST_DATA_BYTES or len(submission.data) > _MOST_DATA_FILES:
+            submission.flag(f"{path} is named in the code, but is past the limit for data files")
+        elif places:
+            submission.data |= dict.fromkeys(places, data)
+            submission.paths.append(("data", path))

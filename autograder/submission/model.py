@@ -1,0 +1,32 @@
+"""What one student handed in, once it has been read."""
+
+from dataclasses import dataclass, field
+
+from autograder.assignment.parts import PARTS
+from autograder.submission.notebook import Evidence
+
+
+@dataclass
+class Submission:
+    student: str
+    modules: dict[str, str] = field(default_factory=dict)
+    origins: dict[str, str] = field(default_factory=dict)
+    answers: dict[int, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    attention: list[str] = field(default_factory=list)
+    # Each file with work in it, after the module that it holds, or "answers" or "data".
+    paths: list[tuple[str, str]] = field(default_factory=list)
+    data: dict[str, bytes] = field(default_factory=dict)  # By their paths in the scratch folder.
+    documents: dict[str, bytes] = field(default_factory=dict)  # Answers that we cannot read.
+    answer_flags: list[str] = field(default_factory=list)  # For a course that asks questions.
+    experiment: list[Evidence] = field(default_factory=list)
+
+    def flag(self, note: str) -> None:
+        """Tell both the student and the staff."""
+        if note not in self.attention:
+            self.notes.append(note)
+            self.attention.append(note)
+
+    @property
+    def has_parts(self) -> bool:
+        return any(part in self.modules for part in PARTS)

@@ -1,0 +1,107 @@
+"""No written answer is lost, wherever it was typed."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from autograder.submission import load_submission
+from autograder.submission.answers import read_answers
+from corpus import REFERENCE
+from support import ROOT, graded_folder, notebook_files, written
+
+TEMPLATE = (ROOT / "assignments/answers.md").read_text("utf-8")
+
+
+def loaded(folder, files):
+    return load_submission(written(folder, files | {"card.py": REFERENCE["card"]}))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## 1. It repeats.\n## 2. It picks.",
+        "##\xa01.\r\nIt repeats.\r\n##2\r\nIt picks.",
+        "1. It repeats.\n2) It picks.",
+        "**1.** It repeats.\n\n**2.** It picks.",
+        "QUESTION 1:\nIt repeats.\nq2\nIt picks.",
+        "## 2\nIt picks.\n## 1\nIt repeats.",
+        "## 1\nIt repeats.\n### 2\nIt picks.",
+        "# My answers\n\nAnswer 1 - It repeats.\n\nAnswer 2: It picks.",
+        TEMPLATE.replace("YOUR ANSWER HERE", "It repeats.", 1).replace(
+            "YOUR ANSWER HERE", "It picks.", 1
+        ),
+        TEMPLATE.replace("you notice?\n", "you notice? It repeats.\n", 1).replace(
+            "works.\n", "works.\n> It picks.\n"
+        ),
+    ],
+)
+def test_every_way_of_numbering(tmp_path, text):
+    submission = loaded(tmp_path, {"answers.md": text})
+    found = {number: answer.lstrip("> ") for number, answer in submission.answers.items()}
+    assert (found, submission.answer_flags) == ({1: "It repeats.", 2: "It picks."}, [])
+
+
+@pytest.mark.parametrize("heading", ["## {}.", "{}.", "Question {}:", "**{}.**"])
+@pytest.mark.parametrize("step", ["### {}. Step", "## {}. Step", "{}. Step", "   {}) Step"])
+def test_numbered_steps_stay_in_their_answer(tmp_path, heading, step):
+    steps = "\n".join(step.format(number) for number in (1, 2, 3))
+    bodies = ["One", steps, "Three", "Four"]
+    text = "\n".join(f"{heading.format(n)}\n{body}" for n, body in enumerate(bodies, 1))
+    answers = loaded(tmp_path, {"answers.md": text}).answers
+    assert answers == {1: "One", 2: steps.strip(), 3: "Three", 4: "Four"}
+
+
+@given(
+    st.lists(
+        st.sampled_from(["", "## 1", "### 2.", "> ", "3. ", "Q4: ", "# ", "**2** ", "7. "]),
+        max_size=8,
+    )
+)
+def test_every_word_is_kept_somewhere(starts):
+    text = "Intro\n" + "\n".join(f"{start} word{n}x" for n, start in enumerate(starts))
+    kept = " ".join(piece for _, piece in read_answers(text))
+    assert [n for n in range(len(starts)) if f"word{n}x" not in kept] == []
+
+
+@pytest.mark.parametrize("has_ids", [True, False])
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("markdown", "More."),
+        ("markdown", "### Results\nMore."),
+        ("markdown", "**Answer 2 (continued).** More."),
+        ("code", "# More."),
+        ("code", "More. It is fair, I think"),
+    ],
+)
+def test_an_answer_goes_on_in_the_next_cell(tmp_path, kind, text, has_ids):
+    book = json.loads(notebook_files(answers={2: "First."})["experiment.ipynb"])
+    at = [cell["id"] for cell in book["cells"]].index("answer_2")
+    book["cells"].insert(at + 1, {"cell_type": kind, "source": text, "id": "5f0c"})
+    if not has_ids:
+        book["cells"] = [{key: c[key] for key in ("cell_type", "source")} for c in book["cells"]]
+    answers = loaded(tmp_path, {"experiment.ipynb": json.dumps(book)}).answers
+    assert (list(answers), answers[2][:6], "More." in answers[2]) == ([2], "First.", True)
+
+
+def test_untouched_files_hold_no_answers(tmp_path):
+    names = ("answers.md", "README.md", "lab.ipynb", "experiment.ipynb", "cards.txt")
+    submission = loaded(
+        tmp_path, {name: (ROOT / "assignments" / name).read_bytes() for name in names}
+    )
+    assert (submission.answers, submission.answer_flags) == ({}, [])
+
+
+@pytest.mark.parametrize(
+    "name", ["answers.md", "report.pdf", "Lab 3.docx", "scan.jpg", "onlinetext.html", "notes.txt"]
+)
+def test_what_cannot_be_placed_is_kept_and_flagged(cardlab, tmp_path, name):
+    result = graded_folder(cardlab, tmp_path, {"card.py": REFERENCE["card"], name: "It repeats."})
+    assert name in result["attention"][0]
+    copies = [path.read_text() for path in (tmp_path / "out").glob("files/ada/*")]
+    assert "It repeats." in (result["answers"]["0"], *copies)
+    assert not list((tmp_path / "out").glob("files/ada/*.html"))
+    page = (tmp_path / "out/feedback/ada.html").read_text("utf-8")
+    assert (page.count("not marked yet"), page.count("no answer")) == (4, 0)

@@ -1,0 +1,8 @@
+"""Prints what cardlab needs, so that it can be run on Windows without being installed there."""
+
+from pathlib import Path
+
+from autograder.common.text_files import read_toml
+
+needs = read_toml(Path(__file__).parents[2] / "pyproject.toml")["project"]["dependencies"]
+print(*(need for need in needs if ";" not in need))
