@@ -36,7 +36,8 @@ def flags_for_staff(
         if lost := [check for check in checks if not check.verdict.is_settled]:
             yield from dict.fromkeys(_outside_causes(part, lost, program, incidents))
             if len(lost) * 2 > len(checks) and (absent := _absent_names(part, program)):
-                yield f"{part} may be written to another interface: it has no {' or '.join(absent[:2])}"
+                lacks = " or ".join(absent[:2])
+                yield f"{part} may be written to another interface: it has no {lacks}"
     missing = [p for p, c in scores.items() if c and isinstance(c[0].verdict.finding, NotStarted)]
     unused = submission.modules.keys() - {*program.sources, *GIVEN_MODULES}
     has_code = (name for name in sorted(unused) if _defines_something(submission.modules[name]))

@@ -1,8 +1,11 @@
 """The %%part magic, which makes a cell into a module in the notebook's own process."""
 
 import builtins
+import ctypes
 import io
+import math
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
@@ -14,7 +17,7 @@ from autograder.common.errors import suggestion
 from autograder.feedback import messages
 from autograder.lesson import work
 from autograder.sandbox.in_process import show_in_tracebacks
-from autograder.sandbox.worker.loader import PACKAGE, BrokenModule, Loader, is_student_code
+from autograder.sandbox.worker.loader import PACKAGE, BrokenModule, Loader, student_frames
 from autograder.source.program import Place, Program
 from autograder.submission.notebook import PART_LINE, module_name
 
@@ -78,7 +81,8 @@ def _rebuild(changed: str, namespace: dict[str, Any]) -> None:
 @contextmanager
 def _loading(program: Program, changed: str) -> Iterator[None]:
     """Other cells' trial lines run again here, so they may neither hang nor ask for input."""
-    keyboard, tracer = builtins.input, sys.gettrace()
+    keyboard, thread, finished = builtins.input, threading.get_ident(), threading.Event()
+    is_own, deadline = False, math.inf
 
     def failed(module: str, line: int, error: BaseException) -> None:
         if isinstance(error, TookTooLong):
@@ -89,32 +93,33 @@ def _loading(program: Program, changed: str) -> Iterator[None]:
             print(f"{program.quote((module, line))}\n  {what}")
 
     def running(place: Place | None) -> None:
+        nonlocal is_own, deadline
         is_own = place is not None and place[0] == changed
         seconds = _SECONDS_IN_OWN_CELL if is_own else _SECONDS_IN_OTHER_CELLS
-        deadline = time.thread_time() + seconds
+        deadline = time.monotonic() + seconds if place else math.inf
 
-        def trace(frame: Any, *_: object) -> Any:
-            if not is_student_code(frame):
-                return None
-            if time.thread_time() > deadline:
-                raise TookTooLong
-            return trace
-
-        def refuse(*_: object) -> str:
+    def ask(*prompt: object) -> str:
+        nonlocal deadline
+        if not is_own:
             raise TookTooLong
+        deadline = math.inf  # Someone is at the keyboard, and can stop it.
+        return keyboard(*prompt)
 
-        if is_loading:  # A later import, by the student, is theirs to stop.
-            vars(builtins)["input"] = keyboard if is_own or place is None else refuse
-            sys.settrace(trace if place else tracer)
+    def watch() -> None:
+        while not finished.wait(0.05):
+            if time.monotonic() > deadline and student_frames(sys._current_frames()[thread]):
+                stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                stop(ctypes.c_ulong(thread), ctypes.py_object(TookTooLong))
 
     compiled = dict(program.compiled)
     for (module, line), source in _too_slow:
         if module != changed and program.sources.get(module) == source:
             compiled[module] = [each for each in compiled[module] or () if each[0] != line]
     Loader(compiled, failed, running).install()
-    is_loading = True
+    vars(builtins)["input"] = ask
+    threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     finally:
-        running(None)
-        is_loading = False
+        finished.set()
+        vars(builtins)["input"] = keyboard

@@ -22,7 +22,7 @@ from autograder.source.program import Program, program_of
 from autograder.submission import Submission, load_submission
 from autograder.submission.comparing import differing_modules
 from autograder.submission.locate import assigned_part, course_for
-from autograder.submission.started import has_finished_work
+from autograder.submission.started import is_started
 
 cells: dict[str, str] = {}  # Each as it was last run.
 
@@ -38,7 +38,7 @@ def current_work(checked: str = "") -> Submission:
     run = {
         name: source
         for name, source in cells.items()
-        if name not in in_files & PARTS.keys() or has_finished_work(PARTS[name], source)
+        if name not in in_files & PARTS.keys() or is_started(PARTS[name], source)
     }
     origins = saved.origins | {name: f"the {name} cell" for name in run}
     work = Submission("you", saved.modules | run, origins, data=saved.data)

@@ -19,7 +19,7 @@ def executed(folder, name=None, cells=()):
         sources = ["from autograder.lesson import check", *cells]
         book = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-    NotebookClient(book, timeout=300, resources={"metadata": {"path": str(folder)}}).execute()
+    NotebookClient(book, timeout=90, resources={"metadata": {"path": str(folder)}}).execute()
     assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
     return [cell for cell in book.cells if cell.cell_type == "code"]
 

@@ -16,6 +16,11 @@ def course_files(course: Course, settings: str) -> kit.Files:
     # nbgrader strips solutions from notebooks only, and releases all other files as they are.
     support = kit.runner_files(course)
     kit.refuse_leaks(support, course)
+    # nbgrader leaves out any folder called feedback, so ours goes under another name.
+    support = {name.replace("/feedback/", "/_feedback/"): data for name, data in support.items()}
+    support["autograder/feedback.py"] = (
+        b'__path__ = [__file__[: -len("feedback.py")] + "_feedback"]\n'
+    )
     books = notebooks(course, "python -m autograder", our_module, model_answer)
     source = support | {name: notebook_bytes(book) for name, book in books.items()}
     files = {f"source/{ASSIGNMENT}/{name}": data for name, data in source.items()}
