@@ -151,7 +151,7 @@ def _staff_verbs(add: AddVerb) -> None:
     option("--nbgrader", type=Path, metavar="COURSE", help="an nbgrader course folder")
 
     for verb in (grade, export):
-        keep = "keep this student's manual marks, although their hand-in has changed"
+        keep = "accept this student's manual marks as they now stand"
         verb.add_argument("--confirm", metavar="STUDENT", action="append", default=[], help=keep)
 
     build = add("build", "In a checkout: regenerate assignments/ and the public tables.")

@@ -84,3 +84,11 @@ def _absent_names(part: str, program: Program) -> list[str]:
 
 def _defines_something(source: str) -> bool:
     return any(hasattr(node, "name") for node in syntax.body_of(source))
+
+
+def unused_copies(submission: Submission, scores: Scores) -> Iterator[str]:
+    """For the student too: they may have been working on the wrong copy."""
+    for part, label in submission.spares.items():
+        if any(not check.verdict.is_settled for check in scores.get(part, ())):
+            graded = submission.origins.get(part, f"{part}.py")
+            yield f"{part}: {graded} was graded, but {label} also defines {PARTS[part].defines[0]}"

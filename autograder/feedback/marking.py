@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from autograder.assignment import catalogue
 from autograder.assignment.course import Course
 from autograder.feedback import messages
-from autograder.feedback.flags import flags_for_staff
+from autograder.feedback.flags import flags_for_staff, unused_copies
 from autograder.feedback.results import CheckResult, PartResult, Result, tidy
 from autograder.grading.check_run import CheckRun, verdicts_for_student
 from autograder.grading.collection import Check, collect_checks
@@ -40,13 +40,16 @@ def render(
 ) -> Result:
     parts = [_part_result(name, checks, program) for name, checks in scores.items()]
     flags = flags_for_staff(submission, program, scores, incidents)
-    about_answers = submission.answer_flags if course.questions else []
+    for_both = [
+        *unused_copies(submission, scores),
+        *submission.answer_flags * bool(course.questions),
+    ]
     return {
         "student": submission.student,
         "score": tidy(sum(part["score"] for part in parts)),
         "max_score": tidy(sum(part["max_score"] for part in parts)),
-        "notes": [*submission.notes, *about_answers, *_notes(program, course, incidents)],
-        "attention": [*submission.attention, *flags, *more_flags, *about_answers],
+        "notes": [*submission.notes, *for_both, *_notes(program, course, incidents)],
+        "attention": [*submission.attention, *flags, *more_flags, *for_both],
         "protections": [] if incidents.protections is None else ["limits", *incidents.protections],
         "answers": {str(number): text for number, text in submission.answers.items()},
         "parts": parts,

@@ -61,6 +61,11 @@ def fingerprint(line: str) -> int:
 
 
 def _numbered(line: str) -> _Number | None:
+    for asked_as, (title, _) in (
+        public_cases("questions")["asked"].items() if line[:1] == "#" else ()
+    ):
+        if _letters(line) == _letters(title):
+            return _Number(int(asked_as), "##", True, "")
     found = _NUMBERED.fullmatch(line)
     if not found or not (
         found["style"] or found["bold"] or found["end"] or not found["rest"].strip()

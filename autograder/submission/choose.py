@@ -47,6 +47,8 @@ def submission_from(student: str, files: Files) -> Submission:
         rivals = [candidate for candidate in found if candidate.module == part]
         if not any(has_finished_work(PARTS[part], rival.source) for rival in rivals):
             rivals += candidates.by_content(spare, part)
+        elif copies := candidates.by_content(spare, part):
+            submission.spares[part] = copies[-1].label
         if rivals:
             _take_part(submission, part, rivals)
     _take_helpers(submission, [c for c in found if c.module and c.module not in PARTS])
@@ -54,11 +56,19 @@ def submission_from(student: str, files: Files) -> Submission:
         names = [PurePosixPath(name).name for name in files.content]
         listed = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
         submission.flag(f"no code was found, only {listed}" if names else "no files were found")
+    code = {each.path for each in found if not _holds_only_answers(each)}
     others = {path: data for path, data in files.content.items() if path not in books}
-    others = {path: others[path] for path in others.keys() - {each.path for each in found}}
+    others = {path: others[path] for path in others.keys() - code}
     extras.take_data_files(submission, others)
     extras.take_answers(submission, others, books)
     return submission
+
+
+def _holds_only_answers(candidate: Candidate) -> bool:
+    """Such as answers.py, with nothing but comments."""
+    return "answer" in candidate.module.lower() and not re.search(
+        r"(?m)^(def|class) ", candidate.source
+    )
 
 
 def _notebooks(submission: Submission, files: Files) -> dict[str, Notebook]:

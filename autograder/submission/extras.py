@@ -15,7 +15,10 @@ _LONGEST_TEXT = 200_000
 _MOST_DATA_FILES, _MOST_DATA_BYTES = 40, 2 << 20
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages", ".tex", ".pptx", ".html", ".htm")
 _PICTURES = (".png", ".jpg", ".jpeg", ".heic", ".gif", ".webp")
-_NEVER_ANSWERS = re.compile(r"(cards|requirements|timestamp|submission_secret|licen[cs]e)\b.*")
+_ONE_QUESTION = re.compile(r"(?:q|a|question|answers?)?[-_ ]?([1-4])")
+_NEVER_ANSWERS = re.compile(
+    r"(cards|requirements|timestamp|submission_secret|licen[cs]e|makefile)\b.*"
+)
 
 
 def take_answers(submission: Submission, others: Others, books: dict[str, Notebook]) -> None:
@@ -25,10 +28,11 @@ def take_answers(submission: Submission, others: Others, books: dict[str, Notebo
         name = PurePosixPath(path).name.lower()
         if path in data_files or _NEVER_ANSWERS.fullmatch(name) or data == b"":
             continue
-        is_text = name.endswith((".md", ".txt", ".markdown")) or name == "answers"
+        is_text = name.endswith((".md", ".txt", ".markdown", ".py"))
+        is_text |= "." not in name and b"\0" not in (data or b"\0")
         if is_text and data and len(data) <= _LONGEST_TEXT:
             _take_text(submission, path, data, unread)
-        elif is_text or name.endswith(_DOCUMENTS) or "answer" in name:
+        elif is_text or name.endswith(_DOCUMENTS) or "answer" in name or ".pages/Index" in path:
             _take_document(submission, path, data)
         elif name.endswith(_PICTURES):
             unread.append(path)
@@ -37,18 +41,29 @@ def take_answers(submission: Submission, others: Others, books: dict[str, Notebo
         if len(book.experiment) > len(submission.experiment):
             submission.experiment = book.experiment
             submission.paths.append(("experiment", path))
-    if not submission.answers.keys() >= set(QUESTIONS):  # What is missing may be in these.
-        for path in unread:
+    written, taken = " ".join(submission.answers.values()), {path for _, path in submission.paths}
+    is_incomplete = not submission.answers.keys() >= set(QUESTIONS)
+    for path in sorted(others.keys() - taken):
+        name = PurePosixPath(path).name
+        if "." in name and name in written and not _NEVER_ANSWERS.fullmatch(name):
+            _take_document(submission, path, others[path])
+        elif is_incomplete and path in unread:  # What is missing may be in there.
             _take_document(submission, path, others[path], "perhaps answers")
 
 
 def _take_text(submission: Submission, path: str, data: bytes, unread: list[str]) -> None:
     name, text = PurePosixPath(path).name.lower(), read_text(data)
-    if name.startswith("readme") and "## The order of work" in text:  # Our handout.
+    if name.endswith(".py"):
+        text = re.sub(r"""(?m)^\s*#+ ?|"{3}|'{3}""", "", text)
+    if numbered := _ONE_QUESTION.fullmatch(PurePosixPath(name).stem):
+        _add(submission, path, read_answers(text, int(numbered[1])))
+    elif name.startswith("readme") and "## The order of work" in text:  # Our handout.
         text = text.partition("## The written questions")[2].partition("what you need.")[2]
         _add(submission, path, read_answers(text))
     elif "answer" in name or any(number for number, _ in read_answers(text)):
         _add(submission, path, read_answers(text))
+        if "answer" not in name:
+            submission.answer_flags.append(f"the numbered lines of {path} were taken as answers")
         if guess := decode(data).guess:
             submission.notes.append(f"{path} was read as {guess}")
     else:

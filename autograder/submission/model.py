@@ -19,6 +19,7 @@ class Submission:
     data: dict[str, bytes] = field(default_factory=dict)  # By their paths in the scratch folder.
     documents: dict[str, bytes] = field(default_factory=dict)  # Answers that we cannot read.
     answer_flags: list[str] = field(default_factory=list)  # For a course that asks questions.
+    spares: dict[str, str] = field(default_factory=dict)  # Other code that defines a part.
     experiment: list[Evidence] = field(default_factory=list)
 
     def flag(self, note: str) -> None:

@@ -213,3 +213,10 @@ def test_an_escaping_path_in_the_class_zip_refuses_that_student_alone(tmp_path):
 def test_one_students_work_is_not_a_class(tmp_path):
     with pytest.raises(UsageError, match="one student's work"):
         students(tmp_path, module_files())
+
+
+def test_text_typed_into_blackboard_is_kept(tmp_path):
+    boxes = "\nSubmission Field:\n<p>1. It repeats &amp; repeats.</p>\n\nComments:\n"
+    boxes += "There are no student comments for this assignment.\n\nFiles:"
+    receipt = {"HW_1_a_quill_attempt_2026-03-02-21-05-33.txt": RECEIPT.replace("\nFiles:", boxes)}
+    assert students(tmp_path, receipt)["a_quill"].answers == {1: "It repeats & repeats."}

@@ -105,3 +105,18 @@ def test_an_extension_is_taken_off_days_late(cardlab, term, typed, counted):
     written(term, {"course.toml": course, "out/marks.csv": f"student,days_late\nada,{typed}\n"})
     assert ("With the extension" in cardlab(*GRADE)) == bool(typed)
     assert results_in(term / "out")["ada"]["days_late"] == counted
+
+
+def test_marks_that_vanish_from_the_sheet_are_reported_until_confirmed(cardlab, term):
+    written(term, {"out/marks.csv": "student,q1,days_late\nada,5,2\n"})
+    cardlab(*GRADE)
+    written(term, {"out/marks.csv": "student,q1,days_late\nada,5,\n"})
+    for command in (GRADE, EXPORT):
+        assert "ada: marks have gone from the sheet (days_late was 2)" in cardlab(*command)
+    assert "have gone" not in cardlab(*GRADE, "--confirm", "ada") + cardlab(*GRADE)
+
+
+@pytest.mark.parametrize(("graded", "flags"), [(WRONG, 1), (REFERENCE["card"], 0)])
+def test_an_unused_copy_of_a_part_that_loses_marks_is_flagged(cardlab, term, graded, flags):
+    written(term / "class/ada", {"card.py": graded, "card_final.py": REFERENCE["card"]})
+    assert cardlab(*GRADE).count("card_final.py also defines Card") == flags

@@ -105,3 +105,29 @@ def test_what_cannot_be_placed_is_kept_and_flagged(cardlab, tmp_path, name):
     assert not list((tmp_path / "out").glob("files/ada/*.html"))
     page = (tmp_path / "out/feedback/ada.html").read_text("utf-8")
     assert (page.count("not marked yet"), page.count("no answer")) == (4, 0)
+
+
+def test_a_file_for_each_question(tmp_path):
+    files = {"q1.txt": "One", "Answer 2.md": "1. Pick\n2. Swap\n3. Repeat", "3": "Three"}
+    assert loaded(tmp_path, files).answers == {1: "One", 2: files["Answer 2.md"], 3: "Three"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("writeup", "1. One\n3. Three"),
+        ("answers.py", "# 1. One\n# 3. Three"),
+        ("answers.md", "## 1\nOne\n## Which shuffle is better\nThree"),
+    ],
+)
+def test_other_homes_for_answers(tmp_path, name, text):
+    assert loaded(tmp_path, {name: text}).answers == {1: "One", 3: "Three"}
+
+
+def test_a_file_that_an_answer_names_is_kept(tmp_path):
+    files = {
+        "answers.md": "1. a\n2. b\n3. c\n4. See ![](plot.png)",
+        "plot.png": "x",
+        "cat.png": "x",
+    }
+    assert list(loaded(tmp_path, files).documents) == ["plot.png"]

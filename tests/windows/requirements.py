@@ -5,4 +5,5 @@ from pathlib import Path
 from autograder.common.text_files import read_toml
 
 needs = read_toml(Path(__file__).parents[2] / "pyproject.toml")["project"]["dependencies"]
-print(*(need for need in needs if ";" not in need))
+# Later builds of rpds, which nbformat needs, use a library of Windows 10 that Wine 8 lacks.
+print(*(need for need in needs if ";" not in need), "rpds-py==0.18.0")

@@ -76,6 +76,15 @@ def export(
         feedback = target.with_name(f"{target.stem}-feedback.zip")
         write_atomically(feedback, _moodle_feedback(folder, graded.results, matched))
         lines.append(f"Upload {feedback} as its feedback files.")
+    titles = (graded.settings.course.title.casefold(), "blackjack")
+    if (
+        column is None
+        and layout.lms != "moodle"
+        and not any(t in layout.title.casefold() for t in titles)
+    ):
+        lines.append(
+            "That is its only assignment column, but has another title: is it the right one?"
+        )
     ours = graded.results[0]["max_total"]
     theirs = {p.maximum for p in layout.people if not math.isnan(p.maximum)} - {ours}
     if theirs and not how.scale:

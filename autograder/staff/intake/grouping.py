@@ -37,6 +37,7 @@ class HandIn:
     submitted: datetime | None = None
     marked_late: bool = False
     ids: list[str] = field(default_factory=list)
+    typed: str = ""
     notes: list[str] = field(default_factory=list)
     attention: list[str] = field(default_factory=list)
 
@@ -44,6 +45,10 @@ class HandIn:
         def add_all(files: Files) -> None:
             for path, name in self.items:
                 open_class(self.class_path).add_to(files, path, name)
+            if self.typed:
+                files.content["answers typed in the LMS.txt"] = self.typed.encode(
+                    "utf-8", "replace"
+                )
 
         submission = read_submission(self.student, add_all)
         submission.notes += self.notes
@@ -196,6 +201,7 @@ def _latest_attempt(listing: Listing, source: str, group: dict[str, Entry]) -> H
         latest.submitted if is_ordered else None,
         any(entry.marked_late for entry in entries),
         list(latest.ids),
+        "".join(entry.typed for entry in kept.values()),
     )
     if len(times) > 1 and is_ordered:
         hand_in.notes.append(f"the latest of {counted(len(times), 'attempt')} was graded")

@@ -1,6 +1,8 @@
 """Reads who handed in what, and when, from the names in an LMS's bulk download."""
 
+import html
 import re
+from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 from itertools import pairwise, takewhile
@@ -20,6 +22,7 @@ class Entry(NamedTuple):
     submitted: datetime | None = None
     marked_late: bool = False
     ids: tuple[str, ...] = ()  # Others by which a gradebook may know this student.
+    typed: str = ""  # What was typed into the LMS's own text boxes.
 
 
 Read = Callable[[str], bytes]
@@ -112,7 +115,7 @@ def _blackboard(names: list[str], read: Read) -> Entries:
         pairs = pairwise(files)
         originals |= {stored: original for original, stored in pairs if stored.startswith(stem)}
 
-    entries = {}
+    entries, typed = {}, _typed_text(receipts)
     for found in matches:
         student, name = people.get(found[1], (found[1].removeprefix(assignment), ""))
         try:
@@ -120,5 +123,22 @@ def _blackboard(names: list[str], read: Read) -> Entries:
         except ValueError:
             submitted = None
         file = found[3] and originals.get(found[0], found[3]).replace("/", "_")
-        entries[found[0]] = Entry(student, name, file, found[2], submitted)
+        entry = Entry(student, name, file, found[2], submitted)
+        entries[found[0]] = entry._replace(typed=typed.get(found[0], ""))
     return entries
+
+
+def _typed_text(receipts: dict[str, str]) -> dict[str, str]:
+    """Below the details, a receipt has labelled blocks. An empty one holds a stock sentence."""
+    block = re.compile(
+        r"\n\n[^\n]{1,40}[:\uff1a]\n(?!\t)(.+?)\s*(?=\n\n[^\n]{1,40}[:\uff1a]\n|\Z)", re.S
+    )
+    blocks = {name: block.findall(receipt) for name, receipt in receipts.items()}
+    counts = Counter(text for texts in blocks.values() for text in set(texts))
+    stock = {text for text, count in counts.items() if count > max(len(blocks) / 2, 1)}
+    stock |= {text for text in counts if re.match("There (is|are) no student ", text)}
+    own = {name: "\n\n".join(t for t in texts if t not in stock) for name, texts in blocks.items()}
+    return {
+        name: html.unescape(re.sub(r"</?\w[^<>]*>", "\n", text)).strip()
+        for name, text in own.items()
+    }

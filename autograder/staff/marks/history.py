@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -20,6 +20,7 @@ class History:
     # For everyone ever graded here: each mark's value, and a checksum of what it was given for.
     students: dict[str, dict[str, tuple[float | str, str]]] = field(default_factory=dict)
     grades_checksum: str = ""  # Of grades.csv, as we wrote it.
+    cleared: dict[str, Values] = field(default_factory=dict)  # Marks that have gone from the sheet.
     format: int = _FORMAT
 
     def save(self, folder: Path) -> None:
@@ -35,6 +36,7 @@ class History:
         """A mark that is new to us was typed while the earlier results were on show."""
         shown = {result["student"]: result for result in (*now, *earlier)}
         students = {student: self.students.get(student, {}) for student in (*self.students, *shown)}
+        cleared = dict(self.cleared)
         for result in now:
             student = result["student"]
             known, given = students[student], {}
@@ -46,7 +48,19 @@ class History:
                 else:
                     given[column] = value, _basis(shown[student], column)
             students[student] = given
-        return History(students, self.grades_checksum)
+            # Clearing an outdated mark is what we ask for. Any other may be an accident.
+            lost = {c: value for c, (value, basis) in known.items() if basis == _basis(result, c)}
+            lost = {c: v for c, v in (cleared.pop(student, {}) | lost).items() if c not in given}
+            cleared |= {student: lost} if lost and student not in confirmed else {}
+        return History(students, self.grades_checksum, cleared)
+
+    def warnings(self) -> Iterator[str]:
+        for student, values in self.cleared.items():
+            were = ", ".join(f"{column} was {value!r}" for column, value in values.items())
+            yield (
+                f"{student}: marks have gone from the sheet ({were}). "
+                f"Type them again, or accept it with --confirm {student}."
+            )
 
     def outdated(self, result: Result) -> list[str]:
         """The columns whose marks were given for other work than this."""

@@ -77,7 +77,7 @@ def publish(
     sheet = read_marks(out, course, names, earlier)
     history = read_history(out).updated(sheet.values, earlier, results, confirmed)
     results, warnings = add_up(results, sheet.entered, history, course)
-    warnings = [*sheet.warnings, *warnings, *_keep_edited_grades(out, history)]
+    warnings = [*sheet.warnings, *warnings, *history.warnings(), *_keep_edited_grades(out, history)]
     history.save(out)
     rows = ",\n".join(map(json.dumps, results))
     header = json.dumps({"format": FORMAT, "course": text, "course_file": path and str(path)})[1:-1]
