@@ -41,6 +41,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _complain(str(error), 2)
     except GraderFault as fault:
         return _complain(f"the grader failed: {fault}", 3)
+    except ModuleNotFoundError as error:
+        how = "-e ." if IS_STAFF else "-r requirements.txt"
+        return _complain(
+            f"the package {error.name} is not installed. If you made a .venv, activate it. "
+            f"Otherwise run: python -m pip install {how}",
+            2,
+        )
     except KeyboardInterrupt:
         return _complain("interrupted.", 130)
     except BrokenPipeError:
@@ -97,8 +104,12 @@ def _student_verbs(add: AddVerb) -> None:
     check.add_argument("--watch", action="store_true", help="check again each time you save")
 
     hint = add("hint", "Show the next hint.")
-    hint.add_argument("part", nargs="?", help="default: the first part that is not finished")
-    hint.add_argument("--path", type=Path, help=work)
+    hint.add_argument("what", nargs="?", metavar="part", help="default: the first unfinished one")
+    trace = add("trace", "Step through the first failing call, or through a call of your own.")
+    trace.add_argument("what", nargs="?", help='a part, or code such as "Card(5, 1).get_rank()"')
+    for verb in (hint, trace):
+        verb.add_argument("--part", action="append", default=[], help="the same as naming it")
+        verb.add_argument("--path", type=Path, help=work)
 
     submit = add("submit", "Zip your work, to hand in.")
     submit.add_argument("--out", type=Path, metavar="ZIP", help="default: submission.zip")
@@ -121,7 +132,8 @@ def _student_verbs(add: AddVerb) -> None:
     option("--plot", type=Path, metavar="FILE", help="save the pictures as .png, .svg or .pdf")
     option("--show", action="store_true", help="print every deal")
 
-    for verb in (check, submit, play, simulate):
+    check.add_argument("path", nargs="?", help=f"a part, such as stack; or {work}")
+    for verb in (submit, play, simulate):
         verb.add_argument("path", nargs="?", type=Path, help=work)
     for verb in (play, simulate):
         verb.set_defaults(reference=False)

@@ -14,7 +14,7 @@ from autograder.grading.check_run import verdict_of, waiting
 from autograder.grading.collection import STUDENT, Check, GradingPlugin, check_of, in_order
 from autograder.grading.failures import why_not_runnable
 from autograder.grading.student import Student
-from autograder.grading.verdicts import Crash, Failure
+from autograder.grading.verdicts import Call, Crash, Failure
 from autograder.sandbox.probes import Probe as probe
 from autograder.sandbox.replies import Raised
 from autograder.sandbox.runner import Runner
@@ -27,8 +27,8 @@ from autograder.submission import load_submission
 from autograder.submission.locate import course_for
 
 __all__ = [
-    "Failure", "Lab", "Plain", "Raised", "Report", "Student", "Tally", "constant", "points",
-    "probe",
+    "Call", "Failure", "Lab", "Plain", "Raised", "Report", "Student", "Tally", "constant",
+    "points", "probe",
 ]  # fmt: skip
 
 

@@ -9,7 +9,8 @@ import tempfile
 from pathlib import Path
 
 from autograder.sandbox.process import usable_cores
-from benchmarks import peers, submissions
+from benchmarks import feedback, peers, submissions
+from benchmarks.draft_class import DRAFTS
 from benchmarks.measure import Cost, measure
 
 
@@ -76,6 +77,25 @@ def compare(folder: Path, size: int, rounds: int) -> None:
         )
 
 
+def drafts(folder: Path, file: Path, size: int) -> None:
+    before = nbgrader(folder / "nbgrader 1", size)
+    marked, cost = feedback.grade_drafts(file, folder)
+    theirs = (before.cpu + nbgrader(folder / "nbgrader 2", size).cpu) / (2 * size)
+    print(
+        f"\n{len(marked)} drafts, from {file.name}", *feedback.figures([*marked.values()]), sep="\n"
+    )
+    ours = cost.cpu / len(marked)
+    print(
+        f"  CPU, grade / nbgrader: {ours:.2f} s / {theirs:.2f} s = {ours / theirs:.2f} (target: 1)"
+    )
+    before = plain_pytest(folder / "pytest 1", size)
+    verdict, line = feedback.waits(folder, marked)
+    one_run = (before.wall + plain_pytest(folder / "pytest 2", size).wall) / (2 * size)
+    print(f"  cardlab check on a slip, in plain pytest runs of {one_run:.2f} s:")
+    print(f"    the verdict after {verdict / one_run:.1f}")
+    print(f"    the line {(line - verdict) / one_run:.1f} later (target: at most 2)")
+
+
 def scale(folder: Path) -> None:
     first, large, last = (grade(folder / str(i), n, True) for i, n in enumerate((100, 1000, 100)))
     small = (first.wall + last.wall) / 2
@@ -98,12 +118,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--size", type=int, default=20, help="submissions in the comparison")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", choices=("compare", "scale", "hang"))
+    parser.add_argument("--only", choices=("compare", "drafts", "scale", "hang"))
+    parser.add_argument("--drafts", type=Path, default=DRAFTS / "held_out.toml", metavar="FILE")
     options = parser.parse_args()
     print(f"Python {platform.python_version()}, {platform.system()}, {usable_cores()} cores")
     with tempfile.TemporaryDirectory() as scratch:
         if options.only in (None, "compare"):
             compare(Path(scratch, "compare"), options.size, options.rounds)
+        if options.only in (None, "drafts"):
+            drafts(Path(scratch, "drafts"), options.drafts, options.size // 4 or 1)
         if options.only in (None, "hang"):
             hang(Path(scratch, "hang"))
         if options.only in (None, "scale"):

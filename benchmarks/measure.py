@@ -20,16 +20,13 @@ class Cost(NamedTuple):
 
 def measure(folder: Path, *arguments: object, watch_memory: bool = False) -> Cost:
     """Run `python -m ...`, which must succeed. CPU time needs a POSIX system."""
-    # Without this, every plugin that happens to be installed would slow plain pytest down.
-    environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Each tool has its bytecode, as installed.
-    # nbgrader runs `alembic` by name.
-    environment["PATH"] = sysconfig.get_path("scripts") + os.pathsep + environment["PATH"]
     command = [sys.executable, "-m", *map(str, arguments)]
     log, peak = folder / "benchmark.log", 0
     before, began = os.times(), time.perf_counter()
     with log.open("wb") as output:
-        child = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output)
+        child = subprocess.Popen(
+            command, cwd=folder, env=_environment(), stdout=output, stderr=output
+        )
         while watch_memory and child.poll() is None:
             peak = max(peak, _resident_bytes(child.pid))
             time.sleep(0.25)
@@ -38,6 +35,24 @@ def measure(folder: Path, *arguments: object, watch_memory: bool = False) -> Cos
     if child.returncode:
         raise RuntimeError(f"{command} failed:\n{log.read_text(errors='replace')[-2000:]}")
     return Cost(sum(after[2:4]) - sum(before[2:4]), wall, peak / 1e6)
+
+
+def seconds_until(folder: Path, text: str, *arguments: str) -> tuple[float, float]:
+    """How long a cardlab command takes to print this text, and to end."""
+    command, began = [sys.executable, "-m", "autograder", *arguments], time.perf_counter()
+    with subprocess.Popen(command, cwd=folder, env=_environment(), stdout=subprocess.PIPE) as child:
+        times = [time.perf_counter() for line in child.stdout or () if text.encode() in line]
+    ended = time.perf_counter()
+    return min([*times, ended]) - began, ended - began
+
+
+def _environment() -> dict[str, str]:
+    # Without this, every plugin that happens to be installed would slow plain pytest down.
+    environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Each tool has its bytecode, as installed.
+    # nbgrader runs `alembic` by name.
+    environment["PATH"] = sysconfig.get_path("scripts") + os.pathsep + environment["PATH"]
+    return environment
 
 
 def _resident_bytes(pid: int) -> int:

@@ -23,7 +23,7 @@ PYTHONS = [
     *filter(None, os.environ.get("CARDLAB_TEST_PYTHONS", "").split(os.pathsep)),
 ]
 pytestmark = pytest.mark.slow
-EXAMPLE_SCORES = [100, 94, 92, 60, 98, 0]
+EXAMPLE_SCORES = [100, 95.25, 94.5, 60, 98.5, 0]
 
 
 def environment(folder, *requirements, python=sys.executable):
@@ -39,7 +39,10 @@ def test_from_release_to_gradebook(released, tmp_path, cardlab, base_python):
         unzipped(released / "student.zip", tmp_path / "Zo\xeb's travaux pratiques")
         / "blackjack-lab"
     )
-    python = environment(kit / ".venv", "-r", kit / "requirements.txt", python=base_python)
+    python = environment(kit / ".venv", "pip", python=base_python)
+    said = run("autograder", "check", cwd=kit, python=python, expect=2).stderr
+    assert "python -m pip install -r requirements.txt" in said
+    run("pip", "install", "--quiet", "-r", "requirements.txt", cwd=kit, python=python)
 
     def student(*arguments, expect=0):
         return run(*arguments, cwd=kit, python=python, expect=expect).stdout
@@ -50,7 +53,8 @@ def test_from_release_to_gradebook(released, tmp_path, cardlab, base_python):
     written(kit, {f"blackjack/{part}.py": source for part, source in some.items()})
     answers = (kit / "answers.md").read_text().replace("YOUR ANSWER HERE", "It repeats.", 1)
     written(kit, {"answers.md": answers})
-    assert json.loads(student("autograder", "check", "--json", expect=1))["score"] == 41
+    assert json.loads(student("autograder", "check", "--json", expect=1))["score"] == 40.5
+    assert "shuffle_deck(cards" in student("autograder", "trace")
     student("autograder", "submit")
 
     hand_in = {"marshzoe_4103_88031_submission.zip": (kit / "submission.zip").read_bytes()}
@@ -62,7 +66,7 @@ def test_from_release_to_gradebook(released, tmp_path, cardlab, base_python):
     sheet.write_text(sheet.read_text().replace("4103,marshzoe,", "4103,marshzoe,3.5"))
     cardlab("export", "graded", "--gradebook", "canvas.csv")
     with (tmp_path / "graded/upload/canvas.csv").open(newline="") as file:
-        assert list(csv.reader(file))[-1] == ["Marsh, Zoe", "4103", "A", "44.5"]
+        assert list(csv.reader(file))[-1] == ["Marsh, Zoe", "4103", "A", "45.75"]
 
     written(kit, module_files())
     assert "All checks pass." in student("autograder", "check")

@@ -12,6 +12,7 @@ from autograder.common.errors import UsageError, suggestion
 from autograder.common.text_files import parse_toml, read_text
 
 FILE_NAME = "course.toml"
+_SECTIONS = ("parts", "points", "marks", "limits", "deadline", "extensions")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Course:
     seed: str = "cardlab"
     limits: Limits = Limits()
     deadline: Deadline = field(default_factory=Deadline)
+    slip_credit: float = 0.5
 
     @property
     def assigned(self) -> list[str]:
@@ -101,7 +103,7 @@ def _in_lower_case(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _course(table: dict[str, Any]) -> Course:
-    _only_keys(table, "", ("title", "seed", "parts", "points", "limits", "deadline", "extensions"))
+    _only_keys(table, "", ("title", "seed", *_SECTIONS))
     parts = _section(table, "parts", ("assigned", "provided"))
     provided = _part_names(parts, "provided", [])
     assigned = _part_names(parts, "assigned", [name for name in PARTS if name not in provided])
@@ -123,6 +125,10 @@ def _course(table: dict[str, Any]) -> Course:
         if key in table and type(table[key]) not in kinds:
             raise ValueError(f"{key} must be text, in quotes.")
 
+    slip_credit = _numbers(table, "marks", ["slip_credit"]).get("slip_credit", Course.slip_credit)
+    if slip_credit > 1:
+        raise ValueError("marks.slip_credit is a share, from 0 to 1.")
+
     # The questions are about the two stack shuffles.
     asks_questions = {"simple_shuffle", "fisher_yates", "reader", "game"} <= {*assigned, *provided}
     return Course(
@@ -133,6 +139,7 @@ def _course(table: dict[str, Any]) -> Course:
         seed=str(table.get("seed", Course.seed)),
         limits=Limits(**limits),
         deadline=_deadline(table),
+        slip_credit=slip_credit,
     )
 
 

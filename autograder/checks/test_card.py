@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 
 from autograder.assignment.cards import SUIT_NAMES
 from autograder.checks.support.rows import CardRow
-from autograder.plugin import Lab, Plain, Raised, Student, points, probe
+from autograder.plugin import Call, Lab, Plain, Raised, Student, points, probe
 from autograder.source import queries
 
 RANK_NAMES = (
@@ -76,8 +76,12 @@ def outward_form(lab: Lab, constants: list[str]) -> OutwardForm:
     }
 
 
-def made(rank: int, suit: int, *_: object) -> str:
-    return f"Card({label(rank, 'rank')}, {label(suit, 'suit')})"
+def made(rank: int, suit: int, *_: object) -> Call:
+    shown = label(rank, "rank"), label(suit, "suit")
+    typed = ", ".join(f"Card.{name}" if name.isalpha() else name for name in shown)
+    return Call(
+        f"Card({', '.join(shown)})", f"card = Card({typed})", "card.get_rank(), card.get_suit()"
+    )
 
 
 def label(value: Plain, kind: str) -> str:
@@ -97,7 +101,8 @@ def expect_faces(student: Student, table: str, kinds: tuple[str, ...]) -> None:
             if kind in kinds and (value != right or type(value) is bool):
                 mistake = no_answer(student, f"get_{kind}") if value is None else None
                 mistake = mistake or diagnose(student, kind, rank, suit, value)
-                call = f"{made(rank, suit)}.get_{kind}()"
+                card, getter = made(rank, suit), f".get_{kind}()"
+                call = Call(card + getter, card.code.split("\n")[0], f"card{getter}")
                 student.wrong(call, label(value, kind), label(right, kind), mistake)
 
 
@@ -125,23 +130,28 @@ def diagnose(student: Student, kind: str, rank: int, suit: int, got: Plain) -> s
     return "range-not-checked" if got == given else None
 
 
-@points(2)
+@points(3)
 def test_getters(student: Student) -> None:
     """A card remembers its rank and suit"""
     expect_faces(student, "valid", ("rank", "suit"))
 
 
-@points(1)
+@points(1.5)
 def test_face_up(student: Student) -> None:
     """A card starts face up unless told otherwise, and can be turned over"""
     starts: list[list[bool]] = [[], [False], [True]]
     turns = [[], *([value] for value in (False, True)), *product((False, True), repeat=2)]
     cases = [(start, list(values)) for values in turns for start in starts]
 
-    def call(start: list[bool], values: list[bool]) -> str:
+    def call(start: list[bool], values: list[bool]) -> Call:
         steps = [f"Card(FIVE, HEARTS{''.join(f', {value}' for value in start)})"]
         steps += [f"set_face_up({value})" for value in values]
-        return f"After {', '.join(steps)}: is_face_up()"
+        code = [
+            f"card = {steps[0].replace('FIVE, ', 'Card.FIVE, Card.')}",
+            *steps[1:],
+            "is_face_up()",
+        ]
+        return Call(f"After {', '.join(steps)}: is_face_up()", "\ncard.".join(code))
 
     for (start, values), (got,) in zip(cases, student.each(turned, cases, call), strict=True):
         expected = [True, *start, *values][-1]
@@ -152,13 +162,16 @@ def test_face_up(student: Student) -> None:
             student.wrong(call(start, values), got, expected, mistake)
 
 
-@points(1)
+@points(0.5)
 def test_separate(student: Student) -> None:
     """Each card has its own state, and turning it changes nothing else"""
-    before, after_another, face_down = student.run(neighbours, call="Card(FIVE, HEARTS)")
+    before, after_another, face_down = student.run(neighbours, call=made(FIVE, HEARTS))
     if before != after_another:
         message = "Card(FIVE, HEARTS) changed when another card was made and turned over."
-        student.fail(message, "shared-state")
+        code = "first, second = Card(5, 1), Card(13, 3)", "second.set_face_up(False)"
+        student.fail(
+            message, "shared-state", call=Call("", *code, "first.get_rank(), first.is_face_up()")
+        )
     if before[:2] != face_down[:2]:
         student.fail("After set_face_up(False), the card reports another rank or suit.")
     if before[0] != FIVE and before[1] != HEARTS:
@@ -177,7 +190,7 @@ def test_bad_suit(student: Student) -> None:
     expect_faces(student, "bad_suit", ("suit",))
 
 
-@points(1)
+@points(1.5)
 def test_corrected_separately(student: Student) -> None:
     """The rank and the suit are each corrected on their own"""
     expect_faces(student, "both", ("rank", "suit"))
@@ -198,7 +211,7 @@ def renumbered_faces(lab: Lab, rank: int, suit: int) -> list[int | None] | None:
     return [v - f if isinstance(v, int) else None for v, f in zip(values, firsts, strict=True)]
 
 
-@points(1, style=True)
+@points(0.5, style=True)
 def test_named_constants(student: Student) -> None:
     """The constructor names the constants, not their numbers"""
     cases = [(rank, 1) for rank in (-50, -1, 0, 1, 12, 13)] + [(4, s) for s in (-50, -1, 0, 3, 4)]
@@ -232,10 +245,10 @@ def numbers_used_as_bounds(student: Student) -> Iterator[tuple[str, int]]:
             yield from ((module, number.lineno) for number in numbers)
 
 
-@points(1)
+@points(0.5)
 def test_given_meaning(student: Student) -> None:
     """The constants keep their values, and cards compare by identity"""
-    form = student.recall(outward_form, list(CONSTANTS), call="Card(FIVE, HEARTS)")
+    form = student.recall(outward_form, list(CONSTANTS), call=made(FIVE, HEARTS))
     for (name, value), got in zip(CONSTANTS.items(), form["constants"], strict=True):
         if got != value:
             student.fail(f"Card.{name} is {got}; it should be {value}.", "constant-changed")
@@ -245,10 +258,10 @@ def test_given_meaning(student: Student) -> None:
     remembers_something(student)
 
 
-@points(1, style=True)
+@points(0.5, style=True)
 def test_private(student: Student) -> None:
     """Fields are private, and the class gains no public member"""
-    form = student.recall(outward_form, [], call="Card(FIVE, HEARTS)")
+    form = student.recall(outward_form, [], call=made(FIVE, HEARTS))
     if extra := [name for name in form["public"] if name not in (*CONSTANTS, *METHODS)]:
         is_renamed = not set(METHODS) <= set(form["public"])
         mistake = "misspelt-name" if is_renamed else "public-member"

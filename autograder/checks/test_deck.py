@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypedDict
 
 from autograder.assignment.cards import cards_text, hand_text
-from autograder.checks.support import discipline
+from autograder.checks.support import discipline, examples
 from autograder.checks.support.rows import DEEPER_THAN_RECURSION, TotalRow
-from autograder.plugin import Lab, Plain, Raised, Report, Student, points, probe
+from autograder.plugin import Call, Lab, Plain, Raised, Report, Student, points, probe
 
 Order = tuple[int, ...]
 
@@ -122,20 +122,34 @@ def in_use(lab: Lab) -> Use:
 
 
 @probe
+def value_of(lab: Lab, code: str) -> Plain:
+    return lab.plain(lab.run_example(code))
+
+
+@probe
 def is_a_stack(lab: Lab) -> bool:
     return issubclass(lab.Deck, lab.Stack)
 
 
-def on_deck(what: str, size: int) -> str:
-    return f"{what} on a deck of {cards_text(size)}"
+def on_deck(what: str, size: int) -> Call:
+    code = examples.numbered_deck("deck", size), f"deck.{what}"
+    return Call(f"{what} on a deck of {cards_text(size)}", *code)
 
 
-def combine_call(theirs: int, mine: int) -> str:
-    return f"Combining {cards_text(theirs)} into a deck of {mine}"
+def combine_call(theirs: int, mine: int) -> Call:
+    decks = examples.numbered_deck("deck", mine), examples.numbered_deck("other", theirs)
+    words = f"Combining {cards_text(theirs)} into a deck of {mine}"
+    return Call(words, *decks, "deck.combine(other)")
 
 
 def is_in_order(order: Order | None, size: int) -> bool:
     return order is not None and list(order) == list(range(1, size + 1))
+
+
+def fail_for_a_change(student: Student, call: Call, after: Order | None, size: int) -> None:
+    how = "It is now empty." * (after is not None and not after)
+    how += "It is now upside down." * is_in_order(after and after[::-1], size)
+    student.fail(f"{call} changed the deck. {how}".strip(), "looking-changes-deck", call=call)
 
 
 def appear_in_order(names: list[str], text: str) -> bool:
@@ -171,7 +185,8 @@ def test_count(student: Student) -> None:
             if got != size + extra:
                 is_stale = type(got) is int and (when or got == steps[1][1])
                 mistake = "missing-return" if got is None else "stale-count" if is_stale else None
-                student.wrong(on_deck("num_of_cards", size) + when, got, size + extra, mistake)
+                call = on_deck("num_of_cards", size)
+                student.wrong(call + when if when else call, got, size + extra, mistake)
 
 
 @points(2)
@@ -182,40 +197,55 @@ def test_printing(student: Student) -> None:
     for (size,), seen in zip(cases, results, strict=True):
         call, names, text = on_deck("print_deck()", size), seen["names"], seen["printed"]
         if not is_in_order(seen["after"], size):
-            student.fail(f"{call} changed the deck.", "looking-changes-deck")
+            fail_for_a_change(student, call, seen["after"], size)
         if not appear_in_order(names, text):
             mistake = "prints-bottom-first" if appear_in_order(names[::-1], text) else None
             if seen["returns_text"] and not text:
                 mistake = "returns-instead-of-printing"
             wanted = ", then ".join(names[:3]) + (", and so on" if size > 3 else "")
-            student.fail(f"{call} printed {text[:80]!r}; it should show {wanted}.", mistake)
+            student.fail(
+                f"{call} printed {text[:80]!r}; it should show {wanted}.", mistake, call=call
+            )
     if cases[0] == student.public("sizes")[:1]:  # Once: it is deeper than recursion can go.
         size = DEEPER_THAN_RECURSION
         student.run(printing_many, size, call=on_deck("print_deck()", size), allowance=3)
 
 
-@points(2)
+@points(2.5)
 def test_total(student: Student) -> None:
     """total gives the score, follows soft_aces, and changes nothing"""
     rows = student.rows("totals", TotalRow)
     cases = [(hand, options) for options in ({}, {"soft_aces": False}) for hand, _, _ in rows]
     expected = [(row.hard if is_hard else row.soft, *row[1:]) for is_hard in (0, 1) for row in rows]
 
-    def call(hand: list[int], options: dict[str, bool]) -> str:
-        return f"total({'soft_aces=False' if options else ''}) on a deck of {hand_text(hand)}"
+    def call(hand: list[int], options: dict[str, bool]) -> Call:
+        total = f"total({'soft_aces=False' if options else ''})"
+        return Call(
+            f"{total} on a deck of {hand_text(hand)}", examples.deck("deck", hand), f"deck.{total}"
+        )
 
     seen = student.each(totals, cases, call)
     for case, (got, after, later), (right, soft, hard) in zip(cases, seen, expected, strict=True):
         if not is_in_order(after, len(case[0])):
-            student.fail(f"{call(*case)} changed the deck.", "looking-changes-deck")
+            fail_for_a_change(student, call(*case), after, len(case[0]))
         if got != right:
             mistake = "soft-aces-not-passed" if got == soft else None
             student.wrong(call(*case), got, right, "missing-return" if got is None else mistake)
         if later != hard + 10 and (case[1] or 1 not in case[0]):
             student.wrong(f"After {call(*case)} and pushing a 10, total()", later, hard + 10)
+    for change, total in (
+        ("deck.pop(); deck.push(Card(9, 0))", 12),
+        ("deck.peek().set_face_up(False)", 3),
+    ):
+        words = f"On a deck of 4, 3, after total() and then {change}: total()"
+        again = Call(
+            words, examples.deck("deck", [4, 3]), f"deck.total(); {change}", "deck.total()"
+        )
+        if (got := student.run(value_of, again.code, call=again)) != total:
+            student.wrong(again, got, total, "total-remembered" if got == 7 else None)
 
 
-@points(2)
+@points(2.5)
 def test_combine(student: Student) -> None:
     """combine moves every card over, and leaves the other one empty"""
     cases = [(theirs, mine) for mine, theirs in student.cases("pairs")]
@@ -228,22 +258,22 @@ def test_combine(student: Student) -> None:
         cards, size, left, left_by_len, grew, turned = seen
         if 0 in cards or turned:
             fault = "turned a card over" if turned else "pushed something that is not one of them"
-            student.fail(f"{call} {fault}.")
+            student.fail(f"{call} {fault}.", call=call)
         has_all = cards == list(range(1, mine + theirs + 1))
         if not has_all or size != mine + theirs:
             four = student.glance(combining, 4, 1)
             is_short = four is not None and 1 < len(four[0]) < 5 and four[0][0] == 1
             is_short |= mine < len(cards) < mine + theirs
             message = f"{call} left it with {size}; it should have those very {mine + theirs}."
-            student.fail(message, "combine-loses-cards" if is_short else None)
+            student.fail(message, "combine-loses-cards" if is_short else None, call=call)
         if left or left_by_len:
             message = f"{call} left {left or left_by_len} in the other deck; it should be empty."
-            student.fail(message, "combine-copies" if left else None)
+            student.fail(message, "combine-copies" if left else None, call=call)
         if grew:
             student.fail(f"{call} tied them together: a push on one now changes both.")
 
 
-@points(2)
+@points(1)
 def test_one_store(student: Student) -> None:
     """A Deck is a Stack, and keeps its cards nowhere else"""
     report = watch_it(student)

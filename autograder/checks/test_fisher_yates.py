@@ -35,13 +35,13 @@ def left_in_their_new_order(order: list[int], departures: list[int]) -> bool:
     return picked in (order[:-1], order[-2::-1])
 
 
-@points(2)
+@points(1.5)
 def test_keeps_its_cards(student: Student) -> None:
     """Any number of cards is shuffled, and every one is still there"""
     shuffling.keeps_its_cards(student)
 
 
-@points(3)
+@points(3.5)
 def test_fair(student: Student) -> None:
     """Every order of up to five cards is equally likely"""
     shuffling.is_fair_when_small(student)
@@ -53,7 +53,7 @@ def test_fair_when_large(student: Student) -> None:
     shuffling.is_fair_when_large(student)
 
 
-@points(2)
+@points(3)
 def test_method(student: Student) -> None:
     """Each draw picks the next card out of the deck"""
     shuffling.refuse_library(student)
@@ -71,7 +71,7 @@ def test_method(student: Student) -> None:
             shuffling.fail(student, f"{described} never emptied the deck into a list or stack.")
 
 
-@points(2)
+@points(1)
 def test_discipline(student: Student) -> None:
     """Only the allowed operations are used"""
     for size, report in zip(SIZES, watch_it(student), strict=True):

@@ -116,7 +116,11 @@ def test_table_is_shown(student: Student) -> None:
         shown = {sum(sizes) for sizes in table.shown if min(sizes) > 0}
         if missed := [count for count in range(2, max(dealt, 2) + 1) if count not in shown]:
             message = f"{call(*case)} did not show the table with {missed[0]} cards on it."
-            student.fail(message, "table-not-shown" if 2 in table.dealer and dealt > 3 else None)
+            student.fail(
+                message,
+                "table-not-shown" if 2 in table.dealer and dealt > 3 else None,
+                call=call(*case),
+            )
 
 
 @points(1)

@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TypedDict
 from autograder.assignment.cards import face_text
 from autograder.checks.support import discipline
 from autograder.checks.support.rows import BadFileRow, FileRow
-from autograder.plugin import Lab, Plain, Raised, Report, Student, points, probe
+from autograder.plugin import Call, Lab, Plain, Raised, Report, Student, points, probe
 
 
 class Pile(TypedDict, total=False):
@@ -77,8 +77,14 @@ def watched(lab: Lab, text: str) -> Report:
     return watch.report()
 
 
-def call(text: str, *_: object) -> str:
-    return f"read_deck on a file of {text if len(text) < 60 else text[:50] + '...'!r}"
+def call(text: str, *_: object) -> Call:
+    words = f"read_deck on a file of {text if len(text) < 60 else text[:50] + '...'!r}"
+    return Call(words, writing(text), "read_deck('pile.txt')")
+
+
+def writing(text: str) -> str:
+    newline = ", newline=''" * ("\r" in text)
+    return f"Path('pile.txt').write_text({text!r}{newline})"
 
 
 def faces_text(faces: Sequence[Sequence[Plain]]) -> str:
@@ -104,12 +110,19 @@ def expect_deck(
     if seen["faces"] != faces:
         got, right = faces_text(seen["faces"]), faces_text(faces)
         student.fail(
-            f"{described} gave, from the bottom, {got}; it should be {right}.", diagnose(student)
+            f"{described} gave the cards {got}; it should be {right} "
+            "(bottom card first, written as in the file).",
+            diagnose(student),
+            call=described,
         )
     if not seen["face_up"]:
-        student.fail(f"{described} gave cards that are face down.", "cards-face-down")
+        student.fail(
+            f"{described} gave cards that are face down.", "cards-face-down", call=described
+        )
     if not seen["distinct"]:
-        student.fail(f"{described} put the same Card object in twice.", "shoe-shares-cards")
+        student.fail(
+            f"{described} put the same Card object in twice.", "shoe-shares-cards", call=described
+        )
 
 
 def expect_files(student: Student, table: str) -> None:
@@ -117,7 +130,7 @@ def expect_files(student: Student, table: str) -> None:
     cases = [(row.text, False) for row in rows] + [(rows[0].text, True)]
     results = student.attempts(reading, cases, call)
     for case, seen, (_, faces, _) in zip(cases, results, [*rows, rows[0]], strict=False):
-        described = call(*case) + (", named by a Path," if case[1] else "")
+        described = f"{call(*case)}, named by a Path," if case[1] else call(*case)
         expect_deck(student, described, seen, faces)
 
 
@@ -166,23 +179,25 @@ def test_errors(student: Student) -> None:
     results = student.attempts(reading, [(text, False) for text, _ in rows], call)
     for (text, number), seen in zip(rows, results, strict=False):
         if not isinstance(seen, Raised) or not seen.is_a("ValueError"):
-            refuse_bad_line(student, f"{call(text)}, whose line {number} is no card,", seen)
+            words = f"{call(text)}, whose line {number} is no card,"
+            refuse_bad_line(student, call(text).saying(words), seen)
         if str(number) not in re.findall("[0-9]+", seen.text):
             (lower,) = student.attempts(reading, [(f"HK\n{text}", False)], call)
             follows = isinstance(lower, Raised) and lower.text != seen.text
             student.fail(
                 f"{call(text)} raised {seen}. That should name line {number}.",
                 diagnose(student) or ("line-number-off" if follows else "no-line-number"),
+                call=call(text),
             )
-    described = "read_deck('missing.txt')"
+    described = Call("read_deck('missing.txt')", "read_deck('missing.txt')")
     (seen,) = student.attempts(reading_named, [[["missing.txt"]]], lambda _: described)
     if not isinstance(seen, Raised) or not seen.is_a("FileNotFoundError"):
         happened = f"raised {seen}" if isinstance(seen, Raised) else "raised nothing"
         message = f"{described} {happened}; it should raise FileNotFoundError."
-        student.fail(message, "missing-file-hidden")
+        student.fail(message, "missing-file-hidden", call=described)
 
 
-def refuse_bad_line(student: Student, described: str, seen: Pile | Raised) -> NoReturn:
+def refuse_bad_line(student: Student, described: Call, seen: Pile | Raised) -> NoReturn:
     good = student.glance(reading, "HK\nS7\n", False) or {}
     mistake = diagnose(student)
     if mistake is None and good.get("faces") == [[13, 1], [7, 0]]:
@@ -194,18 +209,23 @@ def refuse_bad_line(student: Student, described: str, seen: Pile | Raised) -> No
                 "wrong-error-for-bad-line" if isinstance(seen, Raised) else "bad-line-accepted"
             )
     if isinstance(seen, Raised):
-        failure = student.explain(seen, f"{described} should raise ValueError, but", mistake)
+        failure = student.explain(
+            seen, described.saying(f"{described} should raise ValueError, but"), mistake
+        )
         failure.mistake = mistake if mistake == "uses-eval" else failure.mistake
         raise failure
-    student.fail(f"{described} raised nothing; it should raise ValueError.", mistake)
+    student.fail(
+        f"{described} raised nothing; it should raise ValueError.", mistake, call=described
+    )
 
 
 @points(1)
 def test_shoe(student: Student) -> None:
     """read_shoe holds that many copies, each a card of its own"""
 
-    def shoe_call(_: str, packs: int) -> str:
-        return f"read_shoe on a file of 5 cards, with packs={packs},"
+    def shoe_call(text: str, packs: int) -> Call:
+        words = f"read_shoe on a file of 5 cards, with packs={packs},"
+        return Call(words, writing(text), f"read_shoe('pile.txt', {packs})")
 
     for text, faces, packs in student.rows("shoes", FileRow):
         (seen,) = student.attempts(reading_shoe, [(text, packs)], shoe_call)
@@ -216,19 +236,27 @@ def test_shoe(student: Student) -> None:
                 student.fail(f"{shoe_call(text, packs)} gave a full pack each.", "path-ignored")
             if count != packs and not remainder:
                 message = f"{shoe_call(text, packs)} gave {len(seen['faces'])} cards"
-                student.fail(f"{message}; it should be {packs * len(faces)}.", "wrong-pack-count")
+                student.fail(
+                    f"{message}; it should be {packs * len(faces)}.",
+                    "wrong-pack-count",
+                    call=shoe_call(text, packs),
+                )
         wanted = sorted(faces * packs, key=str)
         expect_deck(student, shoe_call(text, packs), seen, wanted)
     for packs in (0, -1):
         (seen,) = student.attempts(reading_shoe, [(text, packs)], shoe_call)
         if not isinstance(seen, Raised) or not seen.is_a("ValueError"):
-            student.fail(f"{shoe_call(text, packs)} should raise ValueError.", "packs-not-checked")
+            student.fail(
+                f"{shoe_call(text, packs)} should raise ValueError.",
+                "packs-not-checked",
+                call=shoe_call(text, packs),
+            )
 
 
 @points(1)
 def test_course_file(student: Student) -> None:
     """With no path, cards.txt is read; and only public operations are used"""
     discipline.keeps_out_of_stacks(student, student.run(watched, "HK\nS7\n", call=call("HK\nS7\n")))
-    (seen,) = student.attempts(reading_named, [[[]]], lambda _: "read_deck()")
+    (seen,) = student.attempts(reading_named, [[[]]], lambda _: Call("read_deck()", "read_deck()"))
     pack = student.public("course_file")
-    expect_deck(student, "read_deck()", seen, pack)
+    expect_deck(student, Call("read_deck()", "read_deck()"), seen, pack)

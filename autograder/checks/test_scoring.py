@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from autograder.assignment.cards import hand_text
+from autograder.checks.support import examples
 from autograder.common import syntax
-from autograder.plugin import Failure, Lab, Plain, Raised, Student, constant, points, probe
+from autograder.plugin import Call, Failure, Lab, Plain, Raised, Student, constant, points, probe
 from autograder.source import queries
 
 ACE, KING = 1, 13
@@ -56,8 +57,12 @@ def before_and_after(lab: Lab, ranks: list[int], options: Options) -> Looks:
     return before, look(), first, lab.plain(lab.get_score(lab.cards(ranks), **options))
 
 
-def call(hand: list[int], options: Options) -> str:
-    return f"get_score({hand_text(hand)}{''.join(f', {k}={v}' for k, v in options.items())})"
+def call(hand: list[int], options: Options) -> Call:
+    more = "".join(f", {name}={value}" for name, value in options.items())
+    typed = f"hand = [{', '.join(map(examples.card, hand))}]"
+    if len(hand) > 3 and min(hand) > 0:
+        typed = f"hand = [Card(rank, Card.SPADES) for rank in {hand}]"
+    return Call(f"get_score({hand_text(hand)}{more})", typed, f"get_score(hand{more})")
 
 
 def expect_scores(student: Student, name: str, **options: bool) -> None:
@@ -89,6 +94,8 @@ def diagnose(student: Student, hand: list[int], got: Plain, options: Options) ->
         return "prints-instead-of-returning" if prints and never_returns else "missing-return"
     if (twice := student.glance(before_and_after, [5], {})) and twice[2] != twice[3]:
         return "shared-state"
+    if twice is None:
+        return None
     try:
         return match_signature(student, hand, got, options)
     except Failure:
@@ -165,9 +172,10 @@ def test_hand_unchanged(student: Student) -> None:
     for case, (before, after, first, second) in zip(cases, seen, strict=True):
         if before != after:
             what = "the list" if before[0] != after[0] else "one of the cards"
-            student.fail(f"{call(*case)} changed {what}.", "hand-changed")
+            student.fail(f"{call(*case)} changed {what}.", "hand-changed", call=call(*case))
         if first != second:
-            student.fail(f"{call(*case)} returned {first}, and then {second}.", "shared-state")
+            message = f"{call(*case)} returned {first}, and then {second}."
+            student.fail(message, "shared-state", call=call(*case))
     if len({first for _, _, first, _ in seen}) == 1:
         student.wrong(call([5], {}), seen[0][2], 5)
 

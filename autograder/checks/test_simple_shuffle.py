@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from autograder.assignment.cards import cards_text, order_text
-from autograder.checks.support import discipline
+from autograder.checks.support import discipline, examples
 from autograder.checks.support.rows import OrderRow
-from autograder.plugin import Lab, Raised, Report, Student, points, probe
+from autograder.plugin import Call, Lab, Raised, Report, Student, points, probe
 
 
 class Watched(Report):
@@ -29,8 +29,9 @@ def watched(lab: Lab, size: int) -> Watched:
     return {**watch.report(), "order": lab.order(deck, cards)}
 
 
-def call(size: int, *_: object) -> str:
-    return f"simple_shuffle on {cards_text(size)}"
+def call(size: int, *_: object) -> Call:
+    code = examples.numbered_deck("deck", size), "simple_shuffle(deck)"
+    return Call(f"simple_shuffle on {cards_text(size)}", *code)
 
 
 def expect_orders(student: Student, table: str) -> None:
@@ -46,6 +47,7 @@ def expect_orders(student: Student, table: str) -> None:
             f"From the top, simple_shuffle turned {order_text(range(1, size + 1))} "
             f"into {order_text(got)}; it should be {order_text(accepted[0])}.",
             mistake,
+            call=call(size),
         )
 
 

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from autograder.checks.support.rows import Step
 from autograder.checks.support.stack.mistakes import name_the_mistake
 from autograder.checks.support.stack.steps import as_steps, perform, story
-from autograder.plugin import Lab, Plain, Raised, Student, points, probe
+from autograder.plugin import Call, Lab, Plain, Raised, Student, points, probe
 
 
 @probe
@@ -46,8 +47,9 @@ def large(lab: Lab, size: int) -> list[tuple[str, Plain]]:
 def expect_steps(student: Student, table: str) -> None:
     sequences = student.cases(table)
 
-    def call(cells: list[list[Any]]) -> str:
-        return f"One of the steps here ({story(as_steps(cells))})"
+    def call(cells: list[list[Any]]) -> Call:
+        whole = story(as_steps(cells))
+        return whole.saying(f"One of the steps here ({whole})")
 
     failures = []
     seen = student.each(perform, [[steps] for steps in sequences], call)
@@ -57,13 +59,26 @@ def expect_steps(student: Student, table: str) -> None:
             failures.append((as_steps(steps[: at + 1]), results[at]))
     if not failures:
         return
-    steps, got = min(failures, key=lambda failure: len(failure[0]))
+    steps, got = min(
+        failures, key=lambda failure: (is_empty_throughout(failure[0]), len(failure[0]))
+    )
     mistake, expected = name_the_mistake(student, steps, got), steps[-1].expected
     if expected == "IndexError" and not isinstance(got, Raised):
-        student.fail(f"{story(steps)} returned {got}; it should raise IndexError.", mistake)
+        message = f"{story(steps)} returned {got}; it should raise IndexError."
+        student.fail(message, mistake, call=story(steps))
     if expected == "IndexError":
-        student.wrong(f"{story(steps)} should raise IndexError, but", got, expected, mistake)
+        student.wrong(
+            story(steps).saying(f"{story(steps)} should raise IndexError, but"),
+            got,
+            expected,
+            mistake,
+        )
     student.wrong(story(steps), shown(got), shown(expected), mistake)
+
+
+def is_empty_throughout(steps: list[Step]) -> bool:
+    """Such a failure makes a poor example, if there is another."""
+    return all(step.operation != "push" for step in steps)
 
 
 def shown(result: object) -> object:
@@ -129,12 +144,18 @@ def test_any_item(student: Student) -> None:
 @points(1)
 def test_independent(student: Student) -> None:
     """Two stacks share nothing"""
-    seen = student.run(two_stacks, call="Using two stacks")
+    code = (
+        "one, other = Stack(), Stack()",
+        "one.push('a'); other.push('b')",
+        "list(one), list(other)",
+    )
+    seen = student.run(two_stacks, call=(using := Call("Using two stacks", *code)))
     if seen[:3] != [1, 0, 1] or seen[3] == "'b'":
         works_alone = student.glance(perform, [["len", None], ["push", "a"], ["len", None]])
         student.fail(
             "With 'a' pushed on one stack and 'b' on another, each should hold just its own.",
             "shared-state" if works_alone == [0, None, 1] else None,
+            call=using,
         )
 
 

@@ -48,7 +48,7 @@ def each_draw_is_one_swap(student: Student) -> bool:
     return True
 
 
-@points(2)
+@points(1.5)
 def test_in_place(student: Student) -> None:
     """A list of any length is shuffled in place, and keeps its cards"""
     shuffling.keeps_its_cards(student)
@@ -60,7 +60,7 @@ def test_fair(student: Student) -> None:
     shuffling.is_fair_when_small(student)
 
 
-@points(1)
+@points(1.5)
 def test_fair_when_large(student: Student) -> None:
     """A whole pack and a shoe are shuffled fairly too"""
     shuffling.is_fair_when_large(student)
@@ -76,7 +76,9 @@ def test_method(student: Student) -> None:
             run.order != sorted(run.order) for run in shuffling.shuffles(student, 12, [[]])
         )
         fallback = "another-method" if is_mixing else None
-        student.fail(message, name_the_mistake(student) or fallback)
+        student.fail(
+            message, name_the_mistake(student) or fallback, call=shuffling.call(student, 4)
+        )
 
 
 @points(1)

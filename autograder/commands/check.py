@@ -12,20 +12,21 @@ from autograder.assignment.resources import COMMAND
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
 from autograder.feedback import terminal
-from autograder.feedback.marking import check_submission
-from autograder.feedback.results import has_error
+from autograder.feedback.marking import check_submission, examine, render
+from autograder.feedback.results import Result, has_error
+from autograder.grading.inquiry import with_slips
+from autograder.sandbox.runner import Runner
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.submission import Submission, load_submission
 from autograder.submission.choose import SUBMITTED
 from autograder.submission.comparing import differing_modules
 from autograder.submission.files import is_clutter
-from autograder.submission.locate import assigned_part, course_for, work_path
+from autograder.submission.locate import course_for, what_to_check
 
 
 def run(options: Namespace) -> int:
-    path = work_path(options.path)
+    path, parts = what_to_check(options.path, options.part, options.course)
     course = course_for(path, options.course)
-    parts = [assigned_part(name, course) for name in dict.fromkeys(options.part)]
     return (_watch if options.watch and path.exists() else _check)(
         path, course, parts, options.json
     )
@@ -35,15 +36,27 @@ def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
     work = load_submission(path)
     work = replace(work, notes=[*work.notes, *_about_the_last_zip(path, work, course)])
     with SubprocessRunner(course.limits) as runner:
-        result = check_submission(work, course, runner, parts)
-    if as_json:
-        print(json.dumps(result, indent=2), flush=True)
-    else:
-        print(terminal.summary(result, every_check=bool(parts)))
+        if as_json:
+            result = check_submission(work, course, runner, parts)
+            print(json.dumps(result, indent=2), flush=True)
+        else:
+            result = _show(work, course, runner, parts)
+    if not as_json:
         if due := course.deadline.due:
             print(f"Due {due:%A %d %B %Y, %H:%M} ({due:%Z}).")
         print(terminal.paint(terminal.protections_line(result["protections"]), "dim"), flush=True)
     return 3 if has_error(result) else int(terminal.first_to_fix(result) is not None)
+
+
+def _show(work: Submission, course: Course, runner: Runner, parts: list[str]) -> Result:
+    """The verdict is printed at once. The line to look at follows when it has been found."""
+    inquiry = examine(work, course, runner, parts)
+    result = render(work, course, inquiry, runner.incidents, parts)
+    print(terminal.verdict(result, every_check=bool(parts)), flush=True)
+    if found := terminal.first_to_fix(result):
+        inquiry = with_slips(inquiry, runner, {found[0]} & {*inquiry.failing_parts})
+        print(terminal.where_to_look(render(work, course, inquiry, runner.incidents, parts)))
+    return result
 
 
 def _about_the_last_zip(path: Path, work: Submission, course: Course) -> list[str]:

@@ -3,24 +3,21 @@
 from argparse import Namespace
 
 from autograder.feedback.hints import next_hint
-from autograder.feedback.marking import check_submission
-from autograder.feedback.terminal import first_to_fix
+from autograder.feedback.marking import examine
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.submission import load_submission
-from autograder.submission.locate import assigned_part, course_for, work_path
+from autograder.submission.locate import course_for, what_to_check
 
 
 def run(options: Namespace) -> int:
-    path = work_path(options.path)
-    course = course_for(path, options.course)
-    if options.part:
-        part = assigned_part(options.part, course)
-    else:
+    path, parts = what_to_check(options.what, options.part, options.course, options.path)
+    if not parts:
+        course, work = course_for(path, options.course), load_submission(path)
         with SubprocessRunner(course.limits) as runner:
-            found = first_to_fix(check_submission(load_submission(path), course, runner))
-        if found is None:
-            print("All checks pass, so there is nothing to hint at.")
-            return 0
-        part = found[0]
-    print(next_hint(part, path if path.is_dir() else path.parent))
+            verdicts = examine(work, course, runner).verdicts
+        parts = [check.part for check, verdict in verdicts.items() if not verdict.is_settled][:1]
+    for part in parts:
+        print(next_hint(part, path if path.is_dir() else path.parent))
+    if not parts:
+        print("All checks pass, so there is nothing to hint at.")
     return 0

@@ -11,7 +11,7 @@ from autograder.common.errors import UsageError
 from autograder.common.escaping import counted, one_line
 from autograder.common.text_files import write_atomically
 from autograder.feedback import messages, terminal
-from autograder.feedback.marking import check_submission
+from autograder.feedback.marking import examine, render
 from autograder.feedback.results import Result, has_error
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.source.program import STUDENT_INIT, program_of
@@ -42,7 +42,7 @@ def run(options: Namespace) -> int:
 
     handed_in = load_submission(target, may_be_empty=True)
     with SubprocessRunner(course.limits) as runner:
-        result = check_submission(handed_in, course, runner)
+        result = render(handed_in, course, examine(handed_in, course, runner), runner.incidents)
     print(f"\nThe checks give this zip:\n{terminal.progress(result)}\n")
     for line in _answers_found(handed_in, course):
         print(one_line(line))

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from autograder.assignment import catalogue
 from autograder.assignment.course import Course
-from autograder.feedback import messages
+from autograder.feedback import messages, python_errors, traces
 from autograder.feedback.flags import flags_for_staff, unused_copies
-from autograder.feedback.results import CheckResult, PartResult, Result, tidy
+from autograder.feedback.results import CheckResult, Line, PartResult, Result, tidy
 from autograder.grading.check_run import CheckRun, verdicts_for_student
 from autograder.grading.collection import Check, collect_checks
-from autograder.grading.scores import CheckScore, Scores, score_parts
+from autograder.grading.inquiry import Inquiry, with_replays, with_slips
+from autograder.grading.replay import Replay
+from autograder.grading.scores import CheckScore, score_parts
 from autograder.sandbox.runner import Incidents, Runner
-from autograder.source.program import Program, program_of
+from autograder.source.program import Place, Program, program_of
 from autograder.submission import Submission
 
 
@@ -19,11 +21,18 @@ def check_submission(
     submission: Submission, course: Course, runner: Runner, parts: Sequence[str] = ()
 ) -> Result:
     """Mark the given parts, or all that are assigned, as a student sees them."""
-    parts = parts or course.assigned
-    program = program_of(submission, course)
-    verdicts = verdicts_for_student(CheckRun(program, runner, assigned_checks(course)), parts)
-    scores = score_parts(course, parts, verdicts)
-    return render(submission, course, program, scores, runner.incidents)
+    inquiry = examine(submission, course, runner, parts)
+    inquiry = with_slips(inquiry, runner, inquiry.failing_parts)
+    return render(submission, course, inquiry, runner.incidents, parts)
+
+
+def examine(
+    submission: Submission, course: Course, runner: Runner, parts: Sequence[str] = ()
+) -> Inquiry:
+    """All but the search for the faulty line, which takes longer."""
+    run = CheckRun(program_of(submission, course), runner, assigned_checks(course))
+    verdicts = verdicts_for_student(run, parts or course.assigned)
+    return with_replays(Inquiry(run.program, verdicts), runner)
 
 
 def assigned_checks(course: Course) -> list[Check]:
@@ -33,48 +42,80 @@ def assigned_checks(course: Course) -> list[Check]:
 def render(
     submission: Submission,
     course: Course,
-    program: Program,
-    scores: Scores,
+    inquiry: Inquiry,
     incidents: Incidents,
+    parts: Sequence[str] = (),
     more_flags: Sequence[str] = (),
+    gives_credit: bool = False,
 ) -> Result:
-    parts = [_part_result(name, checks, program) for name, checks in scores.items()]
-    flags = flags_for_staff(submission, program, scores, incidents)
+    credited = inquiry.slips if gives_credit and course.slip_credit else {}
+    slipped = [part for part, slip in credited.items() if slip.only is None]
+    scores = score_parts(course, parts or course.assigned, inquiry.verdicts, slipped)
+    marked = [
+        _part_result(name, checks, inquiry, name in slipped) for name, checks in scores.items()
+    ]
+    flags = flags_for_staff(submission, inquiry.program, scores, incidents)
     for_both = [
         *unused_copies(submission, scores),
         *submission.answer_flags * bool(course.questions),
     ]
+    credits = [
+        messages.credit_note(inquiry.program, part, inquiry.slips[part].place, course.slip_credit)
+        for part in slipped
+    ]
     return {
         "student": submission.student,
-        "score": tidy(sum(part["score"] for part in parts)),
-        "max_score": tidy(sum(part["max_score"] for part in parts)),
-        "notes": [*submission.notes, *for_both, *_notes(program, course, incidents)],
+        "score": tidy(sum(part["score"] for part in marked)),
+        "max_score": tidy(sum(part["max_score"] for part in marked)),
+        "notes": [
+            *submission.notes,
+            *for_both,
+            *_notes(inquiry.program, course, incidents),
+            *credits,
+        ],
         "attention": [*submission.attention, *flags, *more_flags, *for_both],
         "protections": [] if incidents.protections is None else ["limits", *incidents.protections],
         "answers": {str(number): text for number, text in submission.answers.items()},
-        "parts": parts,
+        "parts": marked,
     }
 
 
 def _notes(program: Program, course: Course, incidents: Incidents) -> Iterator[str]:
     for place, reason in incidents.left_out.items():
-        yield messages.left_out_note(program, place, reason)
+        # A line that fails only because a module below it is broken is not to blame.
+        used = program.modules_used_by(place[0])
+        troubled = {module for module, _ in incidents.left_out} - {place[0]}
+        if not any(
+            m in troubled or m not in program.sources or program.syntax_error(m) for m in used
+        ):
+            yield messages.left_out_note(program, place, reason)
     for module in filter(program.is_students, program.sources):
         if module not in course.points and (error := program.syntax_error(module)):
             yield messages.syntax_note(program, module, error)
 
 
-def _part_result(name: str, checks: list[CheckScore], program: Program) -> PartResult:
+def _part_result(
+    name: str, checks: list[CheckScore], inquiry: Inquiry, has_credit: bool
+) -> PartResult:
     return {
         "name": name,
         "score": tidy(sum(check.score for check in checks)),
         "max_score": tidy(sum(check.max_score for check in checks)),
-        "checks": [_check_result(check, program) for check in checks],
+        "slip": _line(inquiry.program, inquiry.slips[name].place) if has_credit else None,
+        "checks": [_check_result(check, inquiry) for check in checks],
     }
 
 
-def _check_result(scored: CheckScore, program: Program) -> CheckResult:
+def _check_result(scored: CheckScore, inquiry: Inquiry) -> CheckResult:
     check, verdict, score, max_score = scored
+    program, replay = inquiry.program, inquiry.replays.get(check, Replay())
+    where = inquiry.line_to_look_at(check)
+    slip = inquiry.slip_for(check) if where else None
+    mistake = (
+        "method-not-called"
+        if slip and slip.aspect == "call" and not verdict.mistake
+        else verdict.mistake
+    )
     return {
         "id": check.id,
         "title": check.title,
@@ -82,8 +123,27 @@ def _check_result(scored: CheckScore, program: Program) -> CheckResult:
         "max_score": tidy(max_score),
         "status": verdict.status,
         "message": messages.message_for(verdict, program),
-        "mistake": verdict.mistake,
-        "advice": catalogue.mistakes()[verdict.mistake] if verdict.mistake else None,
+        "mistake": mistake,
+        "advice": catalogue.mistakes()[mistake] if mistake else None,
         "hidden": verdict.hidden,
         "waiting_on": verdict.waiting_on,
+        "explanation": python_errors.explain(verdict, replay, program),
+        "example": replay.code,
+        "printed": replay.printed,
+        "trace": [
+            {
+                **_line(program, frame.place),
+                "function": frame.function,
+                "values": frame.values,
+                "code": program.line(frame.place),
+            }
+            for frame in replay.frames
+        ],
+        "steps": traces.steps_text(replay, program),
+        "where": _line(program, where) if where else None,
+        "where_text": messages.where_text(program, where, slip) if where else "",
     }
+
+
+def _line(program: Program, place: Place) -> Line:
+    return {"file": program.origin(place[0]), "line": place[1]}

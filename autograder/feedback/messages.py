@@ -1,5 +1,9 @@
 """Puts a verdict into a beginner's words. Every message about a check is made here."""
 
+from pathlib import Path
+
+from autograder.common.text_files import read_toml
+from autograder.grading.slips import Slip
 from autograder.grading.verdicts import (
     BadSyntax,
     Crash,
@@ -41,7 +45,7 @@ def message_for(verdict: Verdict, program: Program) -> str:
     correct = " and ".join(verdict.replaced)
     if verdict.finding is None:
         return f"Marked with a correct {correct} in place of yours." if correct else ""
-    message = _sentence(verdict.finding, program)[:_LONGEST]
+    message = _sentence(verdict.finding, program, verdict.mistake)[:_LONGEST]
     if verdict.place:
         message += f"\n{program.quote(verdict.place)}"
     elif isinstance(verdict.finding, BadSyntax):
@@ -53,7 +57,7 @@ def message_for(verdict: Verdict, program: Program) -> str:
     )
 
 
-def _sentence(finding: Finding, program: Program) -> str:
+def _sentence(finding: Finding, program: Program, mistake: str | None) -> str:
     match finding:
         case Remark(text):
             return text
@@ -63,6 +67,8 @@ def _sentence(finding: Finding, program: Program) -> str:
             return f"{raised.text}." + (
                 f"\n{left_out_note(program, *left_out)}" if left_out else ""
             )
+        case Crash(call, raised) if raised.is_a("NotImplementedError") and mistake:
+            return f"{call} was stopped by a `raise NotImplementedError`."
         case Crash(call, raised):
             return f"{call} {_what_it_did(raised)}. {raised.slip[1] if raised.slip else ''}".strip()
         case Halted(call, kept_asking=True):
@@ -77,6 +83,32 @@ def _sentence(finding: Finding, program: Program) -> str:
             return f"{program.origin(part)} is not started."
         case OurFault(reason):
             return f"The grader failed, not your code: {reason[:450]}."
+
+
+_NEAR = {
+    "insert": "just after that line",
+    "no-return": "just after that line",
+    "swap": "at that line and the next",
+}
+
+
+def where_text(program: Program, place: Place, slip: Slip | None) -> str:
+    """Where to look, but never the edit."""
+    if slip is None:
+        return f"Look at {program.quote(place)}"
+    there = _NEAR.get(slip.aspect, "there")
+    mended = "this check pass, but there is more to fix" if slip.only else "the whole part pass"
+    question = read_toml(Path(__file__).with_name("aspects.toml")).get(slip.aspect, "")
+    promise = f"One small change {there} makes {mended}. {question}".strip()
+    return f"Look at {program.quote(place)}\n{promise}"
+
+
+def credit_note(program: Program, part: str, place: Place, share: float) -> str:
+    where = f"{program.origin(place[0])}, line {place[1]}"
+    return (
+        f"one small change at {where} would mend {part}, so each of its failed checks earns "
+        f"{share:.0%} of its marks"
+    )
 
 
 def left_out_note(program: Program, place: Place, reason: Raised | Stopped) -> str:

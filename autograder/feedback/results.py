@@ -9,6 +9,17 @@ from autograder.grading.verdicts import Status
 FORMAT = 1
 
 
+class Line(TypedDict):
+    file: str
+    line: int
+
+
+class FrameResult(Line):
+    function: str
+    values: dict[str, str]
+    code: str
+
+
 class CheckResult(TypedDict):
     id: str
     title: str
@@ -20,12 +31,20 @@ class CheckResult(TypedDict):
     advice: str | None
     hidden: bool  # The message quotes a staff-only input.
     waiting_on: str | None
+    explanation: str  # What Python did in this run, in plain words.
+    example: str  # Code that makes the failing call.
+    printed: str
+    trace: list[FrameResult]
+    steps: str  # The example's run, line by line. Only a part's first failure has it.
+    where: Line | None
+    where_text: str
 
 
 class PartResult(TypedDict):
     name: str
     score: float
     max_score: float
+    slip: Line | None  # The line for which slip credit was given.
     checks: list[CheckResult]
 
 

@@ -4,10 +4,12 @@ import os
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from autograder.assignment.resources import COMMAND
 from autograder.common.escaping import counted, for_terminal, one_line
-from autograder.feedback.results import CheckResult, PartResult, Result
+from autograder.feedback.results import CheckResult, FrameResult, PartResult, Result
 from autograder.grading.verdicts import SETTLED
 
 _COLOURS = {"green": "32", "red": "31", "yellow": "33", "dim": "2", "bold": "1"}
@@ -16,7 +18,16 @@ STATUS_WORDS = {
     "waiting": "waiting", "timeout": "TOO SLOW", "crashed": "CRASHED", "error": "ERROR",
 }  # fmt: skip
 _STATUS_COLOURS = {"passed": "green", "skipped": "dim", "todo": "dim", "waiting": "yellow"}
-_BAR = 10
+_BAR, _MOST_LINES, _MOST_FRAMES, _LONGEST_EXAMPLE = 10, 4, 3, 420
+
+
+class Commands(NamedTuple):
+    hint: str
+    trace: str
+
+
+IN_TERMINAL = Commands(f"{COMMAND} hint {{}}", f"{COMMAND} trace {{}}")
+IN_NOTEBOOK = Commands('hint("{}")', 'trace("{}")')
 
 
 def paint(text: str, colour: str) -> str:
@@ -43,11 +54,67 @@ def progress(result: Result, every_check: bool = False) -> str:
     return "\n".join(lines)
 
 
-def summary(result: Result, every_check: bool = False, hint: str = f"{COMMAND} hint {{}}") -> str:
+def summary(result: Result, every_check: bool = False, commands: Commands = IN_TERMINAL) -> str:
+    return "\n".join(filter(None, [verdict(result, every_check), where_to_look(result, commands)]))
+
+
+def verdict(result: Result, every_check: bool = False) -> str:
+    """All that is known before the search for the faulty line."""
     lines = [progress(result, every_check)]
     if result["notes"]:
         lines += ["", *(paint(f"Note: {one_line(note)}", "yellow") for note in result["notes"])]
-    return "\n".join([*lines, "", *_next_step(result, hint)])
+    if (found := first_to_fix(result)) is None:
+        passed = "All checks pass." + " But read the notes above." * bool(result["notes"])
+        return "\n".join([*lines, "", paint(passed, "green")])
+    part, check = found
+    heading = "Next to do" if check["status"] == "todo" else "First thing to fix"
+    title = "Python cannot read the file" if check["mistake"] == "syntax-error" else check["title"]
+    return "\n".join([*lines, "", paint(f"{heading}, in {part}: {title}", "bold"), *failure(check)])
+
+
+def failure(check: CheckResult) -> Iterator[str]:
+    said, *quoted = for_terminal(check["message"]).split("\n")
+    yield _wrapped(said)
+    for line in chain_of_calls(check["trace"]) if check["trace"] else quoted[:_MOST_LINES]:
+        yield paint(f"    {one_line(line)}", "yellow")
+    yield from (f"  {line}" for line in what_was_printed(check["printed"], _MOST_LINES))
+    is_general = check["mistake"] == "syntax-error" and check["explanation"]
+    if advice := " ".join(
+        filter(None, [check["explanation"], None if is_general else check["advice"]])
+    ):
+        yield from ("", _wrapped(for_terminal(advice)))
+    if check["example"] and len(check["example"]) < _LONGEST_EXAMPLE:
+        yield from ("", "  The call, as you could type it:")
+        yield from (f"    {line}" for line in for_terminal(check["example"]).split("\n"))
+
+
+def what_was_printed(printed: str, most: int) -> list[str]:
+    lines = [f"  {line[:95]}" for line in for_terminal(printed).splitlines()]
+    shown = [*lines[:most], *["  ... and more"] * (len(lines) > most)]
+    return ["Your code printed:", *shown] if shown else []
+
+
+def chain_of_calls(frames: list[FrameResult]) -> Iterator[str]:
+    """Outermost first, so that the part being checked comes before what it called."""
+    for number, frame in enumerate(frames[:_MOST_FRAMES]):
+        link = "which called " if number else ""
+        yield f"{link}{frame['file']}, line {frame['line']}: {frame['code']}"
+        if frame["values"]:
+            yield (
+                "    "
+                + ", ".join(f"{name} = {value}" for name, value in frame["values"].items())[:150]
+            )
+
+
+def where_to_look(result: Result, commands: Commands = IN_TERMINAL) -> str:
+    if (found := first_to_fix(result)) is None:
+        return ""
+    part, check = found
+    said = for_terminal(check["where_text"]).splitlines()
+    lines = [*(paint(f"  {line}", "bold") for line in said[:1]), *map(_wrapped, said[1:])]
+    stuck = f"Stuck? Try: {commands.hint.format(part)}"
+    stuck += f"   To watch it run: {commands.trace.format(part)}" if check["steps"] else ""
+    return "\n".join([*[""] * bool(lines), *lines, "", paint(stuck, "dim")])
 
 
 def _marks(marked: Result | PartResult) -> str:
@@ -85,23 +152,6 @@ def first_to_fix(result: Result) -> tuple[str, CheckResult] | None:
         if open_checks := [check for check in part["checks"] if check["status"] not in SETTLED]:
             return part["name"], min(open_checks, key=lambda check: check["status"] == "todo")
     return None
-
-
-def _next_step(result: Result, hint: str) -> list[str]:
-    if (found := first_to_fix(result)) is None:
-        return [
-            paint(
-                "All checks pass." + " But read the notes above." * bool(result["notes"]), "green"
-            )
-        ]
-    part, check = found
-    heading = "Next to do" if check["status"] == "todo" else "First thing to fix"
-    said, *quoted = for_terminal(check["message"]).split("\n")
-    lines = [paint(f"{heading}, in {part}: {check['title']}", "bold"), _wrapped(said)]
-    lines += [paint(f"    {line}", "yellow") for line in quoted]
-    if check["advice"]:
-        lines += ["", _wrapped(check["advice"])]
-    return [*lines, "", paint(f"Stuck? Try: {hint.format(part)}", "dim")]
 
 
 def _wrapped(text: str) -> str:

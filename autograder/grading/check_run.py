@@ -14,7 +14,6 @@ from autograder.grading.failures import why_not_runnable
 from autograder.grading.student import Student
 from autograder.grading.verdicts import BadSyntax, Failure, OurFault, Remark, Verdict
 from autograder.sandbox.runner import Runner
-from autograder.source import queries
 from autograder.source.program import Program
 
 HiddenCases = dict[str, catalogue.Tables]
@@ -60,14 +59,14 @@ class CheckRun:
 
     def _judge(self, check: Check) -> Verdict:
         student = Student(self.runner, self.program, check.part, {}, self._remembered)
-        verdict, hidden = _run(check, student), self.hidden.get(check.part, {})
+        verdict, hidden = run_once(check, student), self.hidden.get(check.part, {})
         if verdict.status != "passed" or student.cases_used.isdisjoint(hidden):
             return verdict
-        verdict = _run(check, replace(student, hidden=hidden))
+        verdict = run_once(check, replace(student, hidden=hidden))
         return replace(verdict, hidden=verdict.status not in ("passed", "error"))
 
 
-def _run(check: Check, student: Student) -> Verdict:
+def run_once(check: Check, student: Student) -> Verdict:
     try:
         check.run(student)
     except (pytest.skip.Exception, pytest.xfail.Exception) as skipped:
@@ -83,22 +82,12 @@ def verdict_of(error: BaseException, student: Student) -> Verdict:
         return unrunnable.verdict
     if isinstance(error, Failure):
         verdict = error.verdict
-        if verdict.status == "failed" and verdict.mistake is None:
-            return _with_uncalled_method(verdict, student)
         is_known = verdict.mistake is None or verdict.mistake in catalogue.mistakes()
         return verdict if is_known else replace(verdict, mistake=None)
     if isinstance(error, AssertionError | pytest.fail.Exception):
-        return Verdict("failed", Remark(str(error) or "An assertion in this check is not true."))
+        remark = Remark(str(error) or "An assertion in this check is not true.")
+        return Verdict("failed", remark, example=student.last_call)
     return Verdict("error", OurFault(str(error) if isinstance(error, GraderFault) else repr(error)))
-
-
-def _with_uncalled_method(verdict: Verdict, student: Student) -> Verdict:
-    """`if deck.is_empty:` raises nothing and is always true, so only the source can show it."""
-    source = student.program.sources.get(student.part, "")
-    line = queries.uncalled_in_condition(source, {"is_empty", "is_face_up"})
-    if line is None:
-        return verdict
-    return replace(verdict, place=(student.part, line), mistake="method-not-called")
 
 
 def verdicts_for_student(run: CheckRun, parts: Sequence[str]) -> Verdicts:

@@ -34,9 +34,13 @@ def from_raised(
 ) -> Failure:
     if not raised.places and (raised.is_a("NameError") or raised.is_a("OSError")):
         raise GraderFault(f"a probe failed: {raised}")
-    call, place = raised.doing or call, program.own_place(raised.places)
+    call, place = raised.doing or call, program.own_place(raised.places, part)
+    innermost = program.own_place(raised.places)
     message = f"{call} raised {raised}."
     if raised.is_a("NotImplementedError"):
+        place = innermost
+        if place and queries.follows_work(program.sources[place[0]], place[1]):
+            return Failure(message, "todo-left-in", "failed", Crash(call, raised), place)
         is_here = place is None or place[0] in program.own_sources(part)
         return Failure(message, None, "todo" if is_here else "failed", Crash(call, raised), place)
     if raised.is_a("MissingName"):
@@ -44,7 +48,7 @@ def from_raised(
             if statement[0] == part and isinstance(reason, Raised):
                 finding = Crash(call, raised, (statement, reason))
                 return Failure(message, reason.slip and reason.slip[0], "failed", finding)
-    mistake = raised.slip[0] if raised.slip else _slip_on_line(program, raised, place)
+    mistake = raised.slip[0] if raised.slip else _slip_on_line(program, raised, innermost)
     status = _STATUS_OF.get(raised.kinds[0], "failed")
     kind = next((name for name in raised.kinds if hasattr(builtins, name)), "")
     return _failure_that_is_also(kind)(message, mistake, status, Crash(call, raised), place)

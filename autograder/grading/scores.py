@@ -1,6 +1,6 @@
 """Turns verdicts into marks."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -20,21 +20,30 @@ class CheckScore(NamedTuple):
 Scores = dict[str, list[CheckScore]]  # By part.
 
 
-def score_parts(course: Course, parts: Sequence[str], verdicts: Verdicts) -> Scores:
+def score_parts(
+    course: Course, parts: Sequence[str], verdicts: Verdicts, slipped: Container[str] = ()
+) -> Scores:
+    """In a part that has `slipped`, each failed check earns the course's slip credit."""
     return {
         part: _score_part(
-            course.points[part], {c: v for c, v in verdicts.items() if c.part == part}
+            course.points[part],
+            {c: v for c, v in verdicts.items() if c.part == part},
+            course.slip_credit * (part in slipped),
         )
         for part in parts
     }
 
 
-def _score_part(points: float, verdicts: Verdicts) -> list[CheckScore]:
+def _score_part(points: float, verdicts: Verdicts, credit: float) -> list[CheckScore]:
     """A part's points are shared out by weight among the checks that were not skipped."""
     weights = {c: Fraction(0 if v.status == "skipped" else c.points) for c, v in verdicts.items()}
     unit = Fraction(points) / (sum(weights.values()) or 1)
     scores = []
     for check, verdict in verdicts.items():
         most = unit * weights[check]
-        scores.append(CheckScore(check, verdict, most * (verdict.status == "passed"), most))
+        scores.append(
+            CheckScore(
+                check, verdict, most * (1 if verdict.status == "passed" else Fraction(credit)), most
+            )
+        )
     return scores

@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 
 from autograder.assignment import catalogue
 from autograder.grading import failures
-from autograder.grading.verdicts import Failure, WrongValue
+from autograder.grading.verdicts import Call, Failure, ProbeCall, WrongValue
 from autograder.sandbox.probes import Probe
 from autograder.sandbox.replies import Raised, place
 from autograder.sandbox.runner import Request, Runner, Stopped
@@ -30,6 +30,8 @@ class Student:
     hidden: catalogue.Tables = field(default_factory=dict)
     remembered: dict[object, Any] = field(default_factory=dict)  # Shared between checks.
     cases_used: set[str] = field(default_factory=set)
+    # The calls that this check has made, by their results where those are exceptions.
+    _calls: dict[int | None, ProbeCall] = field(default_factory=dict)
 
     def cases(self, name: str) -> Any:
         """A table of inputs and expected values. `grade` runs the check again on unseen ones."""
@@ -69,11 +71,27 @@ class Student:
         except Stopped as stopped:
             index = stopped.progress.case if len(cases) > 1 else 0
             described = call(*cases[index % len(cases)]) if index is not None else "Your code"
-            raise failures.from_stopped(self.program, stopped, described) from None
+            self._calls[None] = ProbeCall(probe, cases[(index or 0) % len(cases)], allowance)
+            failure = failures.from_stopped(self.program, stopped, described)
+            raise self._with_example(failure, described) from None
+        self._calls.pop(None, None)
+        if len(cases) == 1:
+            self._calls[None] = ProbeCall(probe, cases[0], allowance)
         for case, result in zip(cases, results, strict=False):
-            if isinstance(result, Raised) and result.is_a("NotImplementedError"):
-                raise self.explain(result, call(*case))
+            if isinstance(result, Raised):
+                self._calls[id(result)] = ProbeCall(probe, case, allowance)
+                if result.is_a("NotImplementedError") or result.is_a("TooManyLines"):
+                    raise self.explain(result, call(*case))
         return results
+
+    @property
+    def last_call(self) -> ProbeCall | None:
+        return self._calls.get(None)
+
+    def _with_example(self, failure: Failure, call: str, raised: Raised | None = None) -> Failure:
+        made = self._calls.get(id(raised)) or self._calls.get(None)
+        failure.example = call if isinstance(call, Call) and call.code else made
+        return failure
 
     def by_size(
         self, probe: Probe[Seen], cases: Sequence[Sequence[Any]], call: Callable[..., str]
@@ -101,8 +119,10 @@ class Student:
 
     def glance(self, probe: Probe[Seen], *arguments: object) -> Seen | None:
         """One more run, for a diagnosis. It gives None rather than fail in a new way."""
+        if self.program.counts_rounds:  # An edit is being tried, and only pass or fail matters.
+            return None
         try:
-            return self.recall(probe, *arguments)
+            return replace(self, _calls={}).recall(probe, *arguments)
         except Failure:
             return None
 
@@ -115,10 +135,13 @@ class Student:
         failure = failures.from_raised(self.program, self.part, raised, call, self.runner.incidents)
         if failure.status == "failed":
             failure.mistake = failure.mistake or mistake
-        return failure
+        return self._with_example(failure, call, raised)
 
-    def fail(self, message: str, mistake: str | None = None, at: Place | None = None) -> NoReturn:
-        raise Failure(message, mistake, place=place(at) if at else None)
+    def fail(
+        self, message: str, mistake: str | None = None, at: Place | None = None, call: str = ""
+    ) -> NoReturn:
+        """`at` is a line that is certain to be at fault. `call` is the Call that went wrong."""
+        raise self._with_example(Failure(message, mistake, place=place(at) if at else None), call)
 
     def wrong(
         self, call: str, got: object, expected: object, mistake: str | None = None
@@ -128,7 +151,9 @@ class Student:
             raise self.explain(got, call, mistake)
         mistake = "method-not-called" if got == "a method" else mistake
         finding = WrongValue(call, str(got), str(expected))
-        raise Failure(f"{call} returned {got}.", mistake, "failed", finding)
+        raise self._with_example(
+            Failure(f"{call} returned {got}.", mistake, "failed", finding), call
+        )
 
     def line_of(self, raised: Raised) -> str:
         """The student's line on which this was raised."""

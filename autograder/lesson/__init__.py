@@ -10,7 +10,7 @@ from autograder.lesson.activities import (
     show_two_stacks,
 )
 from autograder.lesson.magic import register_magic
-from autograder.lesson.work import check, hint
+from autograder.lesson.work import check, hint, trace
 
 __all__ = [
     "check",
@@ -22,6 +22,7 @@ __all__ = [
     "show_hand",
     "show_shuffles",
     "show_two_stacks",
+    "trace",
 ]
 
 register_magic()

@@ -43,6 +43,7 @@ def register_magic() -> None:
             )
             return
         work.cells[name] = f"\n{cell}"  # The magic's own line counts, as in Jupyter's margin.
+        shell.user_ns.setdefault("trace", work.trace)  # An older notebook does not import it.
         _rebuild(name, shell.user_ns)
 
     if shell is not None:

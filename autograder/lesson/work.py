@@ -17,11 +17,12 @@ from autograder.feedback import terminal
 from autograder.feedback.hints import next_hint
 from autograder.feedback.marking import check_submission
 from autograder.feedback.results import Result, has_error
+from autograder.feedback.tracing import trace_code, trace_failure
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.source.program import Program, program_of
 from autograder.submission import Submission, load_submission
 from autograder.submission.comparing import differing_modules
-from autograder.submission.locate import assigned_part, course_for
+from autograder.submission.locate import assigned_part, course_for, part_meant
 from autograder.submission.started import is_started
 
 cells: dict[str, str] = {}  # Each as it was last run.
@@ -63,11 +64,11 @@ def current_program() -> Program:
 def check(part: str) -> float:
     """Check a part as its cell was last run, print the feedback, and return its marks."""
     try:
-        result = _result(part)
+        result = _result(assigned_part(part, course()))
     except UsageError as error:
         print(error)
         return 0.0
-    print(terminal.summary(result, every_check=True, hint='hint("{}")'))
+    print(terminal.summary(result, every_check=True, commands=terminal.IN_NOTEBOOK))
     if has_error(result):  # A number would be taken by nbgrader as the mark.
         raise GraderFault("this mark is not final")
     return float(result["score"])
@@ -79,8 +80,7 @@ def _result(part: str) -> Result:
         parts = [marked for marked in whole["parts"] if marked["name"] == part]
         return {**whole, "parts": parts, "score": sum(marked["score"] for marked in parts)}
     with SubprocessRunner(course().limits) as runner:
-        parts_asked = [assigned_part(part, course())]
-        return check_submission(current_work(part), course(), runner, parts_asked)
+        return check_submission(current_work(part), course(), runner, [part])
 
 
 @cache
@@ -97,5 +97,18 @@ def hint(part: str) -> None:
     """Print the next of a part's hints."""
     try:
         print(next_hint(assigned_part(part, course()), Path()))
+    except UsageError as error:
+        print(error)
+
+
+def trace(what: str = "") -> None:
+    """Step through a part's first failing call, or through code such as "Card(5, 1)"."""
+    try:
+        with SubprocessRunner(course().limits) as runner:
+            if what and not part_meant(what):
+                print(trace_code(current_work(), course(), runner, what))
+            else:
+                parts = [assigned_part(what, course())] if what else []
+                print(trace_failure(current_work(), course(), runner, parts))
     except UsageError as error:
         print(error)

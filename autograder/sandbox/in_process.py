@@ -46,8 +46,8 @@ class InProcessRunner(Runner):
             return replace(revive(value), original=errors[value["index"]]) if is_error else value
 
         show_in_tracebacks(request.program)
-        message = {"part": request.part, "probe": 0, "code": request.probe.code}
-        message |= {"cases": request.cases, "program": request.program.compiled, "homes": HOME_OF}
+        message = request.message() | {"probe": 0, "code": request.probe.code}
+        message |= {"program": request.program.compiled, "homes": HOME_OF}
         with _borrowed_process(request.program):
             results = KeepsErrors(Console(), lambda **_: None).answer(message)
         return list(json.loads(json.dumps(results), object_hook=with_original))

@@ -16,6 +16,7 @@ from autograder.source.program import Place, Program
 Cause = Literal[
     "cpu", "waiting", "output", "memory", "threads", "files", "exit", "garbled", "submission"
 ]
+_MOST_ROUNDS = 25_000  # Of all the `while` loops in an edited module, in one request.
 _Runner = TypeVar("_Runner", bound="Runner")
 
 
@@ -25,6 +26,15 @@ class Request(NamedTuple):
     probe: Probe[Any]
     cases: Sequence[Sequence[object]]  # The probe's arguments, for each call of it.
     allowance: float = 1  # A multiple of the usual limits.
+    # To get an Observer's report on the one case, in place of its result: that class's arguments.
+    observe: tuple[object, list[str], str] | None = None
+
+    def message(self) -> dict[str, Any]:
+        """What a Lab needs, apart from the program and the probe."""
+        message: dict[str, Any] = {"part": self.part, "cases": self.cases}
+        if self.program.counts_rounds:
+            message["rounds"] = int(_MOST_ROUNDS * self.allowance)
+        return message | ({"observe": self.observe} if self.observe else {})
 
 
 class Stopped(Exception):

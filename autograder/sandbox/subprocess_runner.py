@@ -78,9 +78,12 @@ class SubprocessRunner(Runner):
     def _run_once(self, request: Request) -> list[Any]:
         process = self._process or self._start(request.program)
         self._number += 1
-        message = {"number": self._number, "part": request.part, "cases": request.cases}
+        message = request.message() | {"number": self._number}
         if self._loaded is not request.program.compiled:
-            message |= {"program": self._runnable(request.program), "homes": HOME_OF}
+            modules = self._runnable(request.program)
+            same = [n for n in modules if n in self._loaded and self._loaded[n] is modules[n]]
+            news = {name: code for name, code in modules.items() if name not in same}
+            message |= {"program": news, "unchanged": same, "homes": HOME_OF}
             self._loaded = request.program.compiled
         if request.probe not in self._probes:
             message["code"] = request.probe.code
@@ -140,6 +143,7 @@ class SubprocessRunner(Runner):
         has_hung = bool(self._has_hung) and not self._has_hung.isdisjoint(
             with_upstream(request.part)
         )
+        has_hung |= request.program.counts_rounds
         meter: Meter | None = None
         next_poll = time.monotonic() + POLL_SECONDS * (1 if has_hung else 5)
         cause: Cause | None = None

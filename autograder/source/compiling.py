@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import re
 import warnings
 from functools import lru_cache
 from types import CodeType
@@ -39,6 +40,18 @@ def compile_statements(name: str, body: list[ast.stmt]) -> list[Statement] | Syn
     except TOO_COMPLEX:
         return SyntaxError("this is nested too deeply")
     return statements
+
+
+def compile_bounded(name: str, source: str) -> CodeType | None:
+    """The whole module at once, with each `while` asking the worker for one more round."""
+    bounded = re.sub(r"(?m)^([ \t]*while)\b", r"\1 __one_more_round__() and ", source)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            flags = __future__.annotations.compiler_flag
+            return compile(bounded, file_name(name), "exec", flags, True, optimize=0)
+    except (SyntaxError, *TOO_COMPLEX):
+        return None
 
 
 def _may_be_slow(node: ast.stmt) -> bool:

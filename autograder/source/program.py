@@ -1,5 +1,6 @@
 """A submission made ready to run: its modules and our given ones, compiled for a worker."""
 
+import copy
 from functools import cached_property
 
 from autograder.assignment.course import Course
@@ -23,6 +24,8 @@ def program_of(submission: Submission, course: Course) -> "Program":
 
 
 class Program:
+    counts_rounds = False
+
     def __init__(
         self,
         modules: dict[str, str],
@@ -51,12 +54,26 @@ class Program:
     def with_constants(self, part: str, values: dict[str, int]) -> "Program":
         """One part, the parts that it needs, and other values for some of its constants."""
         kept = {part, *PARTS[part].needs}
-        modules = {n: text for n, text in self._modules.items() if n in kept or n not in PARTS}
+        now = self._modules | {
+            n: text
+            for n, text in self.sources.items()
+            if n in self._modules and n not in self._given
+        }
+        modules = {n: text for n, text in now.items() if n in kept or n not in PARTS}
         given = {n: text for n, text in self._given.items() if n in kept or n == "__init__"}
         return Program(modules, given, self._origins, values, self.data)
 
     def with_modules(self, replacements: dict[str, str]) -> "Program":
         return Program(self._modules | replacements, self._given, self._origins, data=self.data)
+
+    def with_edit(self, module: str, source: str) -> "Program | None":
+        """For trying edits quickly. Its `while` loops are bounded. None if it is not Python."""
+        if (code := compiling.compile_bounded(module, source)) is None:
+            return None
+        edited = copy.copy(self)
+        edited.sources, edited.counts_rounds = self.sources | {module: source}, True
+        edited.compiled = self.compiled | {module: [(0, False, code)]}
+        return edited
 
     def own_sources(self, part: str) -> dict[str, str]:
         """A part's module, and the student's helper modules."""
@@ -69,11 +86,17 @@ class Program:
         imported = imported_names(self.sources.get(part, ""))
         return with_upstream(*PARTS[part].needs, *imported.intersection(earlier))
 
+    def modules_used_by(self, module: str) -> list[str]:
+        helpers = imported_names(self.sources.get(module, "")) & (self.sources.keys() - {module})
+        return [*(self.rests_on(module) if module in PARTS else ()), *sorted(helpers)]
+
     def is_started(self, part: str) -> bool:
-        return is_started(PARTS[part], self.sources.get(part, ""))
+        return self.counts_rounds or is_started(PARTS[part], self.sources.get(part, ""))
 
     def syntax_error(self, module: str) -> SyntaxError | None:
-        statements = compiling.compile_module(module, self.sources.get(module, ""))
+        if self.compiled.get(module, ()) is not None:
+            return None
+        statements = compiling.compile_module(module, self.sources[module])
         return statements if isinstance(statements, SyntaxError) else None
 
     def is_students(self, module: str) -> bool:
@@ -91,9 +114,11 @@ class Program:
         lines = self.sources.get(module, "").split("\n")
         return lines[number - 1].strip()[:160] if 0 < number <= len(lines) else ""
 
-    def own_place(self, places: list[Place]) -> Place | None:
-        """The innermost of these that the student wrote."""
-        return next((place for place in reversed(places) if self.is_students(place[0])), None)
+    def own_place(self, places: list[Place], part: str = "") -> Place | None:
+        """The innermost of these in the part, or else the innermost that the student wrote."""
+        written = [place for place in reversed(places) if self.is_students(place[0])]
+        inside = [place for place in written if part and place[0] in self.own_sources(part)]
+        return next(iter(inside or written), None)
 
 
 def _in_use(modules: dict[str, str], given: dict[str, str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from autograder.common.syntax import body_of, bound_names, parse
@@ -80,16 +81,45 @@ def enclosing_loop(source: str, line: int) -> ast.stmt | None:
     return next((n for kind in (ast.While, ast.For) for n in around if isinstance(n, kind)), None)
 
 
-def uncalled_in_condition(source: str, methods: set[str]) -> int | None:
-    """The first line whose condition names one of these methods without calling it."""
-    nodes = (node for top in body_of(source) for node in ast.walk(top))
-    tests = [node.test for node in nodes if isinstance(node, ast.If | ast.While | ast.IfExp)]
-    for test in tests:
-        if isinstance(test, ast.Attribute) and test.attr in methods:
-            return test.lineno
-        if isinstance(test, ast.BoolOp | ast.UnaryOp):
-            tests += test.values if isinstance(test, ast.BoolOp) else [test.operand]
-    return None
+@lru_cache(maxsize=48)
+def names_by_line(source: str) -> dict[int, list[str]]:
+    """The names that each line reads, such as `node.below`. A method call reads its object."""
+    found: dict[int, dict[str, None]] = {}
+
+    def visit(node: ast.AST, is_called: bool = False) -> None:
+        if isinstance(node, ast.Attribute | ast.Name) and (name := dotted_name(node)):
+            is_target = not isinstance(node.ctx, ast.Load)
+            if isinstance(node, ast.Attribute) and (is_called or is_target):
+                name = name.rpartition(".")[0]
+            if name != "self" and not (is_target and isinstance(node, ast.Name)):
+                found.setdefault(node.lineno, {})[name] = None
+            return
+        if isinstance(node, ast.AugAssign) and (name := dotted_name(node.target)):
+            found.setdefault(node.lineno, {})[name] = None
+        for child in ast.iter_child_nodes(node):
+            visit(child, isinstance(node, ast.Call) and child is node.func)
+
+    with suppress(RecursionError):
+        for statement in body_of(source):
+            visit(statement)
+    return {line: list(names)[:8] for line, names in found.items()}
+
+
+def dotted_name(node: ast.AST) -> str:
+    """`a.b.c` as text. Empty for any other expression."""
+    if isinstance(node, ast.Attribute):
+        return f"{start}.{node.attr}" if (start := dotted_name(node.value)) else ""
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def follows_work(source: str, line: int) -> bool:
+    """Is there code above this statement in its function, other than prints and a docstring?"""
+    *_, outer, inner = [None, None, *statements_around(source, line)]
+    if not isinstance(outer, ast.FunctionDef) or inner not in outer.body:
+        return False
+    above = outer.body[: outer.body.index(inner)]
+    texts = (n for n in above if isinstance(n, ast.Expr) and isinstance(n.value, ast.Constant))
+    return bool({*above} - {*texts} - {*filter(_only_prints, above)})
 
 
 def is_in_print(source: str, line: int) -> bool:

@@ -29,7 +29,7 @@ from autograder.common.text_files import write_atomically
 from autograder.feedback.marking import assigned_checks, render
 from autograder.feedback.results import Result, has_error
 from autograder.grading.collection import collect_checks
-from autograder.grading.scores import score_parts
+from autograder.grading.inquiry import Inquiry
 from autograder.grading.verdicts import OurFault, Verdict
 from autograder.sandbox import process
 from autograder.sandbox.runner import Incidents
@@ -187,8 +187,7 @@ def _grade_one(hand_in: HandIn, course: Course, out: Path) -> Finished:
 def _our_failure(hand_in: HandIn, course: Course, reason: str) -> Finished:
     nothing = Submission(hand_in.student)
     verdicts = dict.fromkeys(assigned_checks(course), Verdict("error", OurFault(reason)))
-    scores = score_parts(course, course.assigned, verdicts)
-    result = render(nothing, course, program_of(nothing, course), scores, Incidents())
+    result = render(nothing, course, Inquiry(program_of(nothing, course), verdicts), Incidents())
     return Finished(_described(result, hand_in, nothing, has_work=True), True)
 
 
@@ -221,7 +220,7 @@ def _documents(submission: Submission) -> dict[str, bytes]:
 
 def _key(submission: Submission, course: Course) -> str:
     """Changes with anything that could change the automatic marks, and with nothing else."""
-    settings = course.points, course.provided, course.seed, course.limits
+    settings = course.points, course.provided, course.seed, course.limits, course.slip_credit
     everything = asdict(submission), settings, _grader_fingerprint()
     return hashlib.sha256(ascii(everything).encode()).hexdigest()
 

@@ -68,8 +68,8 @@ def test_points_scale_and_provided_parts_come_from_us():
     result = graded({"stack": "junk("} | changed("twentyone", "(i + 1)", "(i)"), course)
     assert "stack" not in scores(result)
     most = FULL_MARKS - 14 + 2 - 10
-    assert (scores(result)["twentyone"], result["max_score"]) == (6.25, most)
-    assert result["score"] == most - 3.75
+    assert (scores(result)["twentyone"], result["max_score"]) == (7.81, most)
+    assert result["score"] == pytest.approx(most - 2.19)
 
 
 @pytest.mark.parametrize(

@@ -21,10 +21,10 @@ def test_check_shows_progress_then_the_first_thing_to_fix(cardlab, tmp_path):
     written(tmp_path, module_files(SATTOLO | {"game": STARTERS["game"]}))
     printed = cardlab("check", expect=1)
     assert "card             [##########]  10/10   done" in printed
-    assert "twentyone        [######....]   5/8    2 checks to fix" in printed
+    assert "twentyone        [#####.....] 4.5/8    2 checks to fix" in printed
     assert "game             [..........]   0/18   to do" in printed
     assert "First thing to fix, in twentyone" in printed
-    assert "Can j ever equal i?" in printed
+    assert "no card ever stays where it is" in printed
     assert "\x1b" not in printed
 
 

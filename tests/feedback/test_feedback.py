@@ -33,7 +33,7 @@ def checked(changes, parts=()):
         (
             changed("twentyone", "randrange(i + 1)", "randrange(i)"),
             "twentyone.fair",
-            "With 2 cards only 1 of the 2 orders can come up: never 1 2.",
+            "With 2 cards, only 1 of the 2 orders can come up. The order 1 2 never does.",
             "never-stays-put",
         ),
         (
@@ -74,7 +74,7 @@ def test_an_unrelated_exception_is_reported_as_what_it_is():
     failure = failures(checked(changes, ["scoring"]))["scoring.numbers"]
     assert (failure["status"], failure["mistake"]) == ("failed", None)
     said, line = failure["message"].splitlines()
-    assert said == "get_score(no cards) raised RuntimeError: boom."
+    assert said == "get_score(2) raised RuntimeError: boom."
     assert line.endswith(": raise RuntimeError('boom')")
 
 
@@ -143,7 +143,7 @@ def test_follow_through_reaches_past_a_syntax_error():
     )
     game = game.replace("blackjack.scoring", "blackjack.twentyone")
     marks = scores(graded({"deck": deck, "game": game, "twentyone": "def ("}))
-    assert marks == FULL | {"deck": 0, "twentyone": 0}
+    assert marks == FULL | {"deck": 5, "twentyone": 0}  # The missing colon is a slip.
 
 
 def test_staff_are_told_when_follow_through_cannot_decide():
@@ -210,7 +210,7 @@ def test_the_random_module_costs_one_small_check(part, old, new):
     assert [(id, check["mistake"]) for id, check in failures(result).items()] == [
         (f"{part}.generator", "random-module")
     ]
-    assert result["score"] == FULL_MARKS - 1
+    assert result["score"] == FULL_MARKS - 0.5  # One mark, with slip credit.
 
 
 def test_given_code_costs_nothing():

@@ -95,3 +95,11 @@ def test_trial_lines_that_never_end_hold_up_no_other_cell(tmp_path):
     cells = executed(tmp_path, cells=[card, scoring, "get_score([Card(9, 0)])"])
     assert "while True: pass\n  did not finish, so it was stopped" in printed(cells[1])
     assert (printed(cells[2]), shown(cells, "text/plain")) == ("", ["9"])
+
+
+def test_the_notebook_shows_the_line_and_the_trace(tmp_path):
+    slip = changed("card", "self._face_up = value", "_face_up = value")["card"]
+    cells = executed(tmp_path, cells=[f"%%part card\n{slip}", "check('card')", "trace('card')"])
+    assert ": _face_up = value\n  One small change" in printed(cells[2])
+    assert 'trace("card")' in printed(cells[2])
+    assert "| _face_up = value" in printed(cells[3])

@@ -48,7 +48,7 @@ def test_the_example_class(cardlab, tmp_path, either_route):
     assert "only-one-ace-lowered (2)" in printed
     assert "Protections: " in printed
     rows = rows_of(tmp_path / "out/grades.csv")
-    assert [row["score"] for row in rows.values()] == ["100", "94", "92", "60", "98", "0"]
+    assert [row["score"] for row in rows.values()] == ["100", "95.25", "94.5", "60", "98.5", "0"]
     assert (rows["bo-zipped"]["scoring"], rows["bo-zipped"]["game"]) == ("9", "18")
     stored = json.loads((tmp_path / "out/results.json").read_bytes())
     check = stored["submissions"][1]["parts"][1]["checks"][4]
@@ -63,7 +63,7 @@ def test_a_regrade_redoes_only_what_changed(cardlab, tmp_path, small_course):
     assert "(2 unchanged)" in cardlab(*GRADE)
     written(tmp_path / "class", {"b.zip": work_zip(SATTOLO)})
     assert "(1 unchanged)" in cardlab(*GRADE)
-    assert results_in(tmp_path / "out")["b"]["score"] == 27
+    assert results_in(tmp_path / "out")["b"]["score"] == 28.25
     small_course.write_text(f'title = "New"\n{SMALL}')
     assert "(2 unchanged)" in cardlab(*GRADE)
     small_course.write_text(f'seed = "new"\n{SMALL}')

@@ -66,7 +66,7 @@ def test_nbgrader_gives_the_same_marks_as_we_do(course, tmp_path):
     )
     run("nbgrader", "autograde", "blackjack", cwd=course)
     run("nbgrader", "generate_feedback", "blackjack", cwd=course)
-    assert "The dealer draws on one more" in (
+    assert "Your dealer draws on one more" in (
         course / "feedback/two-slips/blackjack/lab.html"
     ).read_text("utf-8")
 

@@ -4,6 +4,8 @@ import ast
 import json
 import runpy
 import shutil
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -130,3 +132,14 @@ def test_the_kit_needs_what_the_package_needs():
     students = kit.template("requirements.txt").decode().splitlines()
     assert students == needs[: len(students)]
     assert not {"jinja2", "nbformat"} & {need.partition(">")[0] for need in students}
+
+
+@pytest.mark.parametrize(
+    ("folder", "file"), [(".", "blackjack/reader.py"), ("blackjack", "reader.py")]
+)
+def test_a_file_of_the_kit_can_be_run_directly(released, tmp_path, folder, file):
+    trial = '\nif __name__ == "__main__":\n    print(len(read_deck()))\n'
+    own = shutil.copytree(released / "student", tmp_path / "kit")
+    written(own, module_files({"reader": REFERENCE["reader"] + trial}))
+    done = subprocess.run([sys.executable, file], cwd=own / folder, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("52\n", "")

@@ -108,7 +108,7 @@ def test_what_cannot_be_placed_is_kept_and_flagged(cardlab, tmp_path, name):
 
 
 def test_a_file_for_each_question(tmp_path):
-    files = {"q1.txt": "One", "Answer 2.md": "1. Pick\n2. Swap\n3. Repeat", "3": "Three"}
+    files = {"q1.txt": "One", "Answer 2.md": "1. Pick\n2. Swap\n3. Repeat", "q3": "Three"}
     assert loaded(tmp_path, files).answers == {1: "One", 2: files["Answer 2.md"], 3: "Three"}
 
 

@@ -7,6 +7,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
+from types import SimpleNamespace
 from typing import Any, TypedDict
 
 _Random = random.Random
@@ -124,6 +125,7 @@ class Chance:
         self.rng.source = "given"
         self._module = Generator()
         self._stream = _Random(0)
+        self.real_module = SimpleNamespace(**{**vars(random), "Random": _Random})
 
     def take_over(self) -> None:
         for name in random.__all__:

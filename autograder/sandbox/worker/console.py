@@ -61,17 +61,20 @@ class Console:
         sys.breakpointhook = lambda *_, **__: None
 
     @contextmanager
-    def capture(self) -> Iterator[io.StringIO]:
+    def capture(self, errors_too: bool = False) -> Iterator[io.StringIO]:
         """Collect what is printed. The text is there once the block has ended."""
         text, previous = io.StringIO(), sys.stdout
         _flush(previous)
-        sys.stdout, kept = self._stream, bytearray()
+        errors, outer, kept = sys.stderr, self.screen.kept, bytearray()
+        sys.stdout, sys.stderr = self._stream, self._stream if errors_too else errors
         self.screen.kept = kept
         try:
             yield text
         finally:
             _flush(previous)
-            sys.stdout, self.screen.kept = previous, None
+            sys.stdout, sys.stderr, self.screen.kept = previous, errors, outer
+            if outer is not None:
+                outer += kept
             text.write(kept.decode("utf-8", "replace"))
 
 

@@ -1,12 +1,15 @@
 """The `lab` argument of a probe: the student's classes and functions, and ways to observe them."""
 
+import ast
 import builtins
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from enum import Enum
 from importlib import import_module
 from itertools import count, cycle, islice, repeat, starmap
+from pathlib import Path
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -14,6 +17,7 @@ from . import slips
 from .chance import Chance
 from .console import Console, SleptTooLong
 from .loader import PACKAGE, BrokenModule, Compiled, Loader
+from .observer import EXAMPLE, Observer, TooManyLines
 from .snapshot import Snapshot
 from .watch import Watch, fields_of, identity
 
@@ -41,7 +45,10 @@ class Lab:
         self._console, self._send = console, send
         self._probes: dict[int, FunctionType] = {}
         self._homes: dict[str, str] = {}
-        self._part, self._case = "", 0
+        self._part, self._case, self._rounds_left = "", 0, 0
+        self._observer: Observer | None = None
+        self._program: Compiled = {}
+        vars(builtins)["__one_more_round__"] = self._one_more_round
 
     def __getattr__(self, name: str) -> Any:
         if name not in self._homes:
@@ -125,11 +132,15 @@ class Lab:
         self._console.asked = self._console.screen.written = self._case = 0
         self.doing, self.started, self._part = "", time.monotonic(), request["part"]
         if "program" in request:
-            self._load(request["program"], request["homes"])
+            kept = {name: self._program[name] for name in request.get("unchanged", ())}
+            self._load(kept | request["program"], request["homes"])
         names = {"__builtins__": builtins, "Any": Any}
         for code in request.get("code", ()):  # Its helpers, and last of all the probe itself.
             names[code.co_name] = self._probes[request["probe"]] = FunctionType(code, names)
         probe = self._probes[request["probe"]]
+        self._rounds_left = request.get("rounds", 0)
+        if "observe" in request:
+            return [self._observed(probe, request["cases"][0], *request["observe"])]
         self.reset()
         self.chance.restart()
         results: list[Any] = []
@@ -140,21 +151,61 @@ class Lab:
             except BaseException as error:
                 results.append(self.raised(error))
                 exceptions += 1
-                is_costly = isinstance(error, MemoryError | RecursionError | SleptTooLong)
+                is_costly = isinstance(
+                    error, MemoryError | RecursionError | SleptTooLong | TooManyLines
+                )
                 if is_costly or exceptions == _MOST_EXCEPTIONS:
                     break
         self.started = None
         return results
 
+    def run_example(self, code: str) -> Any:
+        """Run what a student could type, and return the value of its last line."""
+        tree = ast.parse(code)
+        wanted = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        names = {name: getattr(self, name) for name in sorted(wanted & self._homes.keys())}
+        names |= {"random": self.chance.real_module, "Path": Path}
+        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+        names = {"__builtins__": vars(builtins) | names}  # Out of sight of a trace.
+        exec(compile(tree, EXAMPLE, "exec"), names)
+        if not isinstance(last, ast.Expr):
+            return None
+        return eval(compile(ast.Expression(last.value), EXAMPLE, "eval"), names)
+
+    def _observed(self, probe: FunctionType, case: Any, names: Any, focus: Any, mode: str) -> Any:
+        def call() -> Any:
+            self.reset()
+            self.chance.restart()
+            return probe(self, *case)
+
+        for module in focus:  # What it prints on import is no part of the call.
+            with suppress(ImportError):
+                self._import(module)
+        self._observer = Observer(self._console, names, focus)
+        try:
+            return self._observer.observe(call, mode)
+        finally:
+            self._observer, self.started = None, None
+
+    def _one_more_round(self) -> bool:
+        """An edited module's `while` loops call this, so that an endless one ends by a count."""
+        self._rounds_left -= 1
+        if self._rounds_left < 0:
+            raise TooManyLines
+        return True
+
     def raised(self, error: BaseException) -> dict[str, Any]:
+        if self._observer:
+            self._observer.last_error = error
         if isinstance(error, MemoryError):
             slips.release_memory(error)
-        return {"$raised": {**slips.describe(error), "doing": self.doing}}
+        # While edits are being tried, nobody will read an explanation.
+        return {"$raised": {**slips.describe(error, not self._rounds_left), "doing": self.doing}}
 
     def _load(self, program: Compiled, homes: dict[str, str]) -> None:
         for name in self._homes:
             vars(self).pop(name, None)
-        self._homes, self._snapshot = homes, Snapshot()
+        self._program, self._homes, self._snapshot = program, homes, Snapshot()
         self._loader = Loader(program, self._left_out, lambda place: self._send(importing=place))
         self._loader.install()
 

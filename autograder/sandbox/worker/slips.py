@@ -1,5 +1,6 @@
 """Turns an exception into plain data, and spots the Python slip behind it where one is certain."""
 
+import os
 import re
 import sys
 from collections import Counter
@@ -22,7 +23,13 @@ def release_memory(error: MemoryError) -> None:
         trace = trace.tb_next
 
 
-def describe(error: BaseException) -> dict[str, Any]:
+def without_paths(text: str) -> str:
+    """The scratch folder means nothing to a student, and differs from run to run."""
+    folder = os.getcwd() + os.sep
+    return text.replace(folder, "").replace(repr(folder)[1:-1], "")
+
+
+def describe(error: BaseException, explain: bool = True) -> dict[str, Any]:
     places, frame, trace = [], None, error.__traceback__
     while trace is not None:
         if is_student_code(trace.tb_frame):
@@ -32,8 +39,8 @@ def describe(error: BaseException) -> dict[str, Any]:
     if isinstance(error, RecursionError) and places:  # The last line is only where it ran out.
         places = [Counter(places).most_common(1)[0][0]]
     try:
-        text = str(error)[:300]
-        slip = _slip(error, text, frame)
+        text = without_paths(str(error))[:300]
+        slip = _slip(error, text, frame) if explain else None
     except Exception:  # The exception, or an object that it names, misbehaves too.
         text, slip = "", None
     return {
@@ -119,9 +126,10 @@ def _unknown_attribute(owner: Any, name: str, frame: FrameType | None) -> Slip |
     for getter in () if is_inside else (f"get_{name.strip('_')}", f"is_{name.strip('_')}"):
         if getter in dir(owner):
             return "field-instead-of-getter", f"Did you mean {getter}()?"
-    if slip := _misspelt(
-        name, [n for n in dir(owner) if is_inside or n[0] != "_" or name[0] == "_"]
-    ):
+    known = [each for each in dir(owner) if is_inside or each[0] != "_" or name[0] == "_"]
+    if frame is None and (own := _closest(name, known)):  # It was the check that asked.
+        return "misspelt-name", f"Is your {own} meant to be {name}?"
+    if slip := _misspelt(name, known):
         return slip
     never_stored = constructor is not None and not getattr(owner, "__dict__", True)
     if never_stored and name.lstrip("_") in constructor.co_varnames:  # type: ignore[union-attr]
@@ -143,11 +151,16 @@ def _misspelt_constructor(cls: type) -> Slip | None:
 
 
 def _misspelt(name: str, known: list[str]) -> Slip | None:
+    close = _closest(name, known)
+    return ("misspelt-name", f"Is {name} meant to be {close}?") if close else None
+
+
+def _closest(name: str, known: list[str]) -> str | None:
     from difflib import get_close_matches
 
     by_letters = {_letters(other): other for other in known if other != name}
     close = get_close_matches(_letters(name), by_letters, 1, 0.75)
-    return ("misspelt-name", f"Is {name} meant to be {by_letters[close[0]]}?") if close else None
+    return by_letters[close[0]] if close else None
 
 
 def _letters(name: str) -> str:

@@ -146,7 +146,7 @@ def _cut_short(deck: list[int]) -> list[SessionRow]:
     longest = max(mine + theirs for mine, theirs, _ in found)
     return [
         SessionRow(deck[:size], [ending if sum(ending[:2]) <= size else None for ending in found])
-        for size in range(longest + 1)
+        for size in range(longest, -1, -1)
     ]
 
 

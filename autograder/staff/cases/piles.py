@@ -21,6 +21,9 @@ def card_cases(rng: Random, public: bool) -> Tables:
         + [CardRow(2 + suit % 11, suit, 2 + suit % 11, 0) for suit in bad_suits[:3]]
         + [CardRow(rank, suit, 1, 0) for rank, suit in product(bad_ranks[:2], bad_suits[:2])],
     }
+    # Always answering ACE and SPADES corrects nothing.
+    tables["bad_rank"].append(CardRow(5, 0, 5, 0))
+    tables["bad_suit"].append(CardRow(1, 1, 1, 1))
     valid = [CardRow(r, s, r, s) for r in (5, *range(1, 14)) for s in (1, 2, 3, 0)]
     return tables | ({"valid": valid} if public else {})
 
@@ -39,9 +42,9 @@ def deck_cases(rng: Random, public: bool) -> Tables:
     sizes = [rng.randint(4, 30), rng.randint(4, 30)]
     pairs = [sizes]
     if public:
-        hands = [[7], [], [13, 9], [1, 5], [1, 5, 8], [13, 1, 1], [-9, 4], [-1, 4], [5, 5], *hands]
+        hands = [[13, 9], [7], [], [1, 5], [1, 5, 8], [13, 1, 1], [-9, 4], [-1, 4], [5, 5], *hands]
         sizes = [2, 1, 0, 3, 52, 104]
-        pairs = [[1, 1], [0, 1], [1, 0], [0, 0], [1, 2], [2, 3], [52, 52]]
+        pairs = [[1, 2], [1, 1], [2, 3], [0, 1], [1, 0], [0, 0], [52, 52]]
         pairs.append([1, DEEPER_THAN_RECURSION])
     totals = [TotalRow(hand, score(hand), score(hand, soft=False)) for hand in hands]
     return {"sizes": sizes, "totals": totals, "pairs": pairs}
@@ -93,8 +96,8 @@ def simple_shuffle_cases(rng: Random, public: bool) -> Tables:
     }
     if public:
         groups = {
-            "even": [2, 4, 6, 8, 10, 12, 52],
-            "odd": [3, 5, 7, 9, 11, 13, 51],
+            "even": [4, 2, 6, 8, 10, 12, 52],
+            "odd": [5, 3, 7, 9, 11, 13, 51],
             "tiny": [1, 0, 4],
             "shoes": [104, 105, DEEPER_THAN_RECURSION],
         }

@@ -37,7 +37,7 @@ def scoring_cases(rng: Random, public: bool) -> Tables:
     if public:
         long += [[ACE] * size for size in (11, 12, 21, 22)]
         long += [[rank for rank in RANKS for _ in range(copies)] for copies in (4, 8)]
-    hands.sort(key=len)
+    hands.sort(key=lambda hand: len(hand) or 2.5)  # An empty hand makes a poor first example.
     aceless = [hand for hand in hands if ACE not in hand]
     groups = {
         "numbers": [hand for hand in aceless if max(hand, default=0) <= 10],

@@ -12,7 +12,7 @@ from autograder.common.text_files import write_atomically
 from autograder.grading.check_run import HiddenCases
 from autograder.staff.cases import public_cases
 from autograder.staff.cases.constants import constants
-from autograder.staff.release.handout import printed_matter, starter_files
+from autograder.staff.release.handout import given_lines, printed_matter, starter_files
 from autograder.submission import load_submission
 
 ASSIGNMENTS = DATA / "assignments"
@@ -20,7 +20,11 @@ ASSIGNMENTS = DATA / "assignments"
 
 def generated() -> dict[Path, bytes]:
     files = {ASSIGNMENTS / name: data for name, data in starter_files(Course(), False).items()}
-    others: HiddenCases = {"constants": constants(), "questions": printed_matter()}
+    others: HiddenCases = {
+        "constants": constants(),
+        "questions": printed_matter(),
+        "starters": given_lines(),
+    }
     for part, tables in (public_cases() | others).items():
         rows = (f'"{name}":{json.dumps(t, separators=(",", ":"))}' for name, t in tables.items())
         files[TABLES / f"{part}.json"] = ("{\n" + ",\n".join(rows) + "\n}\n").encode()

@@ -10,7 +10,7 @@ from autograder.assignment.course import Course, find_course
 from autograder.common.escaping import counted, for_terminal
 from autograder.common.text_files import write_atomically
 from autograder.feedback.results import CheckResult, Result, checks_of, has_error, tidy
-from autograder.feedback.terminal import protections_line
+from autograder.feedback.terminal import failure, protections_line
 from autograder.grading.verdicts import SETTLED
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.staff.grading.follow_through import grade_submission
@@ -81,14 +81,15 @@ def _days_late(course: Course, metadata: dict[str, Any]) -> int:
 
 def _test(number: str, part: str, check: CheckResult) -> dict[str, Any]:
     # Students can submit again, so quoting a hidden input would let them hard-code it.
-    message = "This fails on an input that your kit lacks." if check["hidden"] else check["message"]
+    message = "This fails on an input that your kit lacks." if check["hidden"] else ""
+    shown = [message, check["advice"] or ""] if message else [*failure(check)]
     return {
         "number": number,
         "name": f"{part}: {check['title']}",
         "score": check["score"],
         "max_score": check["max_score"],
         "status": "passed" if check["status"] in SETTLED else "failed",
-        "output": for_terminal(f"{message}\n{check['advice'] or ''}".strip()),
+        "output": for_terminal("\n".join([*shown, check["where_text"]]).strip()),
         "visibility": "visible",
     }
 

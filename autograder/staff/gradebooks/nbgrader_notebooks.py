@@ -100,6 +100,13 @@ def _feedback(part: PartResult) -> str:
     lines = [f"{part['name']}: {part['score']:g} of {part['max_score']:g}"]
     for check in part["checks"]:
         lines.append(f"{STATUS_WORDS[check['status']]:<9}{check['title']}")
-        said = f"{check['message']}\n{check['advice'] or ''}".strip().splitlines()
-        lines += [f"{'':<9}  {line}" for line in said]
+        said = "\n".join(
+            [
+                check["message"],
+                check.get("explanation", ""),
+                check["advice"] or "",
+                check.get("where_text", ""),
+            ]
+        )
+        lines += [f"{'':<9}  {line}" for line in said.splitlines() if line]
     return for_terminal("\n".join(lines) + "\n")

@@ -15,10 +15,11 @@ from autograder.feedback.marking import assigned_checks, render
 from autograder.feedback.results import Result
 from autograder.grading.check_run import CheckRun, Verdicts
 from autograder.grading.collection import Check
-from autograder.grading.scores import score_parts
+from autograder.grading.inquiry import Inquiry, with_replays
+from autograder.grading.slips import Slip, find_slip
 from autograder.grading.verdicts import Crash, OurFault, Remark, Verdict
 from autograder.sandbox.runner import Runner
-from autograder.source.program import program_of
+from autograder.source.program import Program, program_of
 from autograder.staff.cases import hidden_cases
 from autograder.staff.grading.stand_ins import stand_in
 from autograder.submission import Submission
@@ -29,6 +30,10 @@ _MISSING_NAME = ("AttributeError", "NameError", "ImportError")
 class PartGrade(NamedTuple):
     verdicts: Verdicts
     flags_for_staff: list[str]
+
+    @property
+    def is_sound(self) -> bool:
+        return all(verdict.is_settled for verdict in self.verdicts.values())
 
 
 def grade_submission(
@@ -42,8 +47,27 @@ def grade_submission(
         grades = _with_part(run, part, grades)
     verdicts = {c: verdict for part in parts for c, verdict in grades[part].verdicts.items()}
     flags = list(dict.fromkeys(flag for part in parts for flag in grades[part].flags_for_staff))
-    scores = score_parts(course, parts, verdicts)
-    return render(submission, course, program, scores, runner.incidents, flags)
+    inquiry = with_replays(Inquiry(program, verdicts), runner)
+    slips = {part: _slip(run, part, grades) for part in parts if part in inquiry.failing_parts}
+    inquiry = replace(inquiry, slips={part: slip for part, slip in slips.items() if slip})
+    return render(submission, course, inquiry, runner.incidents, parts, flags, gives_credit=True)
+
+
+def _slip(run: CheckRun, part: str, grades: dict[str, PartGrade]) -> Slip | None:
+    """With any broken earlier part replaced, so that the credit depends on this part alone."""
+    earlier = [name for name in run.program.rests_on(part) if run.checks_of(name)]
+    for name in earlier:
+        grades = _with_part(run, name, grades)
+    broken = [name for name in earlier if not grades[name].is_sound]
+    return find_slip(
+        _with_stand_ins(run.program, broken), run.runner, grades[part].verdicts, run.hidden
+    )
+
+
+def _with_stand_ins(program: Program, parts: list[str]) -> Program:
+    stand_ins = (stand_in(part, program.sources.get(part, "")) for part in parts)
+    swapped = {name: source for modules in stand_ins for name, source in modules.items()}
+    return program.with_modules(swapped) if parts else program
 
 
 def _with_part(run: CheckRun, part: str, grades: dict[str, PartGrade]) -> dict[str, PartGrade]:
@@ -57,7 +81,7 @@ def _with_part(run: CheckRun, part: str, grades: dict[str, PartGrade]) -> dict[s
     written = [name for name in program.rests_on(part) if run.checks_of(name)] if can_retry else []
     for name in written:
         grades = _with_part(run, name, grades)
-    broken = [p for p in written if not all(v.is_settled for v in grades[p].verdicts.values())]
+    broken = [p for p in written if not grades[p].is_sound]
     retried, flags = _retry(run, failing, broken, written) if broken else ({}, [])
     verdicts = {
         check: _better(run, check, retried[check], broken)
@@ -74,10 +98,8 @@ def _retry(run: CheckRun, checks: list[Check], broken: list[str], written: list[
     program, verdicts, flags = run.program, Verdicts(), []
     # Sound parts are kept at first, since this one may use helpers that they add.
     for replaced in (broken, written) if broken != written else (broken,):
-        stand_ins = (stand_in(part, program.sources.get(part, "")) for part in replaced)
-        swapped = {name: source for modules in stand_ins for name, source in modules.items()}
         with run.runner.isolated() as runner:
-            retry = CheckRun(program.with_modules(swapped), runner, checks, run.hidden)
+            retry = CheckRun(_with_stand_ins(program, replaced), runner, checks, run.hidden)
             for check in checks:
                 earlier = verdicts.get(check)
                 if earlier is None or (not earlier.is_settled and retry.verdict(check).is_settled):

@@ -26,7 +26,7 @@ _ALLOWED = (
     "*.py", "checks/**/*.py", "checks/**/*.toml", "checks/*.ini", "checks/tables/*.json",
     "assignment/*.py", "commands/*.py", "common/*.py", "common/*.toml", "experiment/*.py",
     "feedback/*.py", "feedback/*.toml", "grading/*.py", "lesson/*.py", "lesson/*.html",
-    "sandbox/**/*.py", "source/*.py", "submission/*.py",
+    "sandbox/**/*.py", "source/**/*.py", "submission/*.py",
 )  # fmt: skip
 _TELLING_LENGTH = 32  # Shorter runs of code turn up anywhere by chance.
 

@@ -18,7 +18,7 @@ from autograder.assignment.parts import PARTS
 from autograder.common.escaping import for_terminal
 from autograder.common.templates import environment
 from autograder.feedback.results import Result, has_error, protections_of
-from autograder.feedback.terminal import STATUS_WORDS, protections_line
+from autograder.feedback.terminal import STATUS_WORDS, chain_of_calls, protections_line
 from autograder.source.program import Program
 from autograder.staff.reports import summary
 
@@ -52,7 +52,9 @@ def overview_page(results: Sequence[Result], course: Course, warnings: list[str]
 
 def feedback_page(result: Result, course: Course, questions: dict[int, str]) -> str:
     values = {"result": result, "course": course, "questions": questions}
-    return _page("feedback.html", status_words=STATUS_WORDS, **values)
+    return _page(
+        "feedback.html", status_words=STATUS_WORDS, chain_of_calls=chain_of_calls, **values
+    )
 
 
 def code_page(result: Result, program: Program) -> str:

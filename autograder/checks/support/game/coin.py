@@ -3,7 +3,7 @@
 from typing import Any
 
 from autograder.checks.support import fairness
-from autograder.checks.support.game.table import COIN_HAND, COIN_RANKS, new_game
+from autograder.checks.support.game.table import COIN_HAND, COIN_RANKS, call, new_game
 from autograder.plugin import Lab, Student, Tally, probe
 
 _COIN_GRID, _COIN_SAMPLES = 200, 20_000
@@ -38,7 +38,9 @@ def two_sessions(lab: Lab) -> Tally:
 
 def expect_a_fair_coin(student: Student) -> None:
     for second in dict.fromkeys([COIN_HAND[1], *COIN_RANKS]):
-        described = f"play_player(), holding 10, {second},"
+        described = call("player", [10, second], [10, 10], True).saying(
+            f"play_player(), holding 10, {second},"
+        )
         odds = coin_odds(student, second, described)
         if not odds.is_even(2):
             mistake = "unfair-coin" if set(odds.counts) == {0, 1} else None
@@ -47,7 +49,7 @@ def expect_a_fair_coin(student: Student) -> None:
             ):
                 mistake = "coin-not-tossed"
             message = f"{described} stands with chance {odds.share(0)}; it should be 1/2."
-            student.fail(message, "reseeds" if "reseeded" in odds.used else mistake)
+            student.fail(message, "reseeds" if "reseeded" in odds.used else mistake, call=described)
     pairs = student.glance(two_sessions) or {"counts": [], "used": []}
     if set(fairness.odds_of(pairs, is_exact=False).counts) == {(2, 2), (3, 3)}:
         student.fail("A second session always repeats the first one's toss.", "coin-not-tossed")

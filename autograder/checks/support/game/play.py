@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from typing import Any, TypedDict
 
-from autograder.checks.support.game.table import new_game
+from autograder.checks.support.game.table import game_code, new_game
 from autograder.checks.support.rows import GameRow
-from autograder.plugin import Lab, Plain, Student, probe
+from autograder.plugin import Call, Lab, Plain, Student, probe
 
 
 class Played(TypedDict):
@@ -42,10 +42,16 @@ def whole_game(lab: Lab, deck: list[int], options: dict[str, object]) -> Played:
     }
 
 
+def call(deck: list[int], sessions: int, quiet: bool) -> Call:
+    words = f"play(), with sessions={sessions} and cards for {len(deck) // 4},"
+    code = game_code(deck, f"sessions={sessions}, quiet={quiet}"), "game.play()"
+    return Call(words, *code) if len(deck) <= 24 else Call(words)
+
+
 def expect_its_sessions(student: Student) -> None:
     for deck, sessions, counts in student.rows("games", GameRow):
         supply = len(deck) // 4
-        described = f"play(), with sessions={sessions} and cards for {supply},"
+        described = call(deck, sessions, quiet=True)
         options = {"sessions": sessions, "quiet": True}
         seen = student.run(whole_game, deck, options, call=described)
         left = len(deck) - 4 * sessions if sessions <= supply else seen["left"]
@@ -61,15 +67,20 @@ def expect_its_sessions(student: Student) -> None:
                 f"{described} counted {seen['counts']} in [player_wins, dealer_wins, ties] and "
                 f"left {seen['left']} cards; it should count {counts} and leave {left}.",
                 "game-shuffles" if seen["shuffled"] else mistake,
+                call=described,
             )
         if sessions > supply and seen["unfinished"] > 1:
-            student.fail(f"{described} went on after a session gave None.", "plays-on-after-none")
+            student.fail(
+                f"{described} went on after a session gave None.",
+                "plays-on-after-none",
+                call=described,
+            )
 
 
 def expect_a_tally(student: Student) -> None:
     full = student.public("tally")
     for deck, sessions in ((full, len(full) // 4), (full, 99), ([], 3)):
-        described = f"play(), with sessions={sessions} and cards for {len(deck) // 4},"
+        described = call(deck, sessions, quiet=False)
         cases: list[tuple[list[int], object]] = [
             (deck, {"sessions": sessions, "quiet": quiet}) for quiet in (False, True)
         ]
@@ -81,11 +92,19 @@ def expect_a_tally(student: Student) -> None:
             message = f"{described} ended by printing {loud['ending'].strip()[-80:]!r}"
             is_inverted = counts <= numbers_in(quiet["ending"].splitlines())
             mistake = "quiet-ignored" if is_inverted else "tally-missing"
-            student.fail(f"{message}; its counts were {loud['counts']}.", mistake)
+            student.fail(
+                f"{message}; its counts were {loud['counts']}.",
+                mistake,
+                call=call(deck[:8], 2, False),
+            )
         # Lines that both games print are debugging. The tally must be among the rest.
         only_loud = Counter(loud["ending"].splitlines()) - Counter(quiet["ending"].splitlines())
         if not counts <= numbers_in(list(only_loud)):
-            student.fail(f"{described} printed its tally although it was quiet.", "quiet-ignored")
+            student.fail(
+                f"{described} printed its tally although it was quiet.",
+                "quiet-ignored",
+                call=call(deck[:8], 2, True),
+            )
 
 
 def numbers_in(lines: list[str]) -> Counter[str]:

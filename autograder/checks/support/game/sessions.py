@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from autograder.assignment.cards import hand_text
-from autograder.checks.support.game.table import Table, both_sides, call, play, play_each_side
+from autograder.checks.support.game.table import (
+    Table,
+    both_sides,
+    call,
+    ending_as,
+    play,
+    play_each_side,
+)
 from autograder.checks.support.rows import Ending, SessionRow
 from autograder.plugin import Raised, Student
 
@@ -28,7 +35,8 @@ def expect_sessions(student: Student, table: str, who: str = "session", soft: bo
                 padded = student.glance(play, who, [], [*deck, *[10] * 9], soft, side)
                 spare = Table(*padded) if padded else None
                 mistake = _diagnose(student, got, _closest(got, endings), spare)
-                student.fail(f"{call(who, [], deck, soft)} {_message(got, deck, endings)}", mistake)
+                example = ending_as(call(who, [], deck, soft), got)
+                student.fail(f"{example} {_message(got, deck, endings)}", mistake, call=example)
 
 
 def _session(deck: list[int], endings: list[Any]) -> SessionRow:

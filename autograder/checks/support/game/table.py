@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from autograder.assignment.cards import hand_text
-from autograder.plugin import Lab, Plain, Student, constant, probe
+from autograder.checks.support import examples
+from autograder.plugin import Call, Failure, Lab, Plain, Student, constant, probe
 
 Script = list[int]
 Case = tuple[str, list[int], list[int], bool, Script]  # The arguments of play().
@@ -105,12 +106,30 @@ def play_each_side(
     return [first, *(play(lab, who, hand, deck, soft, side) for side in others)]
 
 
-def call(who: str, hand: list[int], deck: list[int], soft: bool, *_: object) -> str:
+def call(who: str, hand: list[int], deck: list[int], soft: bool, *_: object) -> Call:
     setting = "" if soft else "With soft_aces=False, "
     coming = f"{hand_text(deck)} to come"
+    options = "quiet=True" if soft else "soft_aces=False, quiet=True"
     if who in ("player", "dealer"):
-        return f"{setting}play_{who}(), holding {hand_text(hand)} with {coming},"
-    return f"{setting}{'a second ' if who == 'second' else ''}play_session(), with {coming},"
+        words = f"{setting}play_{who}(), holding {hand_text(hand)} with {coming},"
+        other = "game.dealer" if who == "player" else "game.player"
+        theirs = [7] if who == "player" else [10, 10 if deck[0] % 2 else 3]
+        hands = examples.pushes(f"game.{who}", hand[::-1]), examples.pushes(other, theirs)
+        return Call(words, game_code(deck, options), *hands, f"game.play_{who}()")
+    words = f"{setting}{'a second ' if who == 'second' else ''}play_session(), with {coming},"
+    earlier = [13, 9, 12, 10] if who == "second" else []
+    return Call(
+        words, game_code(earlier + deck, options), *["game.play_session()"] * (2 if earlier else 1)
+    )
+
+
+def game_code(deck: list[int], options: str) -> str:
+    return f"{examples.deck('deck', deck)}\ngame = Game(deck, {examples.RNG}, {options})"
+
+
+def ending_as(described: Call, table: Table) -> Call:
+    """The same call, on the side of the coin that gave this table."""
+    return Call(described, described.code, shows_it=f"len(deck) == {len(table.left)}")
 
 
 def tables(student: Student, cases: list[Case]) -> list[Table]:
@@ -121,8 +140,9 @@ def both_sides(student: Student) -> list[Script]:
     """Two scripts of draws that land the student's coin on opposite sides, if any two do."""
     by_side: dict[int, Script] = {}
     for script in _COIN_SCRIPTS:
-        seen = student.glance(play, "player", COIN_HAND, [10, 10], True, script)
-        if seen is None:
+        try:
+            seen = student.recall(play, "player", COIN_HAND, [10, 10], True, script)
+        except Failure:
             break
         if Table(*seen).draws <= _DRAWS:
             by_side.setdefault(len(Table(*seen).player), script)

@@ -9,6 +9,7 @@ from autograder.checks.support.game.table import (
     Table,
     both_sides,
     call,
+    ending_as,
     play,
     play_each_side,
 )
@@ -32,11 +33,12 @@ def expect_turns(student: Student, who: str, table: str, soft: bool = True) -> N
             if taken not in allowed:
                 wanted = " or ".join(str(count or "none") for count in allowed)
                 message = f"{described()} took {cards_text(taken)}; it should take {wanted}."
-                student.fail(message, _diagnose(student, who, soft))
+                example = ending_as(described(), Table(*result))
+                student.fail(message, _diagnose(student, who, soft), call=example)
             counts.add(taken)
         if len(counts) < len(allowed):
             message = f"{described()} took {cards_text(counts.pop())} whichever way the coin fell."
-            student.fail(message, _diagnose(student, who, soft))
+            student.fail(message, _diagnose(student, who, soft), call=described())
 
 
 def _taken(
@@ -45,7 +47,9 @@ def _taken(
     hand = table.player if who == "player" else table.dealer
     if hand + table.left != list(range(1, held + coming + 1)):
         mistake = "game-shuffles" if "library" in table.used else "not-dealt-from-top"
-        student.fail(f"{call()} did not just move top cards to the {who}'s hand.", mistake)
+        student.fail(
+            f"{call()} did not just move top cards to the {who}'s hand.", mistake, call=call()
+        )
     return len(hand) - held
 
 

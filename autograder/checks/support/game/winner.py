@@ -2,7 +2,7 @@
 
 from autograder.checks.support.game.sessions import OUTCOMES
 from autograder.checks.support.rows import WinnerRow
-from autograder.plugin import Lab, Plain, Student, constant, probe
+from autograder.plugin import Call, Lab, Plain, Student, constant, probe
 
 PLAYER, DEALER, TIE = OUTCOMES
 TARGET = constant("TARGET_SCORE")
@@ -29,6 +29,9 @@ def printed_by_decision(lab: Lab) -> str:
 def expect_winners(student: Student, highest: range) -> None:
     """On the pairs whose higher total is in this range."""
     rows = [r for r in student.public("winners") if (r[0] if r[0] > r[1] else r[1]) in highest]
+    first = min(rows, key=lambda row: abs(row[0] - 20) + abs(row[1] - 18))
+    usual = f"decide_winner({first[0]}, {first[1]})"
+    student.run(winners, [first[:2]], call=Call(usual, usual))  # A crash gets an ordinary example.
     seen = student.run(winners, [row[:2] for row in rows])
     wrong = [(WinnerRow(*row), got) for row, got in zip(rows, seen, strict=True) if got != row[2]]
     if wrong:
@@ -37,7 +40,8 @@ def expect_winners(student: Student, highest: range) -> None:
             wrong, key=lambda w: abs(w[0].player - 20) + abs(w[0].dealer - 20)
         )
         mistake = winner_mistake(student, player, dealer, got)
-        student.wrong(f"decide_winner({player}, {dealer})", got, right, mistake)
+        call = f"decide_winner({player}, {dealer})"
+        student.wrong(Call(call, call), got, right, mistake)
 
 
 def winner_mistake(student: Student, player: int, dealer: int, got: Plain) -> str | None:

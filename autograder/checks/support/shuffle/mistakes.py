@@ -24,6 +24,18 @@ def deletes_before_looking(lab: Lab) -> bool:
     return used[:2] == ["delete_at", "get_at"]
 
 
+@probe
+def writes_to_its_list(lab: Lab) -> bool:
+    written = []
+
+    class Logged(list[object]):
+        def __setitem__(self, place: object, value: object) -> None:
+            written.append(place)
+
+    lab.shuffle_deck(Logged(lab.pack(4)), lab.chance.rng)
+    return bool(written)
+
+
 def name_the_mistake(student: Student) -> str | None:
     sizes = (0, _SIZE, 52, 104)
     runs = {n: run for n in sizes if (run := student.glance(once, student.part, n, []))}
@@ -102,7 +114,8 @@ def _bias(student: Student, odds: Odds, run: Outcome, pack: Outcome) -> str | No
     if not draws:
         return None
     if isinstance(pack["order"], list) and pack["order"] == sorted(pack["order"]):
-        return "not-in-place" if set(odds.counts) == {(1, 2, 3)} else None
+        is_untouched = student.part != "twentyone" or not student.glance(writes_to_its_list)
+        return "not-in-place" if set(odds.counts) == {(1, 2, 3)} and is_untouched else None
     shares = sorted(count * 27 / odds.total for count in odds.counts.values())
     if set(sizes) == {_SIZE} or shares == [4, 4, 4, 5, 5, 5]:
         if student.part == "fisher_yates":

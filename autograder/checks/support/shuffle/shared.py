@@ -5,23 +5,32 @@ from itertools import permutations
 from typing import NamedTuple, NoReturn
 
 from autograder.assignment.cards import cards_text, order_text
-from autograder.checks.support import fairness
+from autograder.checks.support import examples, fairness
 from autograder.checks.support.shuffle.mistakes import name_the_mistake
 from autograder.checks.support.shuffle.probes import GRID, once, runs_of, sampled, walked
-from autograder.plugin import Raised, Student
+from autograder.plugin import Call, Raised, Student
 
 LOWEST, HIGHEST = 0, -1
 _SAMPLES = {2: 1000, 3: 3000, 4: 8000, 5: 2400}
 _AS_GOOD_AS_CONTINUOUS = 2**24
 
 
-def call(student: Student, size: int) -> str:
-    name = "shuffle_deck" if student.part == "twentyone" else "fisher_yates_shuffle"
-    return f"{name} on {cards_text(size)}"
+def call(student: Student, size: int) -> Call:
+    if student.part == "twentyone":
+        name, pile = "shuffle_deck", "cards"
+        setup = f"cards = [Card(n % 13 + 1, n // 13 % 4) for n in range({size})]"
+        if size <= 13:
+            setup = f"cards = [Card(rank, Card.SPADES) for rank in range(1, {size + 1})]"
+    else:
+        name, pile, setup = "fisher_yates_shuffle", "deck", examples.numbered_deck("deck", size)
+    lost = f"not len({pile}) == len({{id(c) for c in {pile} if isinstance(c, Card)}}) == {size}"
+    return Call(
+        f"{name} on {cards_text(size)}", setup, f"{name}({pile}, {examples.RNG})", shows_it=lost
+    )
 
 
-def fail(student: Student, message: str) -> NoReturn:
-    student.fail(message, name_the_mistake(student))
+def fail(student: Student, message: str, size: int = 4) -> NoReturn:
+    student.fail(message, name_the_mistake(student), call=call(student, min(size, 6)))
 
 
 class Shuffled(NamedTuple):
@@ -46,7 +55,12 @@ def expect_same_cards(student: Student, size: int, order: list[int] | Raised) ->
         raise student.explain(order, call(student, size), name_the_mistake(student))
     if sorted(order) != list(range(1, size + 1)):
         was, now = order_text(range(1, size + 1)), order_text(order)
-        fail(student, f"{call(student, size)} turned {was} into {now}; each should be there once.")
+        stranger = " A ? is something that is not one of those cards." * ("?" in now)
+        fail(
+            student,
+            f"{call(student, size)} turned {was} into {now}; each should be there once.{stranger}",
+            size,
+        )
     return order
 
 
@@ -56,7 +70,7 @@ def refuse_library(student: Student) -> None:
     is_sorted_by_keys = len(set(run.sizes)) == 1 and sorted(keys) in (keys, keys[::-1])
     if "library" in run.used or (keys and is_sorted_by_keys):
         how = "calls shuffle() or sample()" if "library" in run.used else "sorts by random keys"
-        student.fail(f"{call(student, 12)} {how}.", "library-shuffle")
+        student.fail(f"{call(student, 12)} {how}.", "library-shuffle", call=call(student, 4))
 
 
 def keeps_its_cards(student: Student) -> None:
@@ -95,13 +109,24 @@ def is_fair_when_small(student: Student) -> None:
         orders = sorted(permutations(range(1, size + 1)), key=lambda o: odds.counts.get(o, 0))
         rare, common = orders[0], orders[-1]
         if rare not in odds.counts:
-            seen = f"only {len(odds.counts)} of the {outcomes} orders can come up"
-            fail(student, f"With {size} cards {seen}: never {order_text(rare)}.")
-        fail(
-            student,
-            f"With {size} cards, {order_text(common)} comes up {odds.share(common)} of the time "
-            f"and {order_text(rare)} only {odds.share(rare)}. Each should have 1/{outcomes}.",
-        )
+            seen = f"only {len(odds.counts)} of the {outcomes} orders can come up. "
+            seen += f"The order {order_text(rare)} never does."
+        else:
+            seen = f"{order_text(common)} comes up {odds.share(common)} of the time and "
+            seen += f"{order_text(rare)} only {odds.share(rare)}. Each should have 1/{outcomes}."
+        fail(student, f"With {size} cards, {seen}{_choices(student, size)}", size)
+
+
+def _choices(student: Student, size: int) -> str:
+    """How many values each random number could take, if that is where the bias comes from."""
+    run = student.glance(once, student.part, size, [])
+    needed = list(range(size, 1, -1))
+    if not run or "continuous" in run["used"] or not 0 < len(run["sizes"]) < 10:
+        return ""
+    if sorted((n for n in run["sizes"] if n > 1), reverse=True) == needed:
+        return ""
+    had, fair = (", then ".join(map(str, each)) for each in (run["sizes"], needed))
+    return f" How many values your random numbers can take: {had}. A fair shuffle needs {fair}."
 
 
 def _odds(student: Student, size: int, samples: int) -> fairness.Odds:
@@ -150,8 +175,12 @@ def uses_its_generator(student: Student) -> None:
 
 def expect_given_generator(student: Student, used: list[str], described: str) -> None:
     if "reseeded" in used:
-        student.fail(f"{described} seeds the generator that it draws from.", "reseeds")
+        student.fail(
+            f"{described} seeds the generator that it draws from.", "reseeds", call=described
+        )
     if "module" in used:
-        student.fail(f"{described} draws from the random module.", "random-module")
+        student.fail(f"{described} draws from the random module.", "random-module", call=described)
     if "given" not in used:
-        student.fail(f"{described} drew nothing from the generator that it was given.")
+        student.fail(
+            f"{described} drew nothing from the generator that it was given.", call=described
+        )

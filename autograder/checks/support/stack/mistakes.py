@@ -47,6 +47,8 @@ def name_the_mistake(student: Student, steps: list[Step], got: object) -> str | 
     if about_items := _mistake_about_items(steps, gives):
         return about_items
     if expected == ERROR and _fills_properly(gives):
+        if argument is None and gives([(operation, None)], []) == [ERROR]:
+            return None  # It does guard an empty stack, so this one was not really empty.
         if isinstance(got, Raised) and student.raised_on_purpose(got):
             return "wrong-exception"
         return "no-empty-guard" if argument is None else "bad-position-accepted"

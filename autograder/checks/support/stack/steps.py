@@ -3,7 +3,7 @@
 from typing import Any
 
 from autograder.checks.support.rows import Step
-from autograder.plugin import Lab, Raised, probe
+from autograder.plugin import Call, Lab, Raised, probe
 
 CHANGES = ("push", "pop", "delete_at")
 
@@ -67,10 +67,18 @@ def step_text(operation: str, argument: object, *_: object) -> str:
     )
 
 
-def story(steps: list[Step]) -> str:
+def story(steps: list[Step]) -> Call:
     """The last step, and what led up to it."""
     earlier = steps[:-1]
     if len(earlier) > 8:
         earlier = [step for step in earlier if step.operation in CHANGES]
     before = ", ".join(step_text(*step) for step in earlier if step.operation != "pairs")
-    return f"{f'After {before}' if before else 'On a new stack'}: {step_text(*steps[-1])}"
+    words = f"{f'After {before}' if before else 'On a new stack'}: {step_text(*steps[-1])}"
+    setup = [_typed(step) for step in earlier if step.expected != "IndexError"]
+    return Call(words, "stack = Stack()", "; ".join(setup), _typed(steps[-1]))
+
+
+def _typed(step: Step) -> str:
+    if step.operation == "pairs":
+        return "len([(a, b) for a in stack for b in stack])"
+    return step_text(*step) if step.operation in ("len", "list") else f"stack.{step_text(*step)}"

@@ -1,0 +1,31 @@
+"""`trace`: step through the first failing call, or through a call of the student's own."""
+
+from argparse import Namespace
+from os.path import exists
+
+from autograder.feedback.tracing import trace_code, trace_failure
+from autograder.sandbox.subprocess_runner import SubprocessRunner
+from autograder.submission import load_submission
+from autograder.submission.locate import course_for, part_meant, what_to_check
+
+
+def run(options: Namespace) -> int:
+    what = options.what or ""
+    is_code = (
+        bool(what)
+        and not part_meant(what)
+        and not what.replace(".", "").isidentifier()
+        and not exists(what)
+    )
+    path, parts = what_to_check(
+        None if is_code else options.what, options.part, options.course, options.path
+    )
+    course, work = course_for(path, options.course), load_submission(path)
+    with SubprocessRunner(course.limits) as runner:
+        text = (
+            trace_code(work, course, runner, what)
+            if is_code
+            else trace_failure(work, course, runner, parts)
+        )
+    print(text)
+    return 0

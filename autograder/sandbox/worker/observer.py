@@ -1,0 +1,147 @@
+"""Watches one call closely: what it prints, the lines that it runs, and its variables."""
+
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from .console import Console
+from .loader import is_student_code, place_of
+from .slips import without_paths
+from .values import is_a, look_up, pictures, short
+from .watch import fields_of
+
+EXAMPLE = "<example>"
+MOST_LINES = 20_000  # A small example that runs more lines than this is not going to end.
+_FIRST_STEPS, _LAST_STEPS, _MOST_FRAMES, _MOST_PRINTED = 30, 45, 8, 2000
+
+
+class TooManyLines(BaseException):
+    """Raised in the student's code, to stop it."""
+
+
+class Observer:
+    """`names` gives, for each of the student's modules, the names that each line reads.
+    Only the modules in `focus` are stepped through."""
+
+    def __init__(self, console: Console, names: dict[str, Any], focus: list[str]) -> None:
+        self._console, self._names, self._focus = console, names, focus
+        self.last_error: BaseException | None = None  # One that a probe caught for itself.
+
+    def observe(self, call: Callable[[], Any], mode: str) -> dict[str, Any]:
+        """`mode` is "outcome", or "lines" to follow it too, or "steps" to record it as well."""
+        self._total = 0
+        seen = self._run(call, mode != "outcome")
+        if mode == "steps":  # Again, now that we know which steps are the last.
+            self._total = self._count
+            seen = self._run(call, True)
+        return seen | {"lines": list(self._lines), "count": self._count, "steps": self._steps}
+
+    def _run(self, call: Callable[[], Any], is_traced: bool) -> dict[str, Any]:
+        self._count, self._unseen, self._steps = 0, 0, list[dict[str, Any]]()
+        self._lines: dict[tuple[str, int], None] = {}
+        self._open: dict[FrameType, tuple[dict[str, Any] | None, dict[str, str]]] = {}
+        self.last_error, result, tracer = None, None, sys.gettrace()
+        with self._console.capture(errors_too=True) as printed:
+            try:
+                sys.settrace(self._enter if is_traced else tracer)
+                result = call()
+            except BaseException as error:
+                self.last_error = error
+            finally:
+                sys.settrace(tracer)
+        text, error_seen = printed.getvalue(), self.last_error
+        return {
+            "printed": text[:_MOST_PRINTED] + "\n..." * (len(text) > _MOST_PRINTED),
+            "result": short(result),
+            "error": error_seen and [type(error_seen).__name__, _text_of(error_seen)],
+            "frames": self._frames(error_seen) if error_seen else [],
+        }
+
+    def _frames(self, error: BaseException) -> list[list[Any]]:
+        frames, trace = [], error.__traceback__
+        while trace is not None:
+            if is_student_code(trace.tb_frame) and place_of(trace.tb_frame)[0] in self._names:
+                frames.append((trace.tb_frame, trace.tb_lineno))
+            trace = trace.tb_next
+        return [
+            [*place_of(frame, line), frame.f_code.co_name, self._values(frame, line)]
+            for frame, line in frames[:_MOST_FRAMES]
+        ]
+
+    def _values(self, frame: FrameType, line: int) -> dict[str, str]:
+        found: dict[str, Any] = {}
+        for dotted in self._names.get(place_of(frame)[0], {}).get(line, ()):
+            found |= look_up(dotted, frame.f_locals, frame.f_globals)
+        return {name: short(value) for name, value in found.items()}
+
+    def _enter(self, frame: FrameType, *_: object) -> Any:
+        is_wanted = is_student_code(frame) and place_of(frame)[0] in self._names
+        is_importing = is_wanted and frame.f_code.co_name == "<module>"
+        if (is_wanted and not is_importing) or frame.f_code.co_filename == EXAMPLE:
+            return self._event
+        return None
+
+    def _event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        is_example = frame.f_code.co_filename == EXAMPLE
+        module, line = (EXAMPLE, frame.f_lineno) if is_example else place_of(frame)
+        if not is_example and module not in self._focus:
+            self._unseen += 1
+            if self._unseen > 5 * MOST_LINES:  # The loop is in an earlier part.
+                raise TooManyLines
+            return self._event
+        if self._total and event in ("line", "return"):
+            self._close_step(frame, event, argument)
+        if event == "line":
+            self._count += 1
+            self._lines[module, line] = None
+            if self._count > MOST_LINES:
+                raise TooManyLines
+            if self._total and not _FIRST_STEPS < self._count <= self._total - _LAST_STEPS:
+                self._open_step(frame, module, line)
+        elif event == "exception" and (step := self._open.get(frame, (None,))[0]):
+            step |= {} if argument[0] is StopIteration else {"raised": argument[0].__name__}
+        return self._event
+
+    def _open_step(self, frame: FrameType, module: str, line: int) -> None:
+        values = {} if module == EXAMPLE else self._values(frame, line)
+        step = {"number": self._count, "module": module, "line": line, "reads": values}
+        state = self._state(frame)
+        if frame not in self._open and module != EXAMPLE:
+            code = frame.f_code
+            given = (n for n in code.co_varnames[: code.co_argcount] if n in frame.f_locals)
+            shown = [f"{n}={short(frame.f_locals[n])}" for n in given if n not in ("self", ".0")]
+            step["call"] = f"{code.co_name}({', '.join(shown)})"
+        self._steps.append(step)
+        self._open[frame] = step, state
+
+    def _close_step(self, frame: FrameType, event: str, returned: Any) -> None:
+        step, before = self._open.get(frame, (None, {}))
+        if step is None:
+            return
+        self._open[frame] = None, {}
+        changes = {n: text for n, text in self._state(frame).items() if before.get(n) != text}
+        if step is not self._steps[-1]:  # What it called has been shown, so come back to it.
+            step = {**step, "number": self._count, "call": "", "resumed": True}
+            self._steps.append(step)
+        step["changes"] = changes
+        if event == "return" and step["module"] != EXAMPLE and "raised" not in step:
+            step["returned"] = short(returned)
+
+    def _state(self, frame: FrameType) -> dict[str, str]:
+        variables = {n: v for n, v in frame.f_locals.items() if n[:2] != "__" and n[0] != "."}
+        for name, value in list(variables.items()):
+            if name == "self" or is_a(value, "Game"):
+                variables |= {f"{name}.{field}": v for field, v in fields_of(value).items()}
+        drawn = pictures(
+            {n: v for n, v in variables.items() if not n.startswith("self.") or is_a(v, "Stack")}
+        )
+        plain = {n: v for n, v in variables.items() if n != "self" and not is_a(v, "Stack")}
+        return {name: short(value) for name, value in plain.items()} | drawn
+
+
+def _text_of(error: BaseException) -> str:
+    try:
+        return without_paths(str(error))[:300]
+    except Exception:
+        return ""

@@ -1,0 +1,147 @@
+"""Short texts and pictures of a student's values. Their fields are read, not their methods."""
+
+from collections import deque
+from enum import Enum
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from .loader import PACKAGE
+from .watch import fields_of
+
+_MOST_ITEMS, _LONGEST, _LONGEST_CHAIN = 6, 70, 6000
+_LINKS = ("below", "next", "link", "under", "nxt", "rest", "prev")
+_MISSING = object()
+
+
+def short(value: Any, depth: int = 0) -> str:
+    text = _text(value, depth)
+    return text if len(text) <= _LONGEST else text[: _LONGEST - 3] + "..."
+
+
+def _text(value: Any, depth: int) -> str:
+    kind = type(value)
+    if value is None or kind in (bool, float, str, range, bytes):
+        return repr(value[:_LONGEST] if kind in (str, bytes) else value)
+    if kind is int:
+        return str(value) if value.bit_length() < 200 else "a huge number"
+    if kind in (list, tuple, set, deque, dict):
+        return _container(value, depth)
+    if isinstance(value, Enum):
+        return f"{kind.__name__}.{value._name_}"
+    if isinstance(value, type):
+        return f"the class {value.__name__}"
+    if kind in (MethodType, FunctionType, BuiltinFunctionType):
+        return f"the {'function' if kind is FunctionType else 'method'} {value.__name__}"
+    if is_a(value, "Stack"):
+        count = _size(value)
+        return f"a {kind.__name__}" + ("" if count is None else f" of {count}")
+    if is_a(value, "Card"):
+        return _card(value)
+    if _is_students(value) and not is_a(value, "Game") and depth < 2:
+        inside = (f"{name}={_leaf(item, depth)}" for name, item in fields_of(value).items())
+        return f"{kind.__name__}({', '.join(inside)})"
+    if isinstance(value, BaseException):
+        return f"{kind.__name__}(...)"
+    return "a random generator" if is_a(value, "Random") else f"a {kind.__name__}"
+
+
+def _container(value: Any, depth: int) -> str:
+    ends = {"list": "[]", "tuple": "()", "deque": "[]"}.get(type(value).__name__, "{}")
+    if depth > 1:
+        return f"{ends[0]}...{ends[1]}"
+    items = [item for item, _ in zip(value, range(_MOST_ITEMS), strict=False)]
+    texts = [short(item, depth + 1) for item in items]
+    if type(value) is dict:
+        texts = [f"{key}: {short(value[item], 2)}" for key, item in zip(texts, items, strict=True)]
+    while len(", ".join(texts)) > _LONGEST - 22 and len(texts) > 1:
+        texts.pop()
+    more = f", ... {len(value)} in all" if len(value) > len(texts) else ""
+    return f"{ends[0]}{', '.join(texts)}{more}{ends[1]}"
+
+
+def _leaf(value: Any, depth: int) -> str:
+    return "another node" if _link_of(value) else short(value, depth + 1)
+
+
+def _card(card: Any) -> str:
+    """A card with the usual three fields is named. Any other shows what it really holds."""
+    fields = fields_of(card)
+    words = ("rank", "suit", "up")
+    rank, suit, is_up = (
+        next((v for n, v in fields.items() if w in n.lower()), None) for w in words
+    )
+    if type(rank) is type(suit) is int and 1 <= rank <= 13 and 0 <= suit <= 3 and len(fields) == 3:
+        name = "SHDC"[suit] + ["A", *map(str, range(2, 11)), "J", "Q", "K"][rank - 1]
+        return f"<{name}>" if is_up else f"<{name} face down>"
+    return f"Card({', '.join(f'{name}={short(item, 2)}' for name, item in fields.items())})"
+
+
+def is_a(value: Any, class_name: str) -> bool:
+    return any(cls.__name__ == class_name for cls in type(value).__mro__)
+
+
+def _is_students(value: Any) -> bool:
+    return str(type(value).__module__).startswith(f"{PACKAGE}.")
+
+
+def _link_of(value: Any) -> str | None:
+    """The field that leads to the next node, if this is a node."""
+    if not _is_students(value) or any(is_a(value, n) for n in ("Stack", "Card", "Game", "Enum")):
+        return None
+    fields = fields_of(value)
+    named = (name for word in _LINKS for name in fields if word in name.lower())
+    return next(named, None) or next((n for n in fields if type(fields[n]) is type(value)), None)
+
+
+def _chain(node: Any) -> tuple[list[Any], Any]:
+    """The nodes from this one on, and what the last of them points to."""
+    nodes: dict[int, Any] = {}
+    while (link := _link_of(node)) and id(node) not in nodes and len(nodes) < _LONGEST_CHAIN:
+        nodes[id(node)], node = node, fields_of(node)[link]
+    return list(nodes.values()), node
+
+
+def _size(stack: Any) -> int | None:
+    fields = fields_of(stack).values()
+    sizes = [len(v) if type(v) in (list, deque) else len(_chain(v)[0]) for v in fields]
+    return max(sizes, default=None)
+
+
+def pictures(variables: dict[str, Any]) -> dict[str, str]:
+    """For each stack among these, its nodes and arrows, and which variables point into it."""
+    drawn: dict[str, str] = {}
+    pointers = {name: value for name, value in variables.items() if _link_of(value)}
+    for name, stack in variables.items():
+        for field, value in fields_of(stack).items() if is_a(stack, "Stack") else ():
+            if type(value) in (list, deque):
+                drawn[f"{name}.{field}"] = short(value)
+            elif value is None or _link_of(value):
+                drawn[f"{name}.{field}"] = _arrows(value, pointers)
+    return drawn
+
+
+def _arrows(first: Any, pointers: dict[str, Any]) -> str:
+    nodes, end = _chain(first)
+    boxes = []
+    for node in nodes[:_MOST_ITEMS]:
+        inside = [short(v, 1) for name, v in fields_of(node).items() if name != _link_of(node)]
+        names = ", ".join(name for name, each in pointers.items() if each is node)
+        boxes.append(f"[{', '.join(inside)}]" + (f"({names})" if names else ""))
+    boxes += [f"{len(nodes) - _MOST_ITEMS} more"] * (len(nodes) > _MOST_ITEMS)
+    again = [number for number, node in enumerate(nodes, 1) if node is end]
+    return " -> ".join(["", *boxes, f"back to node {again[0]}" if again else short(end, 2)]).strip()
+
+
+def look_up(dotted: str, *scopes: dict[str, Any]) -> dict[str, Any]:
+    """The value of a name such as node.below, as far as it can be followed through fields."""
+    name, *fields = dotted.split(".")
+    value = next((scope[name] for scope in scopes if name in scope), _MISSING)
+    for field in fields:
+        inner = getattr(value, "__dict__", {}).get(field, _MISSING)
+        if inner is _MISSING or callable(inner):
+            break
+        name, value = f"{name}.{field}", inner
+    is_dull = isinstance(value, ModuleType | FunctionType) or (
+        isinstance(value, type) and name not in scopes[0]
+    )
+    return {} if value is _MISSING or is_dull else {name: value}

@@ -1,0 +1,35 @@
+"""One-line edits of a student's module: the slips that beginners make, undone.
+
+Each has a weight, which says how likely it is to be the one. An edit never writes new work: it
+changes an operator, a name or a bracket, or moves, repeats or removes a line that is there.
+"""
+
+from collections.abc import Iterable
+
+from autograder.common import syntax
+from autograder.source.edits.aspects import aspect_of
+from autograder.source.edits.context import Edit, functions_in
+from autograder.source.edits.expressions import expression_edits
+from autograder.source.edits.names import name_edits
+from autograder.source.edits.statements import statement_edits
+from autograder.source.edits.unreadable import syntax_edits
+from autograder.source.program import Program
+
+__all__ = ["Edit", "aspect_of", "edits_of"]
+
+
+def edits_of(program: Program, module: str, part: str) -> list[Edit]:
+    source = program.sources[module]
+    found: Iterable[Edit]
+    if error := program.syntax_error(module):
+        found = syntax_edits(source, error)
+    elif isinstance(tree := syntax.parse(source), SyntaxError):
+        return []
+    else:
+        makers = (name_edits, expression_edits, statement_edits)
+        scopes = functions_in(program, module, part, tree)
+        found = (e for scope in scopes for make in makers for e in make(scope) if scope.may_edit(e))
+    best: dict[tuple[int, int, str], Edit] = {}
+    for edit in sorted(filter(None, found), key=lambda edit: -edit.weight):
+        best.setdefault((edit.first, edit.last, edit.text), edit)
+    return list(best.values())

@@ -1,0 +1,203 @@
+"""What the makers of edits share: an edit, and the function that it is made in."""
+
+import ast
+import zlib
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from autograder.assignment.catalogue import public_cases
+from autograder.assignment.parts import PARTS
+from autograder.common import syntax
+from autograder.source.program import Program
+
+LONGEST_LINE = 300
+
+
+class Edit(NamedTuple):
+    line: int  # The line to look at.
+    first: int  # The lines from `first` to `last` become `text`.
+    last: int
+    text: str
+    weight: float  # Above 2, the line itself shows that something is wrong.
+    kind: str = ""
+
+    def applied(self, source: str) -> str:
+        lines = source.split("\n")
+        return "\n".join([*lines[: self.first - 1], self.text, *lines[self.last :]])
+
+
+NO_EDIT = Edit(0, 0, 0, "", 0)
+
+
+class Scope:
+    """One function; or, for a module or a class, what it holds outside its functions."""
+
+    def __init__(
+        self, program: Program, module: str, part: str, node: ast.AST, owner: ast.ClassDef | None
+    ) -> None:
+        self.program, self.module, self.part = program, module, PARTS[part]
+        self.node, self.owner = node, owner
+        self.function = node if isinstance(node, ast.FunctionDef) else None
+        self.lines = program.sources[module].split("\n")
+        self.parents: dict[ast.AST, ast.AST] = {}
+        self.nodes = list(self._walk(node))
+
+    def _walk(self, node: ast.AST) -> Iterator[ast.AST]:
+        hints = (getattr(node, "annotation", None), getattr(node, "returns", None))
+        for child in ast.iter_child_nodes(node):
+            is_apart = not self.function and isinstance(child, ast.FunctionDef | ast.ClassDef)
+            if not (is_apart or child in hints or is_docstring(child) or is_main_block(child)):
+                self.parents[child] = node
+                yield child
+                yield from self._walk(child)
+
+    @cached_property
+    def variables(self) -> list[str]:
+        stored = (
+            n.id for n in self.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+        )
+        given = (n.arg for n in self.nodes if isinstance(n, ast.arg))
+        return [name for name in dict.fromkeys([*given, *stored]) if name not in ("self", "_")]
+
+    @cached_property
+    def unused(self) -> list[str]:
+        """Variables that are never read: most likely, one was meant somewhere."""
+        names = (n for n in self.nodes if isinstance(n, ast.Name))
+        read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+        return [name for name in self.variables if name not in read]
+
+    @cached_property
+    def counters(self) -> list[str]:
+        """Variables that a loop counts with."""
+        counting = (
+            node.target
+            for node in self.nodes
+            if isinstance(node, ast.AugAssign)
+            or (isinstance(node, ast.For) and "range(" in self.text(node.iter))
+        )
+        return list(dict.fromkeys(each.id for each in counting if isinstance(each, ast.Name)))
+
+    def text(self, node: ast.AST) -> str:
+        first, start, last, end = _span(node)
+        return (
+            self.lines[first - 1].encode()[start:end].decode(errors="ignore")
+            if first == last
+            else ast.unparse(node)
+        )
+
+    def is_in_f_string(self, node: ast.AST) -> bool:
+        """Before Python 3.12, positions there are not to be trusted."""
+        while node in self.parents:
+            if isinstance(node := self.parents[node], ast.JoinedStr):
+                return True
+        return False
+
+    def margin(self, node: ast.stmt) -> str:
+        line = self.lines[node.lineno - 1]
+        return line[: len(line) - len(line.lstrip())]
+
+    def replace(self, node: ast.AST, text: str, weight: float, kind: str = "") -> Edit:
+        first, start, last, end = _span(node)
+        before, after = self.lines[first - 1].encode()[:start], self.lines[last - 1].encode()[end:]
+        if text == self.text(node):
+            return NO_EDIT
+        return Edit(first, first, last, before.decode() + text + after.decode(), weight, kind)
+
+    def rewrite(self, line: int, text: str, weight: float, kind: str = "") -> Edit:
+        return (
+            Edit(line, line, line, text, weight, kind) if text != self.lines[line - 1] else NO_EDIT
+        )
+
+    def may_edit(self, edit: Edit) -> bool:
+        """Not a line that came with the starter, and so is right."""
+        line = self.lines[edit.line - 1]
+        if edit is NO_EDIT or len(line) > LONGEST_LINE:
+            return False
+        name = getattr(self.node, "name", "")
+        is_given = fingerprint(name, line) in public_cases("starters").get(self.module, ())
+        return not is_given or edit.kind in ("insert", "property")
+
+
+def fingerprint(scope: str, line: str) -> int:
+    return zlib.crc32(f"{scope}:{line.strip()}".encode("utf-8", "replace"))
+
+
+def functions_in(program: Program, module: str, part: str, tree: ast.Module) -> Iterator[Scope]:
+    yield Scope(program, module, part, tree, None)
+    for top in tree.body:
+        owner = top if isinstance(top, ast.ClassDef) else None
+        if owner:
+            yield Scope(program, module, part, top, owner)
+        for node in owner.body if owner else [top]:
+            if isinstance(node, ast.FunctionDef) and has_work(node):
+                yield Scope(program, module, part, node, owner)
+
+
+def has_work(function: ast.FunctionDef) -> bool:
+    """False if it only gives a fixed answer, or none: mending that would be doing the work."""
+
+    def is_fixed(node: ast.stmt) -> bool:
+        if isinstance(node, ast.Return):
+            return not any(isinstance(n, ast.Name) and n.id[0].islower() for n in ast.walk(node))
+        return isinstance(node, ast.Pass | ast.Raise) or is_docstring(node)
+
+    return not all(map(is_fixed, function.body))
+
+
+def is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def is_main_block(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and "__name__" in ast.unparse(node.test)
+
+
+@lru_cache(maxsize=2)
+def members_of_classes(program: Program) -> dict[str, dict[str, str]]:
+    """For each class, its members: each a "method", "property", "constant" or "field"."""
+    found: dict[str, dict[str, str]] = {}
+    for source in program.sources.values():
+        for top in (node for node in syntax.body_of(source) if isinstance(node, ast.ClassDef)):
+            members = found.setdefault(top.name, {})
+            for node in top.body:
+                if isinstance(node, ast.FunctionDef):
+                    is_property = "property" in map(ast.unparse, node.decorator_list)
+                    members[node.name] = "property" if is_property else "method"
+                else:
+                    members |= dict.fromkeys(syntax.bound_names(node), "constant")
+            for inner in ast.walk(top):
+                is_field = isinstance(inner, ast.Attribute) and isinstance(inner.ctx, ast.Store)
+                if is_field and ast.unparse(inner.value) == "self":  # type: ignore[attr-defined]
+                    members.setdefault(inner.attr, "field")  # type: ignore[attr-defined]
+    return found
+
+
+def helper_fields(scope: Scope) -> list[str]:
+    """The fields of the student's own small classes, such as a node."""
+    source = scope.program.sources[scope.module]
+    return [
+        field
+        for name, members in members_of_classes(scope.program).items()
+        if f"class {name}" in source and name not in scope.part.defines
+        for field, kind in members.items()
+        if kind == "field"
+    ]
+
+
+@lru_cache(maxsize=2)
+def parameters_of(program: Program) -> dict[str, list[str]]:
+    """For each top-level function and class, the parameters that a call fills."""
+    found = {}
+    for top in (node for source in program.sources.values() for node in syntax.body_of(source)):
+        for node in top.body if isinstance(top, ast.ClassDef) else [top]:
+            if isinstance(node, ast.FunctionDef) and (node is top or node.name == "__init__"):
+                names = [each.arg for each in node.args.args if each.arg != "self"]
+                found[getattr(top, "name", "")] = names
+    return found
+
+
+def _span(node: ast.AST) -> tuple[int, int, int, int]:
+    names = ("lineno", "col_offset", "end_lineno", "end_col_offset")
+    first, start, last, end = (getattr(node, name) for name in names)
+    return first, start, last, end

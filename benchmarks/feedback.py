@@ -1,0 +1,64 @@
+"""On beginners' drafts: is the right line found, are the marks in proportion, and at what cost?"""
+
+import json
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from autograder.feedback.results import Result
+from benchmarks.draft_class import Label, write_drafts
+from benchmarks.measure import Cost, measure, seconds_until
+
+
+class Marked(NamedTuple):
+    label: Label
+    share: float  # Of the part's marks.
+    line: int | None  # The first failure's `where`. 0 if it is in another file.
+
+    @property
+    def is_right(self) -> bool:
+        return self.line in self.label.lines
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.line is not None and not self.is_right
+
+
+def marked(label: Label, result: Result) -> Marked:
+    (part,) = (each for each in result["parts"] if each["name"] == label.part)
+    failures = (c for c in part["checks"] if c["status"] not in ("passed", "skipped"))
+    where = next((check["where"] for check in failures), None)
+    line = where and where["line"] * where["file"].endswith(f"{label.part}.py")
+    return Marked(label, part["score"] / part["max_score"], line if where else None)
+
+
+def grade_drafts(drafts: Path, folder: Path) -> tuple[dict[str, Marked], Cost]:
+    labels = write_drafts(drafts, folder / "class")
+    cost = measure(folder, "autograder", "grade", "class", "--out", "out")
+    results = json.loads((folder / "out" / "results.json").read_bytes())["submissions"]
+    return {each["student"]: marked(labels[each["student"]], each) for each in results}, cost
+
+
+def figures(drafts: list[Marked]) -> Iterator[str]:
+    slips, ideas, dodges = (
+        [each for each in drafts if each.label.kind == kind] for kind in ("slip", "idea", "dodge")
+    )
+    for title, found, target in (
+        ("The line is right, slips", [d.is_right for d in slips], "at least 85%"),
+        ("The same, with misunderstandings", [d.is_right for d in slips + ideas], "at least 70%"),
+        ("The line is wrong", [d.is_wrong for d in slips + ideas], "at most 5%"),
+        ("Slips that keep half the part", [d.share >= 0.5 for d in slips], "at least 90%"),
+        ("Dodges that keep over a third", [d.share > 1 / 3 + 1e-9 for d in dodges], "none"),
+        ("Drafts that keep the whole part", [d.share == 1 for d in drafts], "none"),
+    ):
+        count = f"{sum(found)} of {len(found)}"
+        yield f"  {title:<34}{count:>9} {sum(found) / (len(found) or 1):5.0%}   (target: {target})"
+
+
+def waits(folder: Path, drafts: dict[str, Marked]) -> tuple[float, float]:
+    """Median seconds until `check` prints its verdict, and until it has looked for the line."""
+    slips = [name for name, draft in drafts.items() if draft.label.kind == "slip"]
+    runs = [seconds_until(folder / "class" / name, "thing to fix", "check") for name in slips]
+    verdict, line = (statistics.median(each) for each in zip(*runs, strict=True))
+    return verdict, line
