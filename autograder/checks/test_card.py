@@ -173,7 +173,12 @@ def test_separate(student: Student) -> None:
             message, "shared-state", call=Call("", *code, "first.get_rank(), first.is_face_up()")
         )
     if before[:2] != face_down[:2]:
-        student.fail("After set_face_up(False), the card reports another rank or suit.")
+        turned = "card = Card(5, 1)", "card.set_face_up(False)", "card.get_rank(), card.get_suit()"
+        student.fail(
+            f"After set_face_up(False), get_rank() and get_suit() give {face_down[0]} and "
+            f"{face_down[1]}. Face down or not, they should give {before[0]} and {before[1]}.",
+            call=Call("", *turned),
+        )
     if before[0] != FIVE and before[1] != HEARTS:
         student.fail("Card(FIVE, HEARTS) does not keep its rank or its suit yet.")
 

@@ -230,6 +230,9 @@ def test_total(student: Student) -> None:
             fail_for_a_change(student, call(*case), after, len(case[0]))
         if got != right:
             mistake = "soft-aces-not-passed" if got == soft else None
+            if type(got) is int and not mistake:
+                why = f"it should be {right}, the score of all of its cards as one hand"
+                student.fail(f"{call(*case)} returned {got}; {why}.", call=call(*case))
             student.wrong(call(*case), got, right, "missing-return" if got is None else mistake)
         if later != hard + 10 and (case[1] or 1 not in case[0]):
             student.wrong(f"After {call(*case)} and pushing a 10, total()", later, hard + 10)

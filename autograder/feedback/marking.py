@@ -113,7 +113,7 @@ def _check_result(scored: CheckScore, inquiry: Inquiry) -> CheckResult:
     slip = inquiry.slip_for(check) if where else None
     mistake = (
         "method-not-called"
-        if slip and slip.aspect == "call" and not verdict.mistake
+        if slip and slip.aspect.name == "call" and not verdict.mistake
         else verdict.mistake
     )
     return {

@@ -96,9 +96,10 @@ def where_text(program: Program, place: Place, slip: Slip | None) -> str:
     """Where to look, but never the edit."""
     if slip is None:
         return f"Look at {program.quote(place)}"
-    there = _NEAR.get(slip.aspect, "there")
-    mended = "this check pass, but there is more to fix" if slip.only else "the whole part pass"
-    question = read_toml(Path(__file__).with_name("aspects.toml")).get(slip.aspect, "")
+    name, piece = slip.aspect
+    there = piece if piece and not slip.only else _NEAR.get(name, "there")
+    mended = "this check pass, but more may be needed" if slip.only else "the whole part pass"
+    question = read_toml(Path(__file__).with_name("aspects.toml")).get(name, "")
     promise = f"One small change {there} makes {mended}. {question}".strip()
     return f"Look at {program.quote(place)}\n{promise}"
 

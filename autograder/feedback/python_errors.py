@@ -120,6 +120,10 @@ def _traps(program: Program, place: Place, replay: Replay) -> Iterator[str]:
                 f"On line {place[1]}, {field} came out just as it is written. Python fills in "
                 "braces only in a string that has an f before its opening quote."
             )
+    if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Call | ast.List):
+        names = [ast.unparse(target) for target in statement.targets]
+        if len(names) > 1:
+            yield f"On line {place[1]}, {' and '.join(names)} become names for the same value."
     uncalled = (
         statement.value if isinstance(statement, ast.Expr) else getattr(test, "operand", test)
     )

@@ -18,7 +18,7 @@ STATUS_WORDS = {
     "waiting": "waiting", "timeout": "TOO SLOW", "crashed": "CRASHED", "error": "ERROR",
 }  # fmt: skip
 _STATUS_COLOURS = {"passed": "green", "skipped": "dim", "todo": "dim", "waiting": "yellow"}
-_BAR, _MOST_LINES, _MOST_FRAMES, _LONGEST_EXAMPLE = 10, 4, 3, 420
+_BAR, _MOST_LINES, _MOST_FRAMES, _MOST_ROWS = 10, 4, 2, 14
 
 
 class Commands(NamedTuple):
@@ -72,7 +72,16 @@ def verdict(result: Result, every_check: bool = False) -> str:
     return "\n".join([*lines, "", paint(f"{heading}, in {part}: {title}", "bold"), *failure(check)])
 
 
-def failure(check: CheckResult) -> Iterator[str]:
+def failure(check: CheckResult) -> list[str]:
+    """The call to type is left out if it would not fit on the screen. `trace` shows it too."""
+    lines = "\n".join(_what_happened(check)).split("\n")
+    example = [f"    {line}" for line in for_terminal(check["example"]).splitlines()]
+    rows = sum(1 + len(line) // 80 for line in [*lines, *example])
+    fits = example and rows <= _MOST_ROWS
+    return [*lines, "", "  The call, as you could type it:", *example] if fits else lines
+
+
+def _what_happened(check: CheckResult) -> Iterator[str]:
     said, *quoted = for_terminal(check["message"]).split("\n")
     yield _wrapped(said)
     for line in chain_of_calls(check["trace"]) if check["trace"] else quoted[:_MOST_LINES]:
@@ -83,9 +92,6 @@ def failure(check: CheckResult) -> Iterator[str]:
         filter(None, [check["explanation"], None if is_general else check["advice"]])
     ):
         yield from ("", _wrapped(for_terminal(advice)))
-    if check["example"] and len(check["example"]) < _LONGEST_EXAMPLE:
-        yield from ("", "  The call, as you could type it:")
-        yield from (f"    {line}" for line in for_terminal(check["example"]).split("\n"))
 
 
 def what_was_printed(printed: str, most: int) -> list[str]:

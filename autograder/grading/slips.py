@@ -13,7 +13,7 @@ from autograder.grading.student import Student
 from autograder.grading.verdicts import Crash, Halted, Verdict
 from autograder.sandbox.runner import Runner
 from autograder.source import queries
-from autograder.source.edits import Edit, aspect_of, edits_of
+from autograder.source.edits import Aspect, Edit, aspect_of, edits_of
 from autograder.source.program import Place, Program
 
 MOST_EDITS = 260
@@ -25,7 +25,7 @@ _MOST_NEAR_MISSES = 12
 
 class Slip(NamedTuple):
     place: Place
-    aspect: str  # Of the edit that mends it, which is never shown.
+    aspect: Aspect  # Of the edit that mends it, which is never shown.
     only: Check | None = None  # If the edit mends this check, but not the whole part.
 
 
@@ -56,9 +56,10 @@ def find_slip(
             check, verdict = objection
             if near_misses and check is not first:
                 near_misses -= 1
-                if check not in passing:
-                    aspect, near_misses = aspect_of(edit, program.sources[module]), 0
-                    partial = Slip((module, edit.line), aspect, first)
+                aspect = aspect_of(edit, program.sources[module])
+                # Cutting a loop short hides a failure, and does not mend it.
+                if check not in passing and aspect.name != "repeats":
+                    partial, near_misses = Slip((module, edit.line), aspect, first), 0
             if not near_misses:  # The check that stopped one edit will likely stop the next.
                 order = [check, *(other for other in order if other is not check)]
             tried, hangs = tried + 1, hangs + isinstance(verdict.finding, Halted)

@@ -67,7 +67,7 @@ def test_two_faults_get_a_line_but_no_credit():
     result = graded({"scoring": source.replace("is_face_up()", "is_face_up")}, parts=["scoring"])
     first = terminal.first_to_fix(result)[1]
     assert first["where"]["line"] == line_of("scoring", "is_face_up()")
-    assert "there is more to fix" in first["where_text"]
+    assert "more may be needed" in first["where_text"]
     assert (result["parts"][0]["slip"], first["score"]) == (None, 0)
 
 
@@ -110,14 +110,17 @@ def test_the_first_drafts(tmp_path):
 @pytest.mark.parametrize(
     ("line", "mended", "aspect"),
     [
-        ("if a < b:", "if a <= b:", "comparison"),
-        ("if a < b and c:", "if a < b or c:", "logic"),
-        ("return IndexError()", "raise IndexError()", "raise"),
-        ("size = 0", "self.size = 0", "self"),
-        ("cards = cards.append(top)", "cards.append(top)", "stored-result"),
-        ("Card(suit, rank)", "Card(rank, suit)", "order"),
-        ("        return total", "    return total", "indentation"),
-        ("range(n)", "range(n + 1)", "number"),
+        ("if a < b:", "if a <= b:", ("", "at `<`")),
+        ("if a < b or c > 2:", "if (a < b):", ("", "at `or c > 2`")),
+        ("return IndexError()", "raise IndexError()", ("raise", "at `return`")),
+        ("size = 0", "self._size = 0", ("self", "at `size`")),
+        ("size == 0", "size = 0", ("compares", "at `==`")),
+        ("size = 0,", "size = 0", ("comma", "at `,`")),
+        ("cards = cards.append(top)", "cards.append(top)", ("stored-result", "at `cards =`")),
+        ("line.strip()", "line = line.strip()", ("unstored-result", "next to `line`")),
+        ('won == "player"', "won == Outcome.PLAYER", ("text", 'at `"player"`')),
+        ("        return total", "    return total", ("indentation", "")),
+        ("range(n)", "range(n + 1)", ("", "next to `n`")),
     ],
 )
 def test_the_student_is_told_what_the_edit_is_about(line, mended, aspect):

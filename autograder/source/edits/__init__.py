@@ -7,7 +7,7 @@ changes an operator, a name or a bracket, or moves, repeats or removes a line th
 from collections.abc import Iterable
 
 from autograder.common import syntax
-from autograder.source.edits.aspects import aspect_of
+from autograder.source.edits.aspects import Aspect, aspect_of
 from autograder.source.edits.context import Edit, functions_in
 from autograder.source.edits.expressions import expression_edits
 from autograder.source.edits.names import name_edits
@@ -15,7 +15,7 @@ from autograder.source.edits.statements import statement_edits
 from autograder.source.edits.unreadable import syntax_edits
 from autograder.source.program import Program
 
-__all__ = ["Edit", "aspect_of", "edits_of"]
+__all__ = ["Aspect", "Edit", "aspect_of", "edits_of"]
 
 
 def edits_of(program: Program, module: str, part: str) -> list[Edit]:

@@ -2,33 +2,61 @@
 
 import re
 from collections import Counter
+from difflib import SequenceMatcher
+from keyword import iskeyword
+from typing import NamedTuple
 
 from autograder.source.edits.context import Edit
 
 _TOKEN = re.compile(r"""\w+|"[^"]*"|'[^']*'|[<>=!+\-/]=|//|\S""")
-# The first that an added or removed token matches.
+# A name, with patterns for all the tokens that the edit removes, and for all that it adds.
 _ASPECTS = (
-    ("raise", r"raise"), ("yield", r"yield"), ("return", r"return"), ("self", r"self"),
-    ("flow", r"if|elif|else|while|break|continue"), ("logic", r"and|or|not"),
-    ("comparison", r"[<>]=?|[=!]=|is|in"), ("update", r"[-+]?="),
-    ("kind-of-value", r"str|int|len|list|range|iter|reversed"), ("number", r"\d+|[-+*/%]|//"),
-    ("text", r"""["'].*"""), ("name", r"\w+"),
+    ("raise", "return|print|", r"raise\b.*"), ("yield", "return", "yield( from)?"),
+    ("return", "print|", "return"), ("self", r"\w*", r"(\w+ )?self( \w+)?"),
+    ("once", "if", "while"), ("repeats", "while", "if"), ("elif", "elif", "if"),
+    ("if", "if", "elif"), ("leaves", "break|return.*", "continue|break"),
+    ("compares", "==", "="), ("replaces", "=", "[-+]="), ("stored-result", r"\w+ =", ""),
+    ("unstored-result", "", r"\w+ =|= \w+"), ("text", "'.*'", r"\w+( \w+)?"),
+    ("kind-of-value", "", "str|int|len|range|range len"),
 )  # fmt: skip
+_LONGEST_PIECE = 45
 
 
-def aspect_of(edit: Edit, source: str) -> str:
-    old = _TOKEN.findall("\n".join(source.split("\n")[edit.first - 1 : edit.last]))
-    new = _TOKEN.findall(edit.text)
-    added, removed = Counter(new) - Counter(old), Counter(old) - Counter(new)
+class Aspect(NamedTuple):
+    name: str  # Empty if there is nothing sure to say.
+    piece: str = ""  # Where on the student's line, such as "at `<`".
+
+
+def aspect_of(edit: Edit, source: str) -> Aspect:
+    before = "\n".join(source.split("\n")[edit.first - 1 : edit.last]).partition("  #")[0]
+    old, new = _tokens(before), _tokens(edit.text.partition("  #")[0])
+    removed, added = Counter(old) - Counter(new), Counter(new) - Counter(old)
     if edit.kind == "insert":
-        return "no-return" if "return" in added else "insert"
-    if edit.kind:
-        return edit.kind
-    changed = [token for token in added + removed if token not in "().,[]:"]
-    if not changed:
-        return "indentation" if old == new else "brackets" if added or removed else "order"
-    if "=" in removed and not added:
-        return "stored-result"
-    if added["self"] == 0:  # A whole expression may have gone, and its `self` with it.
-        changed = [token for token in changed if token != "self" or len(changed) == 1]
-    return next((name for name, p in _ASPECTS for t in changed if re.fullmatch(p, t)), "")
+        return Aspect("no-return" if "return" in added else "insert")
+    if edit.kind in ("delete", "swap", "syntax", "import", "property", "no-self"):
+        return Aspect(edit.kind)
+    if old == new:
+        return Aspect("indentation")
+    gone, come = (" ".join(t for t in each if t not in "().,[]:") for each in (removed, added))
+    names = (n for n, was, now in _ASPECTS if re.fullmatch(was, gone) and re.fullmatch(now, come))
+    name = "order" if not (removed or added) else edit.kind or next(names, "")
+    if [*removed] == [","] and not added and old[-1] == ",":
+        name = "comma"
+    return Aspect(name, _piece(before, old, new))
+
+
+def _tokens(text: str) -> list[str]:
+    return [token.replace('"', "'") for token in _TOKEN.findall(text)]
+
+
+def _piece(line: str, old: list[str], new: list[str]) -> str:
+    changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    changes = [change for change in changes if change[0] != "equal"]
+    places = [at for _, i, j, _, _ in changes for at in range(i, j) if old[at] not in "()"]
+    if places:
+        spans = [found.span() for found in _TOKEN.finditer(line)]
+        piece = line[spans[places[0]][0] : spans[places[-1]][1]]
+        return f"at `{piece}`" if len(piece) <= _LONGEST_PIECE and "\n" not in piece else ""
+    at = changes[0][1]  # Something is only added here. Name the word that it touches.
+    words = (word for word in old[max(at - 1, 0) : at + 1] if word.isidentifier() or word.isdigit())
+    return next((f"next to `{word}`" for word in words if not iskeyword(word)), "")

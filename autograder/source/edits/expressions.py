@@ -185,7 +185,7 @@ def _and_or(scope: Scope, node: ast.BoolOp) -> _Replacements:
         yield f"({_with(node, op=other())})", weight
     for at in range(len(node.values)):
         rest = [*node.values[:at], *node.values[at + 1 :]]
-        yield f"({_with(node, values=rest)})", 0.3
+        yield f"({_with(node, values=rest)})", 0.8
     first, *others = node.values
     if isinstance(first, ast.Compare) and any(map(is_bare_value, others)):
         full = [

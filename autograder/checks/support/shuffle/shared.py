@@ -83,7 +83,9 @@ def keeps_its_cards(student: Student) -> None:
         elif _are_unmoved(runs := _extremes(student, size)):
             runs = shuffles(student, size, [[], []])
         if size > 20 and _are_unmoved(runs):
-            fail(student, f"{call(student, size)} left them in the order that they started in.")
+            fail(
+                student, f"{call(student, size)} left them in the order that they started in.", size
+            )
 
 
 def _are_unmoved(runs: list[Shuffled]) -> bool:
@@ -125,8 +127,11 @@ def _choices(student: Student, size: int) -> str:
         return ""
     if sorted((n for n in run["sizes"] if n > 1), reverse=True) == needed:
         return ""
-    had, fair = (", then ".join(map(str, each)) for each in (run["sizes"], needed))
-    return f" How many values your random numbers can take: {had}. A fair shuffle needs {fair}."
+    had, fair = (", then one of ".join(map(str, each)) for each in (run["sizes"], needed))
+    return (
+        f" Your code picks one of {had}. A fair shuffle picks one of {fair}, as it sets each "
+        "picked card aside and picks from all the rest."
+    )
 
 
 def _odds(student: Student, size: int, samples: int) -> fairness.Odds:
