@@ -267,7 +267,7 @@ def test_combine(student: Student) -> None:
             four = student.glance(combining, 4, 1)
             is_short = four is not None and 1 < len(four[0]) < 5 and four[0][0] == 1
             is_short |= mine < len(cards) < mine + theirs
-            message = f"{call} left it with {size}; it should have those very {mine + theirs}."
+            message = f"{call} left it with {size}; it should have those same {mine + theirs}."
             student.fail(message, "combine-loses-cards" if is_short else None, call=call)
         if left or left_by_len:
             message = f"{call} left {left or left_by_len} in the other deck; it should be empty."

@@ -98,9 +98,10 @@ def where_text(program: Program, place: Place, slip: Slip | None) -> str:
         return f"Look at {program.quote(place)}"
     name, piece = slip.aspect
     there = piece if piece and not slip.only else _NEAR.get(name, "there")
-    mended = "this check pass, but more may be needed" if slip.only else "the whole part pass"
+    mended = "this check pass, but more may be needed" if slip.only else "all of these checks pass"
     question = read_toml(Path(__file__).with_name("aspects.toml")).get(name, "")
-    promise = f"One small change {there} makes {mended}. {question}".strip()
+    change = "addition" if there.startswith("next to") else "change"
+    promise = f"One small {change} {there} makes {mended}. {question}".strip()
     return f"Look at {program.quote(place)}\n{promise}"
 
 

@@ -120,10 +120,18 @@ def _traps(program: Program, place: Place, replay: Replay) -> Iterator[str]:
                 f"On line {place[1]}, {field} came out just as it is written. Python fills in "
                 "braces only in a string that has an f before its opening quote."
             )
-    if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Call | ast.List):
+    if isinstance(statement, ast.Assign) and len(statement.targets) > 1:
         names = [ast.unparse(target) for target in statement.targets]
-        if len(names) > 1:
+        if ast.unparse(statement.value) in ("[]", "Stack()", "Deck()"):
             yield f"On line {place[1]}, {' and '.join(names)} become names for the same value."
+    if isinstance(statement, ast.For) and isinstance(looped := statement.iter, ast.Name):
+        removals = (f"{looped.id}.remove", f"{looped.id}.pop")
+        for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call)):
+            if ast.unparse(call.func) in removals and (place[0], call.lineno) in replay.lines:
+                yield (
+                    f"Line {call.lineno} takes an item out of {looped.id} while line {place[1]} "
+                    "loops over it, so the loop misses some items."
+                )
     uncalled = (
         statement.value if isinstance(statement, ast.Expr) else getattr(test, "operand", test)
     )

@@ -161,3 +161,18 @@ def test_the_feedback_page_shows_the_same_run_as_text(cardlab, tmp_path):
     assert "<b>here" not in page
     for key in ("printed", "steps", "where_text"):
         assert check[key].strip() in html.unescape(page)
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        (changed("scoring", "in hand:\n", "in hand:\n        hand.remove(card)\n"), "misses some"),
+        (
+            changed("scoring", "total = 0", "low = high = []\n    total = 1"),
+            "names for the same value",
+        ),
+    ],
+)
+def test_a_line_that_runs_but_not_as_it_looks_is_explained(changes, said):
+    result = mark(Submission("invented", REFERENCE | changes), QUICK, ["scoring"])
+    assert said in terminal.first_to_fix(result)[1]["explanation"]

@@ -95,7 +95,7 @@ def test_credit_does_not_depend_on_an_earlier_part():
 def test_a_dodge_keeps_at_most_a_third(part, dodge):
     result = graded({part: f"{REFERENCE[part]}\n{dodge}"}, parts=[part])
     assert result["score"] <= PARTS[part].points / 3
-    assert not any(check["where_text"].count("small change") for check in checks_of(result))
+    assert not any(check["where_text"].count("One small") for check in checks_of(result))
 
 
 @pytest.mark.slow

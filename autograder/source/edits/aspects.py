@@ -56,7 +56,9 @@ def _piece(line: str, old: list[str], new: list[str]) -> str:
     if places:
         spans = [found.span() for found in _TOKEN.finditer(line)]
         piece = line[spans[places[0]][0] : spans[places[-1]][1]]
-        return f"at `{piece}`" if len(piece) <= _LONGEST_PIECE and "\n" not in piece else ""
+        is_short = len(piece) <= _LONGEST_PIECE and "\n" not in piece
+        is_repeated = len(places) == 1 and old.count(old[places[0]]) > 1
+        return f"at `{piece}`" if is_short and not is_repeated else ""
     at = changes[0][1]  # Something is only added here. Name the word that it touches.
     words = (word for word in old[max(at - 1, 0) : at + 1] if word.isidentifier() or word.isdigit())
-    return next((f"next to `{word}`" for word in words if not iskeyword(word)), "")
+    return next((f"next to `{w}`" for w in words if not iskeyword(w) and old.count(w) == 1), "")

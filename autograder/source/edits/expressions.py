@@ -36,8 +36,8 @@ OPERATORS: _Swaps = {
     ast.Div: {ast.FloorDiv: 3},
     ast.FloorDiv: {ast.Mod: 0.4, ast.Mult: 0.2},
     ast.Mod: {ast.FloorDiv: 0.7},
-    ast.And: {ast.Or: 1.1},
-    ast.Or: {ast.And: 1.1},
+    ast.And: {ast.Or: 1.4},
+    ast.Or: {ast.And: 1.4},
 }  # fmt: skip
 _NUMBER_LIKE = ast.Name | ast.Attribute | ast.Call | ast.BinOp
 _CONVERSIONS = ("len", "int", "str", "list")

@@ -127,9 +127,9 @@ def _choices(student: Student, size: int) -> str:
         return ""
     if sorted((n for n in run["sizes"] if n > 1), reverse=True) == needed:
         return ""
-    had, fair = (", then one of ".join(map(str, each)) for each in (run["sizes"], needed))
+    had, fair = (", then ".join(map(str, each)) for each in (run["sizes"], needed))
     return (
-        f" Your code picks one of {had}. A fair shuffle picks one of {fair}, as it sets each "
+        f" Your code has {had} to pick from. A fair shuffle has {fair}, as it sets each "
         "picked card aside and picks from all the rest."
     )
 
