@@ -98,10 +98,11 @@ def where_text(program: Program, place: Place, slip: Slip | None) -> str:
         return f"Look at {program.quote(place)}"
     name, piece = slip.aspect
     there = piece if piece and not slip.only else _NEAR.get(name, "there")
-    mended = "this check pass, but more may be needed" if slip.only else "all of these checks pass"
+    mended = (
+        "this check pass, but more may be needed" if slip.only else "every check of this part pass"
+    )
     question = read_toml(Path(__file__).with_name("aspects.toml")).get(name, "")
-    change = "addition" if there.startswith("next to") else "change"
-    promise = f"One small {change} {there} makes {mended}. {question}".strip()
+    promise = f"One small change {there} makes {mended}. {question}".strip()
     return f"Look at {program.quote(place)}\n{promise}"
 
 

@@ -40,11 +40,10 @@ def explain(verdict: Verdict, replay: Replay, program: Program) -> str:
     if replay.was_stopped:
         return " ".join(endless_loop(replay, program))
     if isinstance(finding, Crash) and finding.raised.kinds[0] in vars(builtins):
-        return (
-            ""
-            if verdict.mistake in _EXPLAINED_BY_ADVICE
-            else _exception(str(finding.raised), replay)
-        )
+        if verdict.mistake in _EXPLAINED_BY_ADVICE:
+            return ""
+        around = (each for place in replay.lines for each in _upward_range(program, place))
+        return " ".join([_exception(str(finding.raised), replay), *around]).strip()
     traps = (trap for place in replay.lines for trap in _traps(program, place, replay))
     return next(traps, "")
 
@@ -111,8 +110,8 @@ def _traps(program: Program, place: Place, replay: Replay) -> Iterator[str]:
             for value in (ast.unparse(each) for each in node.values[1:] if is_bare_value(each)):
                 yield (
                     f"On line {place[1]}, {value} is not compared with anything: each side of "
-                    "`or` and `and` is a test of its own, and any value but 0 or nothing "
-                    "counts as true."
+                    "`or` and `and` is a test of its own, and any number but 0 counts as "
+                    "true, as does any text."
                 )
         text = node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
         for field in (each for each in re.findall(r"\{[A-Za-z_][^{}]*\}", text) if each in shown):
@@ -132,6 +131,7 @@ def _traps(program: Program, place: Place, replay: Replay) -> Iterator[str]:
                     f"Line {call.lineno} takes an item out of {looped.id} while line {place[1]} "
                     "loops over it, so the loop misses some items."
                 )
+    yield from _upward_range(program, place)
     uncalled = (
         statement.value if isinstance(statement, ast.Expr) else getattr(test, "operand", test)
     )
@@ -142,6 +142,14 @@ def _traps(program: Program, place: Place, replay: Replay) -> Iterator[str]:
     if isinstance(uncalled, ast.Attribute) and "method" in kinds:
         effect = "so it always counts as true" if test else "so nothing happens"
         yield f"On line {place[1]}, the method {uncalled.attr} is named but not called, {effect}."
+
+
+def _upward_range(program: Program, place: Place) -> Iterator[str]:
+    """A loop that was meant to count down."""
+    loop = _statement(program, place)
+    over = ast.unparse(loop.iter) if isinstance(loop, ast.For) else ""
+    if re.fullmatch(r"range\([^,]*[a-z][^,]*, (0|-1)\)", over):
+        yield f"On line {place[1]}, {over} counts upwards, as any range with two arguments does."
 
 
 def _statement(program: Program, place: Place) -> ast.stmt | None:

@@ -78,7 +78,7 @@ def failure(check: CheckResult) -> list[str]:
     example = [f"    {line}" for line in for_terminal(check["example"]).splitlines()]
     rows = sum(1 + len(line) // 80 for line in [*lines, *example])
     fits = example and rows <= _MOST_ROWS
-    return [*lines, "", "  The call, as you could type it:", *example] if fits else lines
+    return [*lines, "", "  A call that you can try:", *example] if fits else lines
 
 
 def _what_happened(check: CheckResult) -> Iterator[str]:

@@ -12,7 +12,6 @@ from autograder.source.program import Place, Program
 from autograder.source.queries import names_by_line
 
 _MOST_SEEDS = 24
-_SHARE_FOR_A_HANG = 0.4  # Of the time limit, as `while True: pass` has no lines to count.
 Values = dict[str, str]
 
 
@@ -66,7 +65,7 @@ def replay_failure(
     if isinstance(example, Call):  # A followed call is bounded, so this cannot hang.
         example = Call("", _seeded(program, runner, part, example, raised))
         mode = "steps" if with_steps else "lines"
-    seen = replay(program, runner, part, example, mode, _SHARE_FOR_A_HANG if is_endless else 1)
+    seen = replay(program, runner, part, example, mode)
     if is_endless:
         return seen if seen.was_stopped else Replay()
     if seen.was_stopped:  # It is only long.
@@ -86,9 +85,7 @@ def replay_lines(program: Program, runner: Runner, part: str, verdict: Verdict) 
     return replay(program, runner, part, example, "lines").lines
 
 
-def replay(
-    program: Program, runner: Runner, part: str, example: Example, mode: str, share: float = 1
-) -> Replay:
+def replay(program: Program, runner: Runner, part: str, example: Example, mode: str) -> Replay:
     names = {m: names_by_line(s) for m, s in program.sources.items() if program.is_students(m)}
     focus = [module for module in program.own_sources(part) if module in names]
     code = example.code if isinstance(example, Call) else ""
@@ -97,7 +94,7 @@ def replay(
     )
     try:
         (seen,) = runner.run(
-            Request(program, part, probe, [arguments], allowance * share, (names, focus, mode))
+            Request(program, part, probe, [arguments], allowance, (names, focus, mode))
         )
         return _checked(code, seen)
     except (Stopped, *MALFORMED, AttributeError):

@@ -21,6 +21,7 @@ _MOST_UNREADABLE = 1500  # Edits that are not Python cost far less, and are coun
 _MOST_HANGS = 4  # Of edits that the count of rounds did not stop.
 _MOST_FULL_RUNS = 6
 _MOST_NEAR_MISSES = 12
+_HEAD_START = 0.6  # So that a long part does not use up the edits before the line that crashed.
 
 
 class Slip(NamedTuple):
@@ -109,10 +110,10 @@ def _in_order(
 
     def weight(module: str, edit: Edit) -> float:
         if (module, edit.line) in blamed:
-            return edit.weight * 3
+            return edit.weight * 3 + _HEAD_START
         line = program.line((module, edit.line))
         if line.partition("=")[0].rstrip(" +-") in suspects:
-            return edit.weight * 2
+            return edit.weight * 2 + _HEAD_START
         has_run = (
             not ran or (module, edit.line) in ran or line.startswith(("def ", "class ", "else"))
         )

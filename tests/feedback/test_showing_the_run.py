@@ -176,3 +176,17 @@ def test_the_feedback_page_shows_the_same_run_as_text(cardlab, tmp_path):
 def test_a_line_that_runs_but_not_as_it_looks_is_explained(changes, said):
     result = mark(Submission("invented", REFERENCE | changes), QUICK, ["scoring"])
     assert said in terminal.first_to_fix(result)[1]["explanation"]
+
+
+def test_a_range_that_was_meant_to_count_down_is_explained():
+    check = first_failure(changed("twentyone", ", 0, -1)", ", 0)"), "twentyone")
+    assert "range(len(cards) - 1, 0) counts upwards" in check["explanation"]
+
+
+def test_nothing_but_the_students_own_output_is_shown_as_theirs():
+    crash = "\n\nGame._play = Game.play\nGame.play = lambda self: (self._play(), 1 / 0)\n"
+    result = mark(
+        Submission("invented", REFERENCE | {"game": REFERENCE["game"] + crash}), QUICK, ["game"]
+    )
+    assert failures(result)
+    assert not any("\0" in check["printed"] for check in checks_of(result))

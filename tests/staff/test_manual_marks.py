@@ -5,6 +5,7 @@ import pytest
 from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
 from autograder.staff.marks.manual_marks import Entered, MarksSheet
+from autograder.staff.marks.sheets import number_in
 from support import results_in, work_zip, written
 
 STUDENTS = ["00417", "Zo\xeb", "=ada"]
@@ -99,3 +100,7 @@ def test_marks_reach_totals_and_feedback_and_survive_a_regrade(cardlab, tmp_path
     page = (tmp_path / "out/feedback/ada.html").read_text()
     assert "31.5 / 50" in page
     assert "Well &lt;b&gt;argued" in page
+
+
+def test_full_width_digits_are_a_mark():
+    assert number_in("\uff13\uff0e\uff15\xa0") == 3.5

@@ -50,7 +50,8 @@ class Observer:
                 self.last_error = error
             finally:
                 sys.settrace(tracer)
-        text, error_seen = printed.getvalue(), self.last_error
+        # A probe may print a line of one NUL, to mark a place in the output.
+        text, error_seen = printed.getvalue().replace("\0\n", ""), self.last_error
         return {
             "printed": text[:_MOST_PRINTED] + "\n..." * (len(text) > _MOST_PRINTED),
             "result": short(result),

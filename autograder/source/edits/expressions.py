@@ -210,7 +210,7 @@ def is_bare_value(node: ast.expr) -> bool:
 def _arithmetic(scope: Scope, node: ast.BinOp) -> Iterator[tuple[str, float]]:
     for other, weight in OPERATORS.get(type(node.op), {}).items():
         yield f"({_with(node, op=other())})", weight
-    yield scope.text(node.left), 1 if isinstance(node.right, ast.Constant) else 0.3
+    yield scope.text(node.left), 1.2 if isinstance(node.right, ast.Constant) else 0.3
     yield scope.text(node.right), 0.2
     if isinstance(node.op, ast.Sub | ast.FloorDiv):
         yield _with(node, left=node.right, right=node.left), 0.4

@@ -65,7 +65,7 @@ def read_layout(rows: list[list[str]], wanted: str | None, course_title: str) ->
             name: cells[name].lstrip("#") for name in _ID_COLUMNS if cells.get(name, "").strip("#")
         }
         name = " ".join(cells[each] for each in _NAME_COLUMNS if cells.get(each))
-        if lms == "canvas" and name.lower() == "points possible" and column < len(row):
+        if lms == "canvas" and name.lower().split() == ["points", "possible"] and column < len(row):
             maximum = number_in(row[column])
         elif lms == "moodle" and (found := _PARTICIPANT.fullmatch(ids.get("identifier", ""))):
             most = number_in(cells.get("maximum grade", ""))

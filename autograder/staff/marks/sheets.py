@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -120,7 +121,7 @@ def read_workbook(path: Path) -> Iterator[list[list[str]]]:
 
 def number_in(cell: str) -> float:
     """With a decimal point or a decimal comma. NaN if the cell is no number."""
-    text = cell.strip()
+    text = unicodedata.normalize("NFKC", cell).strip()  # Full-width digits are digits.
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
 
 

@@ -8,6 +8,7 @@ from autograder.assignment.cards import cards_text, order_text
 from autograder.checks.support import examples, fairness
 from autograder.checks.support.shuffle.mistakes import name_the_mistake
 from autograder.checks.support.shuffle.probes import GRID, once, runs_of, sampled, walked
+from autograder.common.escaping import counted
 from autograder.plugin import Call, Raised, Student
 
 LOWEST, HIGHEST = 0, -1
@@ -129,8 +130,9 @@ def _choices(student: Student, size: int) -> str:
         return ""
     had, fair = (", then ".join(map(str, each)) for each in (run["sizes"], needed))
     return (
-        f" Your code has {had} to pick from. A fair shuffle has {fair}, as it sets each "
-        "picked card aside and picks from all the rest."
+        f" Your code asks for {counted(len(run['sizes']), 'random number')}, from {had} possible "
+        f"values. A fair shuffle picks from {fair}: a picked card is set aside, and each pick is "
+        "from all the cards that are left."
     )
 
 
