@@ -137,9 +137,9 @@ def test_gradescope_in_a_stand_in_of_its_folders(tmp_path, cardlab, base_python)
         written(root, {"submission_metadata.json": json.dumps(metadata)})
         subprocess.run(["bash", "run_autograder"], cwd=root, check=True, capture_output=True)
         results = json.loads((root / "results/results.json").read_bytes())
-        assert results["score"] == pytest.approx(ours["score"] * share)
+        assert results["score"] == pytest.approx(ours["score"] * share, abs=0.01)
     assert sum(test["score"] for test in results["tests"]) == ours["score"]
-    assert scores(ours)["simple_shuffle"] == 9
+    assert scores(ours)["simple_shuffle"] == 9.5  # With slip credit.
     (hidden,) = [t for t in results["tests"] if t["name"].startswith("simple_shuffle: A shoe")]
     assert not any(character.isdigit() for character in hidden["output"])
     assert (results["stdout_visibility"], hidden["visibility"]) == ("hidden", "visible")

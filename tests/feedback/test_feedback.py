@@ -1,6 +1,7 @@
 """What a failure says, and how marks pass from part to part."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -206,11 +207,11 @@ def test_the_same_submission_always_gets_the_same_result():
     ],
 )
 def test_the_random_module_costs_one_small_check(part, old, new):
-    result = graded(changed(part, old, new))
+    result = graded(changed(part, old, new), replace(QUICK, slip_credit=0))
     assert [(id, check["mistake"]) for id, check in failures(result).items()] == [
         (f"{part}.generator", "random-module")
     ]
-    assert result["score"] == FULL_MARKS - 0.5  # One mark, with slip credit.
+    assert result["score"] == FULL_MARKS - 1
 
 
 def test_given_code_costs_nothing():

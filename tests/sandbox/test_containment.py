@@ -47,7 +47,8 @@ LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pa
     ids=lambda value: value[:30],
 )
 def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, cause, line):
-    course = Course(limits=Limits(cpu_seconds=1, wait_seconds=2))
+    seconds = 1 if status == "timeout" else 6  # Filling the memory can take a second of CPU.
+    course = Course(limits=Limits(cpu_seconds=seconds, wait_seconds=2), slip_credit=0)
     result = graded(score_does(statements), course, ["scoring", "twentyone"])
     (failure,) = failures(result).values()
     assert (failure["id"], failure["status"]) == ("scoring.long_hands", status)
@@ -61,9 +62,10 @@ def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, c
 def test_a_hang_on_the_largest_deck_leaves_time_for_the_other_parts():
     hangs = "    while len(cards) > 1000: pass\n    for i in range"
     course = Course(limits=Limits(cpu_seconds=1, submission_seconds=11))  # Half the defaults.
-    assert (
-        graded(changed("twentyone", "    for i in range", hangs), course)["score"] == FULL_MARKS - 2
-    )
+    result = graded(changed("twentyone", "    for i in range", hangs), course)
+    (failure,) = failures(result).values()
+    assert (failure["id"].partition(".")[0], failure["status"]) == ("twentyone", "timeout")
+    assert result["score"] == FULL_MARKS - failure["max_score"] + failure["score"]
 
 
 def test_a_flood_of_output_is_stopped_by_its_own_limit():

@@ -73,7 +73,7 @@ def test_nbgrader_gives_the_same_marks_as_we_do(course, tmp_path):
     run("autograder", "grade", "submitted", "--out", tmp_path / "out", cwd=course)
     ours = {student: result["score"] for student, result in results_in(tmp_path / "out").items()}
     assert exported(course) == ours
-    assert (ours["solved"], ours["untouched"], ours["half"]) == (FULL_MARKS, 0, 19)
+    assert (ours["solved"], ours["untouched"], ours["half"]) == (FULL_MARKS, 0, 20.25)
 
 
 def test_our_marks_go_into_its_gradebook_and_hand_marks_survive(course, cardlab):
@@ -94,11 +94,11 @@ def test_our_marks_go_into_its_gradebook_and_hand_marks_survive(course, cardlab)
         gradebook.db.commit()
     written(work, module_files(changed("twentyone", "(i + 1)", "(i)")))
     grade_and_export()
-    assert exported(course) == {"ada": FULL_MARKS + 0.5}
+    assert exported(course) == {"ada": FULL_MARKS - 1.75 + 3.5}
 
     run("nbgrader", "generate_feedback", "blackjack", cwd=course)
     feedback = course / "feedback/ada/blackjack"
-    assert "Can j ever equal i?" in (feedback / "lab.html").read_text("utf-8")
+    assert "no card ever stays" in (feedback / "lab.html").read_text("utf-8")
     page = (feedback / "experiment.html").read_text("utf-8")
     assert "&lt;script&gt;alert(1)" in page
     assert 'href="javascript:1' not in page
