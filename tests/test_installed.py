@@ -141,7 +141,9 @@ def test_gradescope_in_a_stand_in_of_its_folders(tmp_path, cardlab, base_python)
     assert sum(test["score"] for test in results["tests"]) == ours["score"]
     assert scores(ours)["simple_shuffle"] == 9.5  # With slip credit.
     (hidden,) = [t for t in results["tests"] if t["name"].startswith("simple_shuffle: A shoe")]
-    assert not any(character.isdigit() for character in hidden["output"])
+    said, _, own_line = hidden["output"].partition("Look at simple_shuffle.py")
+    assert not any(character.isdigit() for character in said)
+    assert own_line.count("\n") == 1
     assert (results["stdout_visibility"], hidden["visibility"]) == ("hidden", "visible")
 
 
