@@ -64,5 +64,9 @@ def test_grade_and_export_give_the_same_results(tmp_path):
     for name in ("grades.csv", "marks.csv", "upload/book.csv"):
         assert (tmp_path / "win" / name).read_bytes() == (tmp_path / "linux" / name).read_bytes()
     windows, linux = (results_in(tmp_path / out) for out in ("win", "linux"))
+    for result in (*windows.values(), *linux.values()):
+        for part in result["parts"]:
+            for check in part["checks"]:
+                del check["steps"]  # From Python 3.12, a comprehension is no call of its own.
     for student, result in linux.items():
         assert windows[student] | {"protections": 0} == result | {"protections": 0}
