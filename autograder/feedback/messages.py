@@ -1,5 +1,6 @@
 """Puts a verdict into a beginner's words. Every message about a check is made here."""
 
+from functools import cache
 from pathlib import Path
 
 from autograder.common.text_files import read_toml
@@ -92,6 +93,11 @@ _NEAR = {
 }
 
 
+@cache
+def _questions() -> dict[str, str]:
+    return read_toml(Path(__file__).with_name("aspects.toml"))
+
+
 def where_text(program: Program, place: Place, slip: Slip | None) -> str:
     """Where to look, but never the edit."""
     if slip is None:
@@ -101,7 +107,7 @@ def where_text(program: Program, place: Place, slip: Slip | None) -> str:
     mended = (
         "this check pass, but more may be needed" if slip.only else "every check of this part pass"
     )
-    question = read_toml(Path(__file__).with_name("aspects.toml")).get(name, "")
+    question = _questions().get(name, "")
     promise = f"One small change {there} makes {mended}. {question}".strip()
     return f"Look at {program.quote(place)}\n{promise}"
 

@@ -101,7 +101,7 @@ def endless_loop(replay: Replay, program: Program) -> Iterator[str]:
 def _traps(program: Program, place: Place, replay: Replay) -> Iterator[str]:
     """What this line, which did run, does without any error but not as it looks."""
     statement = _statement(program, place)
-    if statement is None or statement.lineno != place[1]:
+    if statement is None:
         return
     test = getattr(statement, "test", None)
     shown = replay.printed + (replay.error[1] if replay.error else "")

@@ -113,8 +113,7 @@ def waiting(verdict: Verdict, part: str) -> Verdict:
 
 
 def _may_be_an_effect(verdict: Verdict) -> bool:
-    is_failure = verdict.status in ("failed", "timeout", "crashed")
-    return is_failure and not isinstance(verdict.finding, BadSyntax)
+    return verdict.is_failure and not isinstance(verdict.finding, BadSyntax)
 
 
 def _disabled(program: Program, parts: list[str]) -> Program:

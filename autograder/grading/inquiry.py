@@ -11,7 +11,6 @@ from autograder.grading.verdicts import BadSyntax, Crash, Remark, Verdict
 from autograder.sandbox.runner import Runner
 from autograder.source.program import Place, Program
 
-_FAILURES = ("failed", "timeout", "crashed")
 # With these, the line that raises is the line that is wrong.
 _CERTAIN_MISTAKES = ("todo-left-in", "asks-for-input", "property-called", "field-instead-of-getter")
 
@@ -28,9 +27,7 @@ class Inquiry:
 
     @property
     def failing_parts(self) -> list[str]:
-        return list(
-            dict.fromkeys(c.part for c, v in self.verdicts.items() if v.status in _FAILURES)
-        )
+        return list(dict.fromkeys(c.part for c, v in self.verdicts.items() if v.is_failure))
 
     def slip_for(self, check: Check) -> Slip | None:
         slip = self.slips.get(check.part)
@@ -39,7 +36,7 @@ class Inquiry:
     def line_to_look_at(self, check: Check) -> Place | None:
         """Only on good evidence: no line is better than a wrong one."""
         verdict = self.verdicts[check]
-        if verdict.status not in _FAILURES:
+        if not verdict.is_failure:
             return None
         if slip := self.slip_for(check):
             return slip.place
@@ -65,7 +62,7 @@ def with_replays(inquiry: Inquiry, runner: Runner) -> Inquiry:
     """Each part's first failure is also recorded step by step."""
     replays: dict[Check, Replay] = {}
     for part in inquiry.failing_parts:
-        failures = [(c, v) for c, v in inquiry.of_part(part).items() if v.status in _FAILURES]
+        failures = [(c, v) for c, v in inquiry.of_part(part).items() if v.is_failure]
         if any(verdict.example is not None for _, verdict in failures):
             with runner.isolated() as fresh:
                 for number, (check, verdict) in enumerate(failures):

@@ -105,6 +105,10 @@ class Verdict:
     example: Example | None = field(default=None, compare=False)
 
     @property
+    def is_failure(self) -> bool:
+        return self.status in ("failed", "timeout", "crashed")
+
+    @property
     def is_settled(self) -> bool:
         return self.status in SETTLED
 

@@ -65,7 +65,7 @@ def test_a_hang_on_the_largest_deck_leaves_time_for_the_other_parts():
     result = graded(changed("twentyone", "    for i in range", hangs), course)
     (failure,) = failures(result).values()
     assert (failure["id"].partition(".")[0], failure["status"]) == ("twentyone", "timeout")
-    assert result["score"] == FULL_MARKS - failure["max_score"] + failure["score"]
+    assert result["score"] == FULL_MARKS - 0.75  # One check, with slip credit.
 
 
 def test_a_flood_of_output_is_stopped_by_its_own_limit():
