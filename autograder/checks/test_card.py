@@ -127,6 +127,8 @@ def diagnose(student: Student, kind: str, rank: int, suit: int, got: Plain) -> s
     if (given == high and got == low) or (given in (low - 1, high + 1) and got == given):
         further_out = given + (-1 if given < low else 2)
         return "range-off-by-one" if value_for(further_out) == low else "range-not-checked"
+    if given > high and got == high == value_for(high + 50):
+        return "corrected-to-nearest"
     return "range-not-checked" if got == given else None
 
 

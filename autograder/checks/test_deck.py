@@ -127,6 +127,20 @@ def value_of(lab: Lab, code: str) -> Plain:
 
 
 @probe
+def scores_singly(lab: Lab) -> bool:
+    sizes, names = [], lab.Deck.total.__globals__
+    own = names["get_score"]
+
+    def noting(hand: Any, *rest: Any, **options: Any) -> Any:
+        sizes.append(len(hand))
+        return own(hand, *rest, **options)
+
+    names["get_score"] = noting
+    lab.deck(lab.cards([1, 5, 8])).total()
+    return sizes == [1, 1, 1]
+
+
+@probe
 def is_a_stack(lab: Lab) -> bool:
     return issubclass(lab.Deck, lab.Stack)
 
@@ -230,6 +244,8 @@ def test_total(student: Student) -> None:
             fail_for_a_change(student, call(*case), after, len(case[0]))
         if got != right:
             mistake = "soft-aces-not-passed" if got == soft else None
+            if not mistake and got == hard + 10 * case[0].count(1) != right:
+                mistake = "cards-scored-one-by-one" if student.glance(scores_singly) else None
             if type(got) is int and not mistake:
                 why = f"it should be {right}, the score of all of its cards as one hand"
                 student.fail(f"{call(*case)} returned {got}; {why}.", call=call(*case))

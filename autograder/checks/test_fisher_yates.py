@@ -61,14 +61,16 @@ def test_method(student: Student) -> None:
         order, described = report["order"], shuffling.call(student, size)
         shuffling.expect_same_cards(student, size, order)
         if order in (sorted(order), sorted(order)[::-1]):
-            shuffling.fail(student, f"{described} did not mix them.")
+            shuffling.fail(student, f"{described} did not mix them.", size)
         if not any(left_in_their_new_order(order, left) for left in report["left_in"]):
             message = f"{described} did not take them out of the deck in their new order."
             if report["left_in"][:1] in ([sorted(order)], [sorted(order)[::-1]]):
                 student.fail(message, "shuffles-a-list")
-            shuffling.fail(student, message)
+            shuffling.fail(student, message, size)
         if report["fewest"] > 1:
-            shuffling.fail(student, f"{described} never emptied the deck into a list or stack.")
+            shuffling.fail(
+                student, f"{described} never emptied the deck into a list or stack.", size
+            )
 
 
 @points(1)

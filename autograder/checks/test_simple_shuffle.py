@@ -45,7 +45,9 @@ def expect_orders(student: Student, table: str) -> None:
             raise student.explain(got, call(size), mistake)
         student.fail(
             f"From the top, simple_shuffle turned {order_text(range(1, size + 1))} "
-            f"into {order_text(got)}; it should be {order_text(accepted[0])}.",
+            f"into {order_text(got)}; it should be {order_text(accepted[0])}."
+            + " A ? is something that is not one of those cards."
+            * (0 in got),
             mistake,
             call=call(size),
         )

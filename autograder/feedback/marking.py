@@ -141,7 +141,7 @@ def _check_result(scored: CheckScore, inquiry: Inquiry) -> CheckResult:
         ],
         "steps": traces.steps_text(replay, program),
         "where": _line(program, where) if where else None,
-        "where_text": messages.where_text(program, where, slip) if where else "",
+        "where_text": messages.where_text(program, where, slip, bool(mistake)) if where else "",
     }
 
 

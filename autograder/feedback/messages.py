@@ -98,11 +98,14 @@ def _questions() -> dict[str, str]:
     return read_toml(Path(__file__).with_name("aspects.toml"))
 
 
-def where_text(program: Program, place: Place, slip: Slip | None) -> str:
+def where_text(program: Program, place: Place, slip: Slip | None, has_advice: bool) -> str:
     """Where to look, but never the edit."""
     if slip is None:
         return f"Look at {program.quote(place)}"
     name, piece = slip.aspect
+    if has_advice and name in ("", "name"):
+        # The edit may only work round the mistake, so the advice is the better guide.
+        return f"Look at {program.quote(place)}"
     there = piece if piece and not slip.only else _NEAR.get(name, "there")
     mended = (
         "this check pass, but more may be needed" if slip.only else "every check of this part pass"

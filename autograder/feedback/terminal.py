@@ -1,6 +1,7 @@
 """A result in the terminal: progress by part, then the first thing to fix."""
 
 import os
+import re
 import shutil
 import sys
 import textwrap
@@ -162,4 +163,6 @@ def first_to_fix(result: Result) -> tuple[str, CheckResult] | None:
 
 def _wrapped(text: str) -> str:
     width = min(shutil.get_terminal_size().columns, 100) - 1
-    return textwrap.fill(text, max(width, 40), initial_indent="  ", subsequent_indent="  ")
+    glued = re.sub(r"(?<=[0-9?]) (?=[0-9?])", "\0", text)  # An order of cards stays on one line.
+    filled = textwrap.fill(glued, max(width, 40), initial_indent="  ", subsequent_indent="  ")
+    return filled.replace("\0", " ")

@@ -101,7 +101,10 @@ class Lab:
             return repr(value)[:80]
         if kind in (MethodType, FunctionType):
             return "a method"
-        return f"a {kind.__name__[:40]}" + ("" if kind.__module__ == "builtins" else " object")
+        article = "an" if kind.__name__[0] in "AEIOaeio" else "a"
+        return f"{article} {kind.__name__[:40]}" + (
+            "" if kind.__module__ == "builtins" else " object"
+        )
 
     def attempt(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call it, and return the plain result or a record of what it raised."""

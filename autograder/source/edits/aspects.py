@@ -17,7 +17,8 @@ _ASPECTS = (
     ("if", "if", "elif"), ("leaves", "break|return.*", "continue|break"),
     ("compares", "==", "="), ("replaces", "=", "[-+]="), ("stored-result", r"\w+ =", ""),
     ("unstored-result", "", r"\w+ =|= \w+"), ("text", "'.*'", r"\w+( \w+)?"),
-    ("kind-of-value", "", "str|int|len|range|range len"),
+    ("kind-of-value", "", "str|int|len|range|range len"), ("equal", "<=?", "<=?"),
+    ("equal", ">=?", ">=?"), ("and-or", "and|or", "and|or"), ("plus-after", r"= \+", r"\+="),
 )  # fmt: skip
 _LONGEST_PIECE = 45
 
@@ -42,7 +43,22 @@ def aspect_of(edit: Edit, source: str) -> Aspect:
     name = "order" if not (removed or added) else edit.kind or next(names, "")
     if [*removed] == [","] and not added and old[-1] == ",":
         name = "comma"
-    return Aspect(name, _piece(before, old, new))
+    return Aspect(name or _by_shape(old, new, removed, added), _piece(before, old, new))
+
+
+def _by_shape(old: list[str], new: list[str], removed: Counter[str], added: Counter[str]) -> str:
+    moves_a_limit = all(t.isdigit() or t in ("+", "-", ",") for t in (*removed, *added))
+    for function in ("randint", "randrange", "range"):
+        if moves_a_limit and function in old:
+            return function
+    if removed:
+        is_a_name = len(old) == len(new) and all(t.isidentifier() for t in (*removed, *added))
+        return "name" if is_a_name and removed.total() == 1 else ""
+    if "list" in added or "copy" in added:
+        return "same-list" if old[1:2] == ["="] and len(old) == 3 else ""
+    if "," in added and "(" not in added:
+        return "argument"
+    return "inside" if "." in added and added.total() == 2 else ""
 
 
 def _tokens(text: str) -> list[str]:

@@ -3,10 +3,9 @@
 import sys
 import time
 from argparse import Namespace
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
-
-from tqdm import tqdm
 
 from autograder.assignment.course import Course, Settings
 from autograder.common.errors import UsageError
@@ -14,7 +13,7 @@ from autograder.common.escaping import counted, one_line
 from autograder.feedback.results import Result, has_error, protections_of
 from autograder.feedback.terminal import protections_line
 from autograder.sandbox.process import usable_cores
-from autograder.staff.batch import grade_all
+from autograder.staff.batch import Finished, grade_all
 from autograder.staff.intake import find_hand_ins
 from autograder.staff.reports.publish import (
     OUTPUTS,
@@ -45,12 +44,9 @@ def run(options: Namespace) -> int:
     out.mkdir(parents=True, exist_ok=True)
 
     results, fresh = [], 0
-    tqdm.monitor_interval = 0  # Its thread would not survive the fork.
     try:
         with closing(grade_all(hand_ins, course, out, options.jobs or usable_cores())) as graded:
-            for result, is_fresh in tqdm(
-                graded, total=len(hand_ins), unit=" hand-in", disable=None
-            ):
+            for result, is_fresh in _with_progress_bar(graded, len(hand_ins)):
                 results.append(result)
                 fresh += is_fresh
     except KeyboardInterrupt:
@@ -75,6 +71,15 @@ def run(options: Namespace) -> int:
         print(one_line(line))
     print(f"Open {out / 'index.html'}. Enter written marks in {out / 'marks.csv'}.")
     return 3 if any(map(has_error, results)) else 0
+
+
+def _with_progress_bar(graded: Iterable[Finished], total: int) -> Iterable[Finished]:
+    if not sys.stderr.isatty():
+        return graded
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # Its thread would not survive the fork.
+    return tqdm(graded, total=total, unit=" hand-in")
 
 
 def _earlier_run(out: Path) -> Graded:

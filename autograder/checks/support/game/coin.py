@@ -39,7 +39,7 @@ def two_sessions(lab: Lab) -> Tally:
 def expect_a_fair_coin(student: Student) -> None:
     for second in dict.fromkeys([COIN_HAND[1], *COIN_RANKS]):
         described = call("player", [10, second], [10, 10], True).saying(
-            f"play_player(), holding 10, {second},"
+            f"play_player(), with 10, {second} in the hand,"
         )
         odds = coin_odds(student, second, described)
         if not odds.is_even(2):

@@ -108,15 +108,15 @@ def play_each_side(
 
 def call(who: str, hand: list[int], deck: list[int], soft: bool, *_: object) -> Call:
     setting = "" if soft else "With soft_aces=False, "
-    coming = f"{hand_text(deck)} to come"
+    coming = f"{hand_text(deck)} in the main deck (top first)"
     options = "quiet=True" if soft else "soft_aces=False, quiet=True"
     if who in ("player", "dealer"):
-        words = f"{setting}play_{who}(), holding {hand_text(hand)} with {coming},"
+        words = f"{setting}play_{who}(), with {hand_text(hand)} in the hand and {coming},"
         other = "game.dealer" if who == "player" else "game.player"
         theirs = [7] if who == "player" else [10, 10 if deck[0] % 2 else 3]
         hands = examples.pushes(f"game.{who}", hand[::-1]), examples.pushes(other, theirs)
         return Call(words, game_code(deck, options), *hands, f"game.play_{who}()")
-    words = f"{setting}{'a second ' if who == 'second' else ''}play_session(), with {coming},"
+    words = f"{setting}{'The second ' if who == 'second' else ''}play_session(), with {coming},"
     earlier = [13, 9, 12, 10] if who == "second" else []
     return Call(
         words, game_code(earlier + deck, options), *["game.play_session()"] * (2 if earlier else 1)

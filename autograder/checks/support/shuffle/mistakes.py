@@ -25,6 +25,15 @@ def deletes_before_looking(lab: Lab) -> bool:
 
 
 @probe
+def pushes_while_picking(lab: Lab) -> bool:
+    deck, shuffle = lab.deck(lab.pack(4)), lab.fisher_yates_shuffle
+    with lab.chance.scripted(), lab.watch(deck) as watch:
+        lab.attempt(shuffle, deck, lab.chance.rng)
+    report = watch.report()
+    return report["fewest"] == 3 and any(use[0] == "delete_at" for use in report["uses"])
+
+
+@probe
 def writes_to_its_list(lab: Lab) -> bool:
     written = []
 
@@ -119,7 +128,7 @@ def _bias(student: Student, odds: Odds, run: Outcome, pack: Outcome) -> str | No
     shares = sorted(count * 27 / odds.total for count in odds.counts.values())
     if set(sizes) == {_SIZE} or shares == [4, 4, 4, 5, 5, 5]:
         if student.part == "fisher_yates":
-            return None  # A deck has no swaps; the method check names what it does instead.
+            return "picked-card-goes-back" if student.glance(pushes_while_picking) else None
         if draws in (_SIZE - 1, _SIZE):
             return "swap-with-any-card"
         return "random-pair-swaps" if draws % 2 == 0 and draws > _SIZE else None

@@ -21,7 +21,8 @@ def call(student: Student, size: int) -> Call:
         name, pile = "shuffle_deck", "cards"
         setup = f"cards = [Card(n % 13 + 1, n // 13 % 4) for n in range({size})]"
         if size <= 13:
-            setup = f"cards = [Card(rank, Card.SPADES) for rank in range(1, {size + 1})]"
+            setup = f"cards = [Card(rank, Card.SPADES) for rank in {[*range(1, size + 1)]}]"
+        setup = setup if size else "cards = []"
     else:
         name, pile, setup = "fisher_yates_shuffle", "deck", examples.numbered_deck("deck", size)
     lost = f"not len({pile}) == len({{id(c) for c in {pile} if isinstance(c, Card)}}) == {size}"
@@ -30,8 +31,8 @@ def call(student: Student, size: int) -> Call:
     )
 
 
-def fail(student: Student, message: str, size: int = 4) -> NoReturn:
-    student.fail(message, name_the_mistake(student), call=call(student, min(size, 6)))
+def fail(student: Student, message: str, size: int) -> NoReturn:
+    student.fail(message, name_the_mistake(student), call=call(student, size))
 
 
 class Shuffled(NamedTuple):
@@ -105,7 +106,7 @@ def is_fair_when_small(student: Student) -> None:
         for order in odds.counts:
             if order is None:  # Some draws made it raise: find them, to show that.
                 shuffles(student, size, [[LOWEST] * size, [HIGHEST] * size, *[[]] * 50])
-                fail(student, f"{call(student, size)} raises an exception for some draws.")
+                fail(student, f"{call(student, size)} raises an exception for some draws.", size)
             expect_same_cards(student, size, order)
         if odds.is_even(outcomes):
             continue
@@ -117,22 +118,27 @@ def is_fair_when_small(student: Student) -> None:
         else:
             seen = f"{order_text(common)} comes up {odds.share(common)} of the time and "
             seen += f"{order_text(rare)} only {odds.share(rare)}. Each should have 1/{outcomes}."
-        fail(student, f"With {size} cards, {seen}{_choices(student, size)}", size)
+        choices = "" if name_the_mistake(student) else _choices(student, size)
+        fail(student, f"With {size} cards, {seen}{choices}", size)
 
 
 def _choices(student: Student, size: int) -> str:
     """How many values each random number could take, if that is where the bias comes from."""
     run = student.glance(once, student.part, size, [])
     needed = list(range(size, 1, -1))
-    if not run or "continuous" in run["used"] or not 0 < len(run["sizes"]) < 10:
+    if not run or not 0 < len(run["sizes"]) < 10:
+        return ""
+    asked = f" Your code asks for {counted(len(run['sizes']), 'random number')}"
+    if len(run["sizes"]) < size - 1:
+        return f"{asked}. A fair shuffle asks for a new one each time that it picks a card."
+    if "continuous" in run["used"]:
         return ""
     if sorted((n for n in run["sizes"] if n > 1), reverse=True) == needed:
         return ""
     had, fair = (", then ".join(map(str, each)) for each in (run["sizes"], needed))
     return (
-        f" Your code asks for {counted(len(run['sizes']), 'random number')}, from {had} possible "
-        f"values. A fair shuffle picks from {fair}: a picked card is set aside, and each pick is "
-        "from all the cards that are left."
+        f"{asked}. The number of possible values is {had}. In a fair shuffle it is {fair}: a "
+        "picked card is set aside, and each pick is from all the cards that are left."
     )
 
 
@@ -152,9 +158,10 @@ def is_fair_when_large(student: Student) -> None:
         orders = [run.order for run in runs]
         for place, numbers in enumerate(zip(*orders, strict=True), 1):
             if len(set(numbers)) == 1:
-                fail(student, f"With {size} cards, card {numbers[0]} always ends in place {place}.")
+                stuck = f"card {numbers[0]} always ends in place {place}"
+                fail(student, f"With {size} cards, {stuck}.", size)
         if not fairness.inversions_are_typical(orders):
-            fail(student, f"With {size} cards, too much of the starting order survives.")
+            fail(student, f"With {size} cards, too much of the starting order survives.", size)
         _draws_can_be_even(student, size, runs)
 
 
@@ -167,12 +174,12 @@ def _draws_can_be_even(student: Student, size: int, runs: list[Shuffled]) -> Non
     ways, orders = math.prod(sizes), math.factorial(size)
     if ways % orders:
         drawn = f"draws from {order_text(sizes)} possibilities"
-        fail(student, f"With {size} cards, {drawn} cannot give every order the same chance.")
+        fail(student, f"With {size} cards, {drawn} cannot give every order the same chance.", size)
     if ways == orders and sizes[0] == size:  # Then no two sequences of draws may agree.
         firsts = [[first, *[LOWEST] * size] for first in (size // 2, size - 2, size - 1)]
         different = {tuple(run.order) for run in (extremes[0], *shuffles(student, size, firsts))}
         if len(different) <= len(firsts):
-            fail(student, f"With {size} cards, different first draws pick the same card.")
+            fail(student, f"With {size} cards, different first draws pick the same card.", size)
 
 
 def uses_its_generator(student: Student) -> None:
