@@ -276,7 +276,11 @@ def test_combine(student: Student) -> None:
             raise student.explain(seen, call)
         cards, size, left, left_by_len, grew, turned = seen
         if 0 in cards or turned:
-            fault = "turned a card over" if turned else "pushed something that is not one of them"
+            fault = (
+                "turned a card over"
+                if turned
+                else "pushed something that is not a Card from the other deck"
+            )
             student.fail(f"{call} {fault}.", call=call)
         has_all = cards == list(range(1, mine + theirs + 1))
         if not has_all or size != mine + theirs:

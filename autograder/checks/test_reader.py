@@ -233,7 +233,8 @@ def test_shoe(student: Student) -> None:
             seen["faces"].sort(key=str)
             count, remainder = divmod(len(seen["faces"]), len(faces))
             if len(seen["faces"]) == 52 * packs:
-                student.fail(f"{shoe_call(text, packs)} gave a full pack each.", "path-ignored")
+                gave = f"gave {52 * packs} cards, which is what cards.txt would give"
+                student.fail(f"{shoe_call(text, packs)} {gave}.", "path-ignored")
             if count != packs and not remainder:
                 message = f"{shoe_call(text, packs)} gave {len(seen['faces'])} cards"
                 student.fail(

@@ -17,7 +17,7 @@ _ASPECTS = (
     ("if", "if", "elif"), ("leaves", "break|return.*", "continue|break"),
     ("compares", "==", "="), ("replaces", "=", "[-+]="), ("stored-result", r"\w+ =", ""),
     ("unstored-result", "", r"\w+ =|= \w+"), ("text", "'.*'", r"\w+( \w+)?"),
-    ("kind-of-value", "", "str|int|len|range|range len"), ("equal", "<=?", "<=?"),
+    ("needs-text", "", "str"), ("kind-of-value", "", "int|len|range|range len"), ("equal", "<=?", "<=?"),
     ("equal", ">=?", ">=?"), ("and-or", "and|or", "and|or"), ("plus-after", r"= \+", r"\+="),
 )  # fmt: skip
 _LONGEST_PIECE = 45
@@ -43,11 +43,14 @@ def aspect_of(edit: Edit, source: str) -> Aspect:
     name = "order" if not (removed or added) else edit.kind or next(names, "")
     if [*removed] == [","] and not added and old[-1] == ",":
         name = "comma"
-    return Aspect(name or _by_shape(old, new, removed, added), _piece(before, old, new))
+    name = name or _by_shape(old, new, removed, added)
+    return Aspect(name, "" if name in ("order", "argument") else _piece(before, old, new))
 
 
 def _by_shape(old: list[str], new: list[str], removed: Counter[str], added: Counter[str]) -> str:
     moves_a_limit = all(t.isdigit() or t in ("+", "-", ",") for t in (*removed, *added))
+    if moves_a_limit and "range" in old and "," in added:
+        return "range-step"
     for function in ("randint", "randrange", "range"):
         if moves_a_limit and function in old:
             return function
@@ -77,4 +80,8 @@ def _piece(line: str, old: list[str], new: list[str]) -> str:
         return f"at `{piece}`" if is_short and not is_repeated else ""
     at = changes[0][1]  # Something is only added here. Name the word that it touches.
     words = (word for word in old[max(at - 1, 0) : at + 1] if word.isidentifier() or word.isdigit())
-    return next((f"next to `{w}`" for w in words if not iskeyword(w) and old.count(w) == 1), "")
+    return next((f"next to `{w}`" for w in words if _is_telling(w, old)), "")
+
+
+def _is_telling(word: str, line: list[str]) -> bool:
+    return word != "self" and not iskeyword(word) and line.count(word) == 1

@@ -81,7 +81,10 @@ def _plain_name(
     elif name in scope.variables:
         yield from (scope.replace(node, text, 1) for text in on_self)
         for other in scope.variables:
-            yield scope.replace(node, other, 0.2 + 0.5 * _likeness(name, other))
+            if other in scope.unused:
+                yield scope.replace(node, other, 2.2, "unused")
+            # Of two like lines, the later is the one that was copied and not changed.
+            yield scope.replace(node, other, 0.2 + 0.5 * _likeness(name, other) + node.lineno / 1e6)
         if isinstance(parent, ast.Attribute):
             yield scope.replace(node, "self", 0.3)
     elif name == "random" and isinstance(parent, ast.Attribute):
