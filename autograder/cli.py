@@ -77,7 +77,7 @@ def _count(text: str) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog=COMMAND, description="Cards, stacks and shuffles, with their checks.")
+    parser = _Parser(prog=COMMAND, description="A card game to write, with its checks.")
     verbs = parser.add_subparsers(dest="verb", metavar="COMMAND")
 
     def adder(package: str) -> AddVerb:
@@ -103,12 +103,17 @@ def _student_verbs(add: AddVerb) -> None:
     check.add_argument("--json", action="store_true", help="print the result as JSON")
     check.add_argument("--watch", action="store_true", help="check again each time you save")
 
-    hint = add("hint", "Show the next hint.")
+    hint = add("hint", "Show the next hint for what is failing now.")
     hint.add_argument("what", nargs="?", metavar="part", help="default: the first unfinished one")
     trace = add("trace", "Step through the first failing call, or through a call of your own.")
     trace.add_argument("what", nargs="?", help='a part, or code such as "Card(5, 1).get_rank()"')
     for verb in (hint, trace):
         verb.add_argument("--part", action="append", default=[], help="the same as naming it")
+    warmup = add("warmup", "Check one of the lessons' warm-ups. They earn no marks.")
+    warmup.add_argument("name", nargs="?", help="default: list them")
+    restore = add("restore", "Put a part's starter back. Your version is kept in backups/.")
+    restore.add_argument("part")
+    for verb in (hint, trace, warmup, restore, add("notebook", "Open the lab in JupyterLab.")):
         verb.add_argument("--path", type=Path, help=work)
 
     submit = add("submit", "Zip your work, to hand in.")
@@ -132,7 +137,7 @@ def _student_verbs(add: AddVerb) -> None:
     option("--plot", type=Path, metavar="FILE", help="save the pictures as .png, .svg or .pdf")
     option("--show", action="store_true", help="print every deal")
 
-    check.add_argument("path", nargs="?", help=f"a part, such as stack; or {work}")
+    check.add_argument("path", nargs="?", help=f"a part, such as card; or {work}")
     for verb in (submit, play, simulate):
         verb.add_argument("path", nargs="?", type=Path, help=work)
     for verb in (play, simulate):

@@ -85,9 +85,10 @@ class _PlainPytest:
         config.add_cleanup(runner.close)
         checks = in_order([check for check in self._checks.values() if check.part in course.points])
         remembered: dict[object, Any] = {}
+        item_of = {check: item for item, check in self._checks.items()}
         for check in checks:
-            check.item.stash[STUDENT] = Student(runner, program, check.part, {}, remembered)
-        items[:] = [*(check.item for check in checks), *(i for i in items if i not in self._checks)]
+            item_of[check].stash[STUDENT] = Student(runner, program, check.part, {}, remembered)
+        items[:] = [*map(item_of.__getitem__, checks), *(i for i in items if i not in self._checks)]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:

@@ -18,13 +18,13 @@ from cosmic_ray.mutating import mutate_code
 from autograder.assignment.course import Course
 from autograder.assignment.parts import PARTS
 from autograder.assignment.resources import given_modules, our_module
+from autograder.assignment.starters import starter_of
 from autograder.common.errors import UsageError
 from autograder.common.text_files import read_toml
 from autograder.grading.check_run import CheckRun
 from autograder.grading.collection import collect_checks
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.source.program import Program
-from autograder.staff.release.markers import starter_of
 
 EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
 

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from autograder.assignment.parts import PARTS
 from autograder.assignment.resources import our_module
-from autograder.staff.release.handout import starter
+from autograder.assignment.starters import STUB, solved, starter
 from autograder.staff.release.kit import write_files
-from autograder.staff.release.markers import STUB, solved
 
 _OWN_NAMES = re.compile(r"\b(_rank|_suit|_top|_size|has_ace|picked|stack1|stack2|shoe|_draw)\b")
 

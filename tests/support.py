@@ -10,10 +10,10 @@ import zipfile
 from pathlib import Path
 
 from autograder.assignment.course import Course, Limits
+from autograder.assignment.starters import starter
 from autograder.common.archives import zipped
 from autograder.feedback.results import checks_of
 from autograder.staff.compat import grade
-from autograder.staff.release.handout import starter
 from autograder.staff.release.kit import write_files
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
 from autograder.submission import Submission

@@ -1,4 +1,4 @@
-"""Cards, stacks, shuffles and blackjack. This file is given: there is nothing to do here."""
+"""The package that holds your parts. This file is given: there is nothing to do here."""
 
 from importlib import import_module
 from typing import Any

@@ -17,6 +17,20 @@ def hints(part: str) -> list[str]:
     return [filled_in(hint) for hint in read_toml(CHECKS / f"{part}.toml").get("hints", [])]
 
 
+def check_hints(check: str) -> list[str]:
+    """For one check, by its id. A key of [check_hints] may name several."""
+    part, _, name = check.partition(".")
+    table = read_toml(CHECKS / f"{part}.toml").get("check_hints", {})
+    return [filled_in(hint) for key in table if name in key.split() for hint in table[key]]
+
+
+@cache
+def sections() -> dict[str, str]:
+    """For a mistake, the heading of the lesson's section that teaches its idea."""
+    tables = (read_toml(path).get("taught_in", {}) for path in sorted(CHECKS.glob("*.toml")))
+    return {name: heading for t in tables for heading, names in t.items() for name in names.split()}
+
+
 @cache
 def mistakes() -> dict[str, str]:
     """Each mistake's name, and the advice that goes with it."""

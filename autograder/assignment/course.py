@@ -7,12 +7,12 @@ from datetime import date, datetime, time, tzinfo
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder.assignment.parts import PARTS, QUESTIONS, upstream
+from autograder.assignment.parts import PARTS, QUESTIONS, TESTED, TESTS, upstream
 from autograder.common.errors import UsageError, suggestion
 from autograder.common.text_files import parse_toml, read_text
 
 FILE_NAME = "course.toml"
-_SECTIONS = ("parts", "points", "marks", "limits", "deadline", "extensions")
+_SECTIONS = ("parts", "points", "marks", "rules", "limits", "deadline", "extensions")
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,21 @@ class Course:
     limits: Limits = Limits()
     deadline: Deadline = field(default_factory=Deadline)
     slip_credit: float = 0.5
+    tests_points: float = 0
+    aces_may_count_one: bool = False
 
     @property
     def assigned(self) -> list[str]:
         return list(self.points)
+
+    @property
+    def tested(self) -> list[str]:
+        return [part for part in self.points if part in TESTED]
+
+    @property
+    def marked(self) -> dict[str, float]:
+        """The points of all that `grade` marks: the parts, and perhaps the student's tests."""
+        return self.points | ({TESTS: self.tests_points} if self.tests_points else {})
 
     @property
     def questions(self) -> tuple[int, ...]:
@@ -115,9 +126,14 @@ def _course(table: dict[str, Any]) -> Course:
         if missing := [need for need in upstream(name) if need not in assigned + provided]:
             raise ValueError(f"{name} needs {', '.join(missing)}: add to assigned or provided.")
 
-    points = _numbers(table, "points", (*PARTS, "written"))
-    if unused := [name for name in points if name not in (*assigned, "written")]:
+    points = _numbers(table, "points", (*PARTS, "written", TESTS))
+    if unused := [name for name in points if name not in (*assigned, "written", TESTS)]:
         raise ValueError(f"points.{unused[0]} is set, but that part is not assigned.")
+    if points.get(TESTS) and not {*assigned} & {*TESTED}:
+        raise ValueError(f"points.tests needs one of these to be assigned: {', '.join(TESTED)}.")
+    low_aces = _section(table, "rules", ["aces_may_count_one"]).get("aces_may_count_one", False)
+    if not isinstance(low_aces, bool):
+        raise ValueError("rules.aces_may_count_one must be true or false, without quotes.")
     limits = _numbers(table, "limits", [limit.name for limit in fields(Limits)])
     if zeros := [name for name, value in limits.items() if value == 0]:
         raise ValueError(f"limits.{zeros[0]} must be above 0.")
@@ -140,6 +156,8 @@ def _course(table: dict[str, Any]) -> Course:
         limits=Limits(**limits),
         deadline=_deadline(table),
         slip_credit=slip_credit,
+        tests_points=points.get(TESTS, 0),
+        aces_may_count_one=low_aces,
     )
 
 

@@ -56,6 +56,8 @@ PARTS = {each.name: each for each in _PARTS}
 GIVEN_MODULES = ("__init__", "notation", "riffle")
 HOME_OF = {name: each.name for each in _PARTS for name in each.defines}
 HOME_OF["riffle_shuffle"] = "riffle"
+TESTED = ("scoring", "stack", "simple_shuffle")  # The parts that students write tests for.
+TESTS = "tests"  # What those tests are called, when they are marked as a part.
 QUESTIONS = (1, 2, 3, 4)
 
 

@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 
 from autograder.assignment.cards import cards_text, hand_text
 from autograder.checks.support import discipline, examples
+from autograder.checks.support.aces import counts_aces_as_one
 from autograder.checks.support.rows import DEEPER_THAN_RECURSION, TotalRow
 from autograder.plugin import Call, Lab, Plain, Raised, Report, Student, points, probe
 
@@ -229,6 +230,8 @@ def test_printing(student: Student) -> None:
 def test_total(student: Student) -> None:
     """total gives the score, follows soft_aces, and changes nothing"""
     rows = student.rows("totals", TotalRow)
+    if counts_aces_as_one(student):
+        rows = [row._replace(soft=row.hard) for row in rows]
     cases = [(hand, options) for options in ({}, {"soft_aces": False}) for hand, _, _ in rows]
     expected = [(row.hard if is_hard else row.soft, *row[1:]) for is_hard in (0, 1) for row in rows]
 
@@ -287,7 +290,7 @@ def test_combine(student: Student) -> None:
             four = student.glance(combining, 4, 1)
             is_short = four is not None and 1 < len(four[0]) < 5 and four[0][0] == 1
             is_short |= mine < len(cards) < mine + theirs
-            message = f"{call} left it with {size}; it should have those same {mine + theirs}."
+            message = f"{call} left it with {size}; it should hold all {mine + theirs}."
             student.fail(message, "combine-loses-cards" if is_short else None, call=call)
         if left or left_by_len:
             message = f"{call} left {left or left_by_len} in the other deck; it should be empty."

@@ -6,6 +6,7 @@ from typing import Any
 
 from autograder.assignment.cards import hand_text
 from autograder.checks.support import examples
+from autograder.checks.support.aces import counts_aces_as_one
 from autograder.common import syntax
 from autograder.plugin import Call, Failure, Lab, Plain, Raised, Student, constant, points, probe
 from autograder.source import queries
@@ -67,9 +68,12 @@ def call(hand: list[int], options: Options) -> Call:
 
 def expect_scores(student: Student, name: str, **options: bool) -> None:
     table = student.cases(name)
+    scores = list(table["scores"])
+    for at, low in table["low"] if counts_aces_as_one(student) else ():
+        scores[at] = low
     # A few first: code that slows down with every call is best caught early.
     for some in (slice(_FEW), slice(_FEW, None)):
-        hands, expected = table["hands"][some], table["scores"][some]
+        hands, expected = table["hands"][some], scores[some]
         with suppress(Failure):
             if not hands or student.run(scores_of, hands, options, allowance=2) == expected:
                 continue
@@ -104,7 +108,8 @@ def diagnose(student: Student, hand: list[int], got: Plain, options: Options) ->
 
 def match_signature(student: Student, hand: list[int], got: Plain, options: Options) -> str | None:
     """Name a mistake only if the code scores a whole family of hands as that mistake would."""
-    families = {"plain": True, "face_down": min(hand, default=0) < 0, "aces": ACE in hand}
+    is_soft = ACE in hand and not counts_aces_as_one(student)
+    families = {"plain": True, "face_down": min(hand, default=0) < 0, "aces": is_soft}
     for family in (name for name, is_relevant in families.items() if is_relevant):
         signature = student.public("signatures")[family]
         hands, right = signature["hands"], signature["scores"]
@@ -192,6 +197,8 @@ def test_target(student: Student) -> None:
                 message = "The limit is written here as a number."
                 student.fail(message, "literal-target", (module, getattr(node, "lineno", 0)))
 
+    if counts_aces_as_one(student):  # Then no score depends on the limit.
+        return
     # Each hand is two clear of the limits, so that only the limit's source is being judged.
     for target, hand, expected in ((12, [4, ACE], 5), (31, [9, 8, ACE], 28)):
         usual = student.run(score_of, hand, {}, call=call(hand, {}))

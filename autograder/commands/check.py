@@ -13,6 +13,7 @@ from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
 from autograder.feedback import terminal
 from autograder.feedback.marking import check_submission, examine, render
+from autograder.feedback.own_tests import about_tests
 from autograder.feedback.results import Result, has_error
 from autograder.grading.inquiry import with_slips
 from autograder.sandbox.runner import Runner
@@ -22,6 +23,7 @@ from autograder.submission.choose import SUBMITTED
 from autograder.submission.comparing import differing_modules
 from autograder.submission.files import is_clutter
 from autograder.submission.locate import course_for, what_to_check
+from autograder.submission.own_tests import own_tests
 
 
 def run(options: Namespace) -> int:
@@ -42,6 +44,8 @@ def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
         else:
             result = _show(work, course, runner, parts)
     if not as_json:
+        if course.tests_points and not parts:
+            print(f"Your tests are marked only in grading, for {course.tests_points:g} points.")
         if due := course.deadline.due:
             print(f"Due {due:%A %d %B %Y, %H:%M} ({due:%Z}).")
         print(terminal.paint(terminal.protections_line(result["protections"]), "dim"), flush=True)
@@ -56,6 +60,10 @@ def _show(work: Submission, course: Course, runner: Runner, parts: list[str]) ->
     if found := terminal.first_to_fix(result):
         inquiry = with_slips(inquiry, runner, {found[0]} & {*inquiry.failing_parts})
         print(terminal.where_to_look(render(work, course, inquiry, runner.incidents, parts)))
+    # A failure comes first: the student has enough to think about.
+    is_free = found is None or found[1]["status"] == "todo"
+    if is_free and (reports := about_tests(work, course, runner, result)):
+        print(terminal.paragraphs(reports))
     return result
 
 
@@ -63,7 +71,7 @@ def _about_the_last_zip(path: Path, work: Submission, course: Course) -> list[st
     if not (path / SUBMITTED).is_file():
         return []
     zipped = load_submission(path / SUBMITTED, may_be_empty=True)
-    changed = differing_modules(work, zipped, course.assigned)
+    changed = differing_modules(work, zipped, [*course.assigned, *own_tests(work)])
     changed += ["the written answers"] * (
         any(zipped.answers.get(n) != work.answers.get(n) for n in course.questions)
     )

@@ -3,14 +3,20 @@
 from argparse import Namespace
 from os.path import exists
 
-from autograder.feedback.tracing import trace_code, trace_failure
+from autograder.assignment.lessons import warm_ups
+from autograder.commands.warmup import result_of
+from autograder.feedback.tracing import trace_code, trace_failure, trace_of
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.submission import load_submission
-from autograder.submission.locate import course_for, part_meant, what_to_check
+from autograder.submission.locate import course_for, part_meant, what_to_check, work_path
 
 
 def run(options: Namespace) -> int:
     what = options.what or ""
+    folder = work_path(options.path)
+    if what in warm_ups(course := course_for(folder, options.course)):
+        print(trace_of(result_of(what, folder, course)))
+        return 0
     is_code = (
         bool(what)
         and not part_meant(what)

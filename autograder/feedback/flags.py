@@ -30,7 +30,7 @@ def flags_for_staff(
     if any(each.verdict.status == "error" for checks in scores.values() for each in checks):
         yield "the grader failed on some checks, so this mark is not final"
     yield from (f"the code tried to {attempt}" for attempt in incidents.refused)
-    for part, checks in scores.items():
+    for part, checks in ((name, scores[name]) for name in scores if name in PARTS):
         if part in incidents.out_of_time and any(c.verdict.status == "timeout" for c in checks):
             yield f"{part} used up its time, so some of its checks were not run"
         if lost := [check for check in checks if not check.verdict.is_settled]:
@@ -40,6 +40,7 @@ def flags_for_staff(
                 yield f"{part} may be written to another interface: it has no {lacks}"
     missing = [p for p, c in scores.items() if c and isinstance(c[0].verdict.finding, NotStarted)]
     unused = submission.modules.keys() - {*program.sources, *GIVEN_MODULES}
+    unused -= {name for name in unused if name.rpartition(".")[2].startswith(("test_", "try_it"))}
     has_code = (name for name in sorted(unused) if _defines_something(submission.modules[name]))
     if missing and submission.has_parts and (strays := [*map(program.origin, has_code)]):
         yield f"no work was found for {', '.join(missing)}, but {strays[0]} has unused code"

@@ -4,14 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from autograder.assignment import catalogue
 from autograder.assignment.course import Course
+from autograder.assignment.lessons import TASK, TESTING, lesson_with
+from autograder.assignment.parts import PARTS, TESTS
 from autograder.feedback import messages, python_errors, traces
 from autograder.feedback.flags import flags_for_staff, unused_copies
-from autograder.feedback.results import CheckResult, Line, PartResult, Result, tidy
+from autograder.feedback.results import CheckResult, Line, PartResult, Result, Section, tidy
 from autograder.grading.check_run import CheckRun, verdicts_for_student
 from autograder.grading.collection import Check, collect_checks
 from autograder.grading.inquiry import Inquiry, with_replays, with_slips
 from autograder.grading.replay import Replay
 from autograder.grading.scores import CheckScore, score_parts
+from autograder.grading.verdicts import Verdict
 from autograder.sandbox.runner import Incidents, Runner
 from autograder.source.program import Place, Program, program_of
 from autograder.submission import Submission
@@ -142,7 +145,22 @@ def _check_result(scored: CheckScore, inquiry: Inquiry) -> CheckResult:
         "steps": traces.steps_text(replay, program),
         "where": _line(program, where) if where else None,
         "where_text": messages.where_text(program, where, slip, bool(mistake)) if where else "",
+        "lesson": _lesson(check, verdict, mistake, program.course),
     }
+
+
+def _lesson(check: Check, verdict: Verdict, mistake: str | None, course: Course) -> Section | None:
+    """The section that teaches what went wrong; failing that, the part's own steps."""
+    if check.part == TESTS and not verdict.is_settled:
+        return {"file": f"lessons/{TESTING}.md", "section": ""}
+    if verdict.status == "todo" and check.part in PARTS:
+        return {"file": f"lessons/{check.part}.md", "section": ""}
+    if verdict.is_failure:
+        taught = catalogue.sections().get(mistake or ""), python_errors.section_for(verdict)
+        for section in filter(None, (*taught, TASK)):
+            if name := lesson_with(section, course, check.part):
+                return {"file": f"lessons/{name}.md", "section": section}
+    return None
 
 
 def _line(program: Program, place: Place) -> Line:

@@ -48,6 +48,15 @@ def explain(verdict: Verdict, replay: Replay, program: Program) -> str:
     return next(traps, "")
 
 
+def section_for(verdict: Verdict) -> str | None:
+    """The heading of the lesson's section that explains this error."""
+    if not isinstance(verdict.finding, Crash):
+        return None
+    error = str(verdict.finding.raised)
+    entries = (each for each in _table()["errors"] if re.search(each["text"], error))
+    return next((each.get("section", "Reading an error") for each in entries), None)
+
+
 def _syntax_error(error: str, line: str) -> str:
     code = re.sub(r"""("[^"]*"|'[^']*')|#.*""", lambda found: "text" * bool(found[1]), line).strip()
     for entry in sorted(_table()["syntax"], key=lambda entry: "error" not in entry):

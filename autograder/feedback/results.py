@@ -20,6 +20,11 @@ class FrameResult(Line):
     code: str
 
 
+class Section(TypedDict):
+    file: str
+    section: str  # A heading there; empty for the whole lesson.
+
+
 class CheckResult(TypedDict):
     id: str
     title: str
@@ -38,6 +43,7 @@ class CheckResult(TypedDict):
     steps: str  # The example's run, line by line. Only a part's first failure has it.
     where: Line | None
     where_text: str
+    lesson: Section | None
 
 
 class PartResult(TypedDict):

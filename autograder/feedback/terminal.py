@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from autograder.assignment.parts import PARTS
 from autograder.assignment.resources import COMMAND
 from autograder.common.escaping import counted, for_terminal, one_line
 from autograder.feedback.results import CheckResult, FrameResult, PartResult, Result
@@ -19,16 +20,17 @@ STATUS_WORDS = {
     "waiting": "waiting", "timeout": "TOO SLOW", "crashed": "CRASHED", "error": "ERROR",
 }  # fmt: skip
 _STATUS_COLOURS = {"passed": "green", "skipped": "dim", "todo": "dim", "waiting": "yellow"}
-_BAR, _MOST_LINES, _MOST_FRAMES, _MOST_ROWS = 10, 4, 2, 14
+_BAR, _MOST_LINES, _MOST_FRAMES, _MOST_ROWS = 10, 4, 2, 13
 
 
 class Commands(NamedTuple):
     hint: str
     trace: str
+    shows_files: bool = True
 
 
 IN_TERMINAL = Commands(f"{COMMAND} hint {{}}", f"{COMMAND} trace {{}}")
-IN_NOTEBOOK = Commands('hint("{}")', 'trace("{}")')
+IN_NOTEBOOK = Commands('hint("{}")', 'trace("{}")', shows_files=False)
 
 
 def paint(text: str, colour: str) -> str:
@@ -49,7 +51,7 @@ def progress(result: Result, every_check: bool = False) -> str:
     lines = []
     for part in result["parts"]:
         lines.append(_part_row(part))
-        lines += [_check_row(check) for check in part["checks"] if every_check]
+        lines += [check_row(check) for check in part["checks"] if every_check]
     if len(result["parts"]) > 1:
         lines.append(paint(f"{'total':<{17 + _BAR + 2}}{_marks(result)}", "bold"))
     return "\n".join(lines)
@@ -119,9 +121,20 @@ def where_to_look(result: Result, commands: Commands = IN_TERMINAL) -> str:
     part, check = found
     said = for_terminal(check["where_text"]).splitlines()
     lines = [*(paint(f"  {line}", "bold") for line in said[:1]), *map(_wrapped, said[1:])]
-    stuck = f"Stuck? Try: {commands.hint.format(part)}"
-    stuck += f"   To watch it run: {commands.trace.format(part)}" if check["steps"] else ""
-    return "\n".join([*[""] * bool(lines), *lines, "", paint(stuck, "dim")])
+    offers = [f"Stuck? Try: {commands.hint.format(part)}"] * (part in PARTS)
+    offers += [f"To watch it run: {commands.trace.format(part)}"] * bool(check["steps"])
+    stuck = "   ".join(offers)
+    ending = [paint(line, "dim") for line in (_reading(check, commands), stuck) if line]
+    return "\n".join([*[""] * bool(lines), *lines, *[""] * bool(ending), *ending])
+
+
+def _reading(check: CheckResult, commands: Commands) -> str:
+    if (lesson := check["lesson"]) is None:
+        return ""
+    if not lesson["section"]:
+        return f"The lesson is {lesson['file']}." * commands.shows_files
+    place = f"in {lesson['file']}" if commands.shows_files else "above"
+    return f'Read again: "{lesson["section"]}", {place}.'
 
 
 def _marks(marked: Result | PartResult) -> str:
@@ -148,7 +161,7 @@ def _part_row(part: PartResult) -> str:
     return f"{part['name']:<17}{paint(bar, colour)}{_marks(part)} {paint(state, colour)}"
 
 
-def _check_row(check: CheckResult) -> str:
+def check_row(check: CheckResult) -> str:
     word = f"{STATUS_WORDS[check['status']]:<9}"
     return f"  {paint(word, _STATUS_COLOURS.get(check['status'], 'red'))}{check['title']}"
 
@@ -161,8 +174,14 @@ def first_to_fix(result: Result) -> tuple[str, CheckResult] | None:
     return None
 
 
-def _wrapped(text: str) -> str:
+def paragraphs(texts: list[str]) -> str:
+    """An indented line is code, and is not wrapped."""
+    lines = (line for text in texts for line in ["", *for_terminal(text).split("\n")])
+    return "\n".join(line if line[:1] in " " else _wrapped(line, "") for line in lines)
+
+
+def _wrapped(text: str, margin: str = "  ") -> str:
     width = min(shutil.get_terminal_size().columns, 100) - 1
     glued = re.sub(r"(?<=[0-9?]) (?=[0-9?])", "\0", text)  # An order of cards stays on one line.
-    filled = textwrap.fill(glued, max(width, 40), initial_indent="  ", subsequent_indent="  ")
+    filled = textwrap.fill(glued, max(width, 40), initial_indent=margin, subsequent_indent=margin)
     return filled.replace("\0", " ")

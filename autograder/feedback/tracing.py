@@ -10,6 +10,7 @@ from autograder.common.errors import UsageError
 from autograder.common.escaping import for_terminal
 from autograder.feedback import messages, terminal
 from autograder.feedback.marking import examine, render
+from autograder.feedback.results import Result
 from autograder.feedback.traces import steps_text
 from autograder.grading.failures import why_not_runnable
 from autograder.grading.replay import replay
@@ -27,6 +28,10 @@ _LONGEST_CODE, _MOST_PRINTED = 5000, 30
 
 def trace_failure(work: Submission, course: Course, runner: Runner, parts: list[str]) -> str:
     result = render(work, course, examine(work, course, runner, parts), runner.incidents, parts)
+    return trace_of(result)
+
+
+def trace_of(result: Result) -> str:
     if (found := terminal.first_to_fix(result)) is None:
         return "No check fails, so there is nothing to trace. You can trace any call of your own."
     part, check = found

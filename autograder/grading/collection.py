@@ -7,10 +7,10 @@ are the ones that its own `pytester` and the pytest-rerunfailures plugin make.
 import io
 import os
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import pytest
 from _pytest.config import _prepareconfig
@@ -36,22 +36,22 @@ class Check:
     part: str
     title: str
     points: float  # Its weight among its part's checks.
-    is_style: bool  # Failing it cannot make a later part fail.
-    item: pytest.Function
-    # It has no other mark or fixture. Calling it directly is then the same, and much faster.
-    is_plain: bool
+    is_style: bool = False  # Failing it cannot make a later part fail.
+    function: Callable[[Student], None] = lambda _: None
+    is_plain: bool = True  # Otherwise pytest comes first, since it may skip the check.
 
     def run(self, student: Student) -> None:
-        """Run it as pytest would, with its marks and fixtures. Raises whatever ends it."""
-        item = self.item
+        """Raises whatever ends it."""
+        if self.is_plain and (failure := why_not_runnable(student.program, self.part)):
+            raise failure
         with redirect_stdout(io.StringIO()):
-            if not self.is_plain:
-                item.stash[STUDENT] = student
-                item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
-            elif failure := why_not_runnable(student.program, self.part):
-                raise failure
-            else:
-                item.obj(student)
+            self.function(student)
+
+
+def _through_pytest(item: pytest.Function, student: Student) -> None:
+    """With its marks and fixtures."""
+    item.stash[STUDENT] = student
+    item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
 
 
 def check_of(item: pytest.Item) -> Check | None:
@@ -71,7 +71,9 @@ def check_of(item: pytest.Item) -> Check | None:
         not classes and marks <= {"points"} and {*item.fixturenames} == {"student", "request"}
     )
     is_plain &= item.obj.__code__.co_argcount == 1
-    return Check(identity, part, title, weight, is_style, item, is_plain)
+    # With no other mark or fixture, calling it directly is the same, and much faster.
+    function = item.obj if is_plain else partial(_through_pytest, item)
+    return Check(identity, part, title, weight, is_style, function, is_plain)
 
 
 def in_order(checks: list[Check]) -> list[Check]:

@@ -26,7 +26,7 @@ def score_parts(
     """In a part that has `slipped`, each failed check earns the course's slip credit."""
     return {
         part: _score_part(
-            course.points[part],
+            course.marked[part],
             {c: v for c, v in verdicts.items() if c.part == part},
             course.slip_credit * (part in slipped),
         )
@@ -41,9 +41,6 @@ def _score_part(points: float, verdicts: Verdicts, credit: float) -> list[CheckS
     scores = []
     for check, verdict in verdicts.items():
         most = unit * weights[check]
-        scores.append(
-            CheckScore(
-                check, verdict, most * (1 if verdict.status == "passed" else Fraction(credit)), most
-            )
-        )
+        share = 1 if verdict.status == "passed" else Fraction(verdict.share or credit)
+        scores.append(CheckScore(check, verdict, most * share, most))
     return scores

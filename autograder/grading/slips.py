@@ -49,7 +49,7 @@ def find_slip(
             source = edit.applied(program.sources[module])
             if (edited := program.with_edit(module, source)) is None:
                 continue
-            if (objection := _first_objection(edited, runner, order)) is None:
+            if (objection := first_objection(edited, runner, order)) is None:
                 full_runs += 1
                 mended = program.with_modules({module: source})
                 if (objection := _last_objection(mended, runner, [*verdicts], hidden)) is None:
@@ -69,7 +69,7 @@ def find_slip(
     return partial
 
 
-def _first_objection(
+def first_objection(
     program: Program, runner: Runner, checks: Sequence[Check]
 ) -> tuple[Check, Verdict] | None:
     for check in checks:

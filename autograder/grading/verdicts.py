@@ -103,6 +103,7 @@ class Verdict:
     waiting_on: str | None = None  # An earlier part that fails, and may be the cause.
     replaced: tuple[str, ...] = ()  # Earlier parts that staff's retry took from the solutions.
     example: Example | None = field(default=None, compare=False)
+    share: float = 0  # Of its marks, for a check that can be partly met.
 
     @property
     def is_failure(self) -> bool:

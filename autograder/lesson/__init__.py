@@ -1,4 +1,4 @@
-"""What the notebooks import. Importing it also teaches Jupyter the %%part magic."""
+"""What the notebooks import. Importing it also teaches Jupyter %%part and %%warmup."""
 
 from autograder.lesson.activities import (
     compare_outcomes,
@@ -9,8 +9,8 @@ from autograder.lesson.activities import (
     show_shuffles,
     show_two_stacks,
 )
+from autograder.lesson.commands import check, hint, restore, submit, trace
 from autograder.lesson.magic import register_magic
-from autograder.lesson.work import check, hint, trace
 
 __all__ = [
     "check",
@@ -19,9 +19,11 @@ __all__ = [
     "plot_landings",
     "plot_return",
     "plot_riffles",
+    "restore",
     "show_hand",
     "show_shuffles",
     "show_two_stacks",
+    "submit",
     "trace",
 ]
 

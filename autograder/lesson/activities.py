@@ -2,10 +2,9 @@
 
 import io
 import sys
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import Any
 
 from autograder.assignment.cards import RANK_LABELS
 from autograder.common.errors import UsageError
@@ -13,26 +12,12 @@ from autograder.common.templates import environment
 from autograder.experiment import plots, text
 from autograder.experiment.probes import Face
 from autograder.experiment.simulation import SHUFFLES, Experiment, rows_for
-from autograder.experiment.trial import NotReady, Seen, Trial, open_ended_runner
+from autograder.experiment.trial import Seen, Trial, open_ended_runner
 from autograder.lesson import work
+from autograder.lesson.arguments import politely
 from autograder.plugin import Lab, Plain, probe
 from autograder.sandbox.probes import Probe
 from autograder.submission.locate import deck_file
-
-Arguments = ParamSpec("Arguments")
-
-
-def _when_ready(activity: Callable[Arguments, None]) -> Callable[Arguments, None]:
-    """Unfinished code gets a sentence, not a traceback."""
-
-    @wraps(activity)
-    def politely(*arguments: Arguments.args, **options: Arguments.kwargs) -> None:
-        try:
-            activity(*arguments, **options)
-        except (NotReady, UsageError) as reason:
-            print(reason)
-
-    return politely
 
 
 @probe
@@ -65,7 +50,7 @@ def moves_of_simple_shuffle(lab: Lab, size: int) -> list[list[tuple[int, ...]]]:
     return steps
 
 
-@_when_ready
+@politely('show_hand("A 5 8")')
 def show_hand(ranks: str, scored: bool = True) -> None:
     """Draw a hand such as "A 5 8" with its score. Brackets lay a card face down: "A (K)"."""
     words = ranks.upper().replace(",", " ").split()
@@ -79,7 +64,7 @@ def show_hand(ranks: str, scored: bool = True) -> None:
     )
 
 
-@_when_ready
+@politely("show_two_stacks(6)")
 def show_two_stacks(size: int = 6) -> None:
     """Watch your simple_shuffle move 1 to 13 cards, one at a time."""
     if size not in range(1, 14):
@@ -89,14 +74,14 @@ def show_two_stacks(size: int = 6) -> None:
     _display("text/html", _pictures().stack_steps(steps, tallest))
 
 
-@_when_ready
+@politely('show_shuffles("simple", times=4)')
 def show_shuffles(shuffle: str, times: int = 4, **settings: Any) -> None:
     """Draw the deck, top card first, after each shuffle."""
     decks = _experiment(settings).decks(shuffle, times)
     _display("text/html", _pictures().decks(text.deck_labels(decks), decks))
 
 
-@_when_ready
+@politely("plot_return(packs=2)")
 def plot_return(**settings: Any) -> None:
     """Repeat the simple shuffle, until the deck is back where it started. Each column is a deck."""
     journey, figure = _experiment(settings).journey(), plots.new_figure(8, 4)
@@ -104,7 +89,7 @@ def plot_return(**settings: Any) -> None:
     _show(figure)
 
 
-@_when_ready
+@politely('plot_landings(("simple", 1), ("riffle", 7))')
 def plot_landings(*rows: tuple[str, int], **settings: Any) -> None:
     """For each (shuffle, times), a heat map of where each card lands."""
     rows = rows or (("simple", 1), ("fisher-yates", 1))
@@ -113,7 +98,7 @@ def plot_landings(*rows: tuple[str, int], **settings: Any) -> None:
     _show(figure)
 
 
-@_when_ready
+@politely("plot_riffles()")
 def plot_riffles() -> None:
     """How far 52 cards are from fair after each riffle. This is computed exactly."""
     figure = plots.new_figure(7, 3)
@@ -121,10 +106,10 @@ def plot_riffles() -> None:
     _show(figure)
 
 
-@_when_ready
+@politely("compare_outcomes(times=[1, 4], games=300)")
 def compare_outcomes(
-    shuffles: Sequence[str] = tuple(SHUFFLES),
-    times: Sequence[int] = (1, 2, 4, 7),
+    shuffles: Sequence[str] | str = tuple(SHUFFLES),
+    times: Sequence[int] | int = (1, 2, 4, 7),
     games: int = 300,
     **settings: Any,
 ) -> None:
@@ -147,7 +132,7 @@ def _ask(part: str, question: Probe[Seen], *arguments: object, call: str) -> See
 
 
 def _experiment(settings: dict[str, Any]) -> Experiment:
-    deck = Path(settings.pop("deck", deck_file(Path())))
+    deck = Path(str(settings.pop("deck", deck_file(Path()))))
     return Experiment(
         work.current_program(), open_ended_runner(work.course().limits), deck, **settings
     )

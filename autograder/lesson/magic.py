@@ -13,10 +13,12 @@ from importlib import import_module
 from typing import Any
 
 from autograder.assignment.parts import GIVEN_MODULES, PARTS
-from autograder.common.errors import suggestion
-from autograder.feedback import messages
-from autograder.lesson import work
+from autograder.common.errors import UsageError, suggestion
+from autograder.feedback import messages, terminal
+from autograder.feedback.warm_ups import check_warm_up, warm_up_named, warm_up_text
+from autograder.lesson import commands, work
 from autograder.sandbox.in_process import show_in_tracebacks
+from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.sandbox.worker.loader import PACKAGE, BrokenModule, Loader, student_frames
 from autograder.source.program import Place, Program
 from autograder.submission.notebook import PART_LINE, module_name
@@ -30,9 +32,7 @@ class TookTooLong(BaseException):
 
 
 def register_magic() -> None:
-    from IPython.core.getipython import get_ipython
-
-    shell: Any = get_ipython()
+    shell = commands.shell()
 
     def part(line: str, cell: str) -> None:
         """%%part card: this cell is the module blackjack.card."""
@@ -43,12 +43,36 @@ def register_magic() -> None:
             )
             return
         work.cells[name] = f"\n{cell}"  # The magic's own line counts, as in Jupyter's margin.
-        shell.user_ns.setdefault("trace", work.trace)  # An older notebook does not import it.
-        _rebuild(name, shell.user_ns)
+        shell.user_ns.setdefault("trace", commands.trace)  # An older notebook does not import it.
+        if name.startswith("test_") and name.removeprefix("test_") in work.course().tested:
+            commands.report_on_tests(name.removeprefix("test_"))
+        else:
+            _rebuild(name, shell.user_ns)
+
+    def explain_name(_: object, kind: Any, error: NameError, trace: Any, **options: Any) -> None:
+        if error.name in PARTS and trace.tb_next.tb_next is None:
+            print(f'Nothing is called {error.name}. A part\'s name needs quotes: "{error.name}".')
+        else:
+            shell.showtraceback((kind, error, trace), **options)
 
     if shell is not None:
+        shell.set_custom_exc((NameError,), explain_name)
+        shell.register_magic_function(warmup, "cell")
         shell.register_magic_function(part, "cell")
         shell.input_transformers_cleanup.insert(0, _magic_first)
+
+
+def warmup(line: str, cell: str) -> None:
+    """%%warmup lamp: this cell is that warm-up, and running it checks it."""
+    try:
+        warm_up = warm_up_named(line.strip(), work.course())
+    except UsageError as error:
+        print(error)
+        return
+    source = work.warm_up_cells[warm_up.name] = f"\n{cell}"
+    with SubprocessRunner(work.course().limits) as runner:
+        result = check_warm_up(warm_up, source, "the cell", work.course(), runner)
+    print(warm_up_text(result, terminal.IN_NOTEBOOK))
 
 
 def _magic_first(lines: list[str]) -> list[str]:

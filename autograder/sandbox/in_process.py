@@ -12,7 +12,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from autograder.assignment.parts import HOME_OF
 from autograder.sandbox.replies import revive
 from autograder.sandbox.runner import Request, Runner, fill_scratch_folder
 from autograder.sandbox.worker.console import Console
@@ -47,7 +46,7 @@ class InProcessRunner(Runner):
 
         show_in_tracebacks(request.program)
         message = request.message() | {"probe": 0, "code": request.probe.code}
-        message |= {"program": request.program.compiled, "homes": HOME_OF}
+        message |= {"program": request.program.compiled, "homes": request.program.homes}
         with _borrowed_process(request.program):
             results = KeepsErrors(Console(), lambda **_: None).answer(message)
         return list(json.loads(json.dumps(results), object_hook=with_original))

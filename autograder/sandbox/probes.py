@@ -33,7 +33,7 @@ class Probe(Generic[Seen]):
             if not isinstance(helper, Probe):
                 raise GraderFault(f"the probe {function.__name__} uses the outside name {name}")
             helpers += helper.code if helper is not self else ()
-        return (*helpers, _without_path(function.__code__))
+        return (*helpers, with_file_name(function.__code__, "<check>"))
 
 
 def _outside_names(code: CodeType, namespace: dict[str, Any]) -> Iterator[str]:
@@ -46,6 +46,7 @@ def _outside_names(code: CodeType, namespace: dict[str, Any]) -> Iterator[str]:
             yield from _outside_names(constant, namespace)
 
 
-def _without_path(code: CodeType) -> CodeType:
-    constants = tuple(_without_path(c) if isinstance(c, CodeType) else c for c in code.co_consts)
-    return code.replace(co_filename="<check>", co_consts=constants)
+def with_file_name(code: CodeType, name: str) -> CodeType:
+    """Code that goes to a worker names no path of this machine."""
+    inner = (with_file_name(c, name) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_filename=name, co_consts=tuple(inner))

@@ -44,6 +44,8 @@ class Progress:
     def update(self, message: dict[str, Any]) -> None:
         if "importing" in message:
             self.importing = place(message["importing"]) if message["importing"] else None
+        elif "at" not in message:
+            self.doing = str(message["doing"])[:500]
         else:
             self.places = [place(pair) for pair in message["at"]]
             self.case, self.doing = int(message["case"]), str(message["doing"])[:500]

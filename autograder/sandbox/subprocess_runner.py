@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from autograder.assignment.course import Limits
-from autograder.assignment.parts import HOME_OF, with_upstream
 from autograder.common.errors import GraderFault
 from autograder.sandbox.meter import MEGABYTE, POLL_SECONDS, Meter, has_ended
 from autograder.sandbox.probes import Probe
@@ -83,7 +82,7 @@ class SubprocessRunner(Runner):
             modules = self._runnable(request.program)
             same = [n for n in modules if n in self._loaded and self._loaded[n] is modules[n]]
             news = {name: code for name, code in modules.items() if name not in same}
-            message |= {"program": news, "unchanged": same, "homes": HOME_OF}
+            message |= {"program": news, "unchanged": same, "homes": request.program.homes}
             self._loaded = request.program.compiled
         if request.probe not in self._probes:
             message["code"] = request.probe.code
@@ -140,9 +139,8 @@ class SubprocessRunner(Runner):
 
     def _wait(self, process: Process, progress: Progress, request: Request) -> Any:
         # A hang in an earlier part is likely to recur here, and `grade` will try again without it.
-        has_hung = bool(self._has_hung) and not self._has_hung.isdisjoint(
-            with_upstream(request.part)
-        )
+        needed = [request.part, *request.program.rests_on(request.part)] if self._has_hung else []
+        has_hung = not self._has_hung.isdisjoint(needed)
         has_hung |= request.program.counts_rounds
         meter: Meter | None = None
         next_poll = time.monotonic() + POLL_SECONDS * (1 if has_hung else 5)

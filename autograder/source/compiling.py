@@ -42,14 +42,18 @@ def compile_statements(name: str, body: list[ast.stmt]) -> list[Statement] | Syn
     return statements
 
 
+def bounded(source: str) -> str:
+    """With each `while` asking the worker for one more round."""
+    return re.sub(r"(?m)^([ \t]*while)\b(?!.*:=)", r"\1 __one_more_round__() and ", source)
+
+
 def compile_bounded(name: str, source: str) -> CodeType | None:
-    """The whole module at once, with each `while` asking the worker for one more round."""
-    bounded = re.sub(r"(?m)^([ \t]*while)\b", r"\1 __one_more_round__() and ", source)
+    """The whole module at once."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             flags = __future__.annotations.compiler_flag
-            return compile(bounded, file_name(name), "exec", flags, True, optimize=0)
+            return compile(bounded(source), file_name(name), "exec", flags, True, optimize=0)
     except (SyntaxError, *TOO_COMPLEX):
         return None
 

@@ -4,7 +4,7 @@ import copy
 from functools import cached_property
 
 from autograder.assignment.course import Course
-from autograder.assignment.parts import GIVEN_MODULES, PARTS, with_upstream
+from autograder.assignment.parts import GIVEN_MODULES, HOME_OF, PARTS, Part, with_upstream
 from autograder.assignment.resources import given_modules
 from autograder.common import syntax
 from autograder.source import compiling
@@ -18,12 +18,13 @@ STUDENT_INIT = "_student_init"  # Where a worker looks for the student's own __i
 
 
 def program_of(submission: Submission, course: Course) -> "Program":
-    return Program(
-        submission.modules, given_modules(course.provided), submission.origins, data=submission.data
-    )
+    given, origins = given_modules(course.provided), submission.origins
+    return Program(submission.modules, given, origins, data=submission.data, course=course)
 
 
 class Program:
+    """`parts` differs from the assignment's only for a warm-up."""
+
     counts_rounds = False
 
     def __init__(
@@ -33,11 +34,18 @@ class Program:
         origins: dict[str, str] | None = None,
         constants: dict[str, int] | None = None,
         data: dict[str, bytes] | None = None,
+        course: Course | None = None,
+        parts: dict[str, Part] = PARTS,
     ) -> None:
         self._modules, self._given = modules, given
         self._origins, self._constants = origins or {}, constants or {}
-        self.data = data or {}
-        self.sources = _in_use(modules, given)
+        self.data, self.course, self.parts = data or {}, course or Course(), parts
+        self.sources = _in_use(modules, given, parts)
+
+    @property
+    def homes(self) -> dict[str, str]:
+        """The module of each name that a check may ask for."""
+        return HOME_OF | {name: part.name for part in self.parts.values() for name in part.defines}
 
     @cached_property
     def compiled(self) -> Compiled:
@@ -61,10 +69,11 @@ class Program:
         }
         modules = {n: text for n, text in now.items() if n in kept or n not in PARTS}
         given = {n: text for n, text in self._given.items() if n in kept or n == "__init__"}
-        return Program(modules, given, self._origins, values, self.data)
+        return Program(modules, given, self._origins, values, self.data, self.course)
 
     def with_modules(self, replacements: dict[str, str]) -> "Program":
-        return Program(self._modules | replacements, self._given, self._origins, data=self.data)
+        modules = self._modules | replacements
+        return Program(modules, self._given, self._origins, {}, self.data, self.course, self.parts)
 
     def with_edit(self, module: str, source: str) -> "Program | None":
         """For trying edits quickly. Its `while` loops are bounded. None if it is not Python."""
@@ -82,16 +91,16 @@ class Program:
 
     def rests_on(self, part: str) -> list[str]:
         """The parts that this one needs, and any other earlier ones that it imports."""
-        earlier = list(PARTS)[: list(PARTS).index(part)]
+        earlier = list(self.parts)[: list(self.parts).index(part)]
         imported = imported_names(self.sources.get(part, ""))
-        return with_upstream(*PARTS[part].needs, *imported.intersection(earlier))
+        return with_upstream(*self.parts[part].needs, *imported.intersection(earlier))
 
     def modules_used_by(self, module: str) -> list[str]:
         helpers = imported_names(self.sources.get(module, "")) & (self.sources.keys() - {module})
         return [*(self.rests_on(module) if module in PARTS else ()), *sorted(helpers)]
 
     def is_started(self, part: str) -> bool:
-        return self.counts_rounds or is_started(PARTS[part], self.sources.get(part, ""))
+        return self.counts_rounds or is_started(self.parts[part], self.sources.get(part, ""))
 
     def syntax_error(self, module: str) -> SyntaxError | None:
         if self.compiled.get(module, ()) is not None:
@@ -121,12 +130,14 @@ class Program:
         return next(iter(inside or written), None)
 
 
-def _in_use(modules: dict[str, str], given: dict[str, str]) -> dict[str, str]:
+def _in_use(
+    modules: dict[str, str], given: dict[str, str], parts: dict[str, Part]
+) -> dict[str, str]:
     """Leave out stray files that no part imports."""
-    used = {name: source for name, source in modules.items() if name in PARTS}
+    used = {name: source for name, source in modules.items() if name in parts}
     if modules.get("__init__", "").strip() not in ("", given["__init__"].strip()):
         used[STUDENT_INIT] = modules["__init__"]
-    spare = {n: source for n, source in modules.items() if n not in PARTS and n not in given}
+    spare = {n: source for n, source in modules.items() if n not in parts and n not in given}
     waiting = list(used.values())
     while waiting and spare:
         imported = imported_names(waiting.pop())

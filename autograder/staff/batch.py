@@ -18,12 +18,12 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.assignment.course import Course
+from autograder.assignment.course import Course, Deadline
 from autograder.assignment.resources import CARDS, OUR_MODULES, PACKAGE
 from autograder.common.text_files import write_atomically
 from autograder.feedback.marking import assigned_checks, render
@@ -37,6 +37,7 @@ from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.source.program import program_of
 from autograder.staff.cases import hidden_cases
 from autograder.staff.grading.follow_through import grade_submission
+from autograder.staff.grading.marking_tests import checks_of_tests
 from autograder.staff.intake import HandIn
 from autograder.staff.marks.history import code_checksum
 from autograder.staff.reports.pages import code_page
@@ -186,8 +187,10 @@ def _grade_one(hand_in: HandIn, course: Course, out: Path) -> Finished:
 
 def _our_failure(hand_in: HandIn, course: Course, reason: str) -> Finished:
     nothing = Submission(hand_in.student)
-    verdicts = dict.fromkeys(assigned_checks(course), Verdict("error", OurFault(reason)))
-    result = render(nothing, course, Inquiry(program_of(nothing, course), verdicts), Incidents())
+    checks = [*assigned_checks(course), *checks_of_tests(course)]
+    verdicts = dict.fromkeys(checks, Verdict("error", OurFault(reason)))
+    inquiry = Inquiry(program_of(nothing, course), verdicts)
+    result = render(nothing, course, inquiry, Incidents(), [*course.marked])
     return Finished(_described(result, hand_in, nothing, has_work=True), True)
 
 
@@ -220,7 +223,7 @@ def _documents(submission: Submission) -> dict[str, bytes]:
 
 def _key(submission: Submission, course: Course) -> str:
     """Changes with anything that could change the automatic marks, and with nothing else."""
-    settings = course.points, course.provided, course.seed, course.limits, course.slip_credit
+    settings = replace(course, title="", written_points=0, deadline=Deadline())
     everything = asdict(submission), settings, _grader_fingerprint()
     return hashlib.sha256(ascii(everything).encode()).hexdigest()
 

@@ -14,6 +14,7 @@ from autograder.submission.files import Files
 from autograder.submission.members import Refused
 from autograder.submission.model import Submission
 from autograder.submission.notebook import Notebook, read_notebook
+from autograder.submission.own_tests import is_untouched_example
 from autograder.submission.started import has_finished_work, is_started
 
 SUBMITTED = "submission.zip"
@@ -124,7 +125,9 @@ def _take_part(submission: Submission, part: str, rivals: list[Candidate]) -> No
 
 def _take_helpers(submission: Submission, helpers: list[Candidate]) -> None:
     homes = {str(PurePosixPath(path).parent) for _, path in submission.paths}
-    for helper in sorted(helpers, key=_preference, reverse=True):
+    helpers = sorted(helpers, key=_preference, reverse=True)
+    # The example test that came with the kit gives way to any work on it.
+    for helper in sorted(helpers, key=lambda each: is_untouched_example(each.module, each.source)):
         is_at_home = str(PurePosixPath(helper.path).parent) in homes
         names = [helper.module] if is_at_home or helper.module != "__init__" else []
         for home in homes:  # A helper in a subfolder also has a dotted name.
@@ -136,6 +139,15 @@ def _take_helpers(submission: Submission, helpers: list[Candidate]) -> None:
             if name not in submission.modules and name not in PARTS and name != "blackjack":
                 submission.modules[name], submission.origins[name] = helper.source, helper.origin
                 submission.paths.append((name, helper.path))
+            elif name.startswith("test_") and _is_other_work(helper, submission.modules[name]):
+                used = submission.origins[name]
+                submission.flag(f"{name}: {used} was used, and differs from {helper.label}")
+
+
+def _is_other_work(tests: Candidate, used: str) -> bool:
+    return tests.source.strip() != used.strip() and not is_untouched_example(
+        tests.module, tests.source
+    )
 
 
 def _preference(candidate: Candidate) -> tuple[bool, bool, bool, int, list[int], str, int, int]:

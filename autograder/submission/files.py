@@ -28,6 +28,8 @@ _MARKERS = {
     "pyvenv.cfg": _ENVIRONMENT,
     "conda-meta/history": ("",),
     "checks/tables/scoring.json": ("",),  # The autograder, in a kit of any release.
+    "lessons/start.md": ("lessons", "warmups"),
+    "lessons/pictures/loop.svg": ("lessons", "warmups"),
 }
 
 

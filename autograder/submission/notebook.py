@@ -64,6 +64,10 @@ def read_notebook(data: bytes) -> Notebook:
         elif starts := _question(cell, source, is_code):
             question = latest = starts
             book.answers.extend(answers.read_answers(source, question))
+        elif _get(cell, "metadata", "cardlab", "printed") == answers.fingerprint(source):
+            question = 0
+        elif is_code and source.startswith("%%warmup"):
+            continue
         elif is_code and not (question and _is_prose(source)):
             book.cells.append(Cell(number, None, source, order))
             book.experiment.append(Evidence(latest + 1, source, _outputs(cell)))

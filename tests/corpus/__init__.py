@@ -10,9 +10,9 @@ from pathlib import Path
 
 from autograder.assignment.parts import PARTS
 from autograder.assignment.resources import our_module
+from autograder.assignment.starters import starter_of
 from autograder.common.syntax import bound_names
 from autograder.common.text_files import read_toml
-from autograder.staff.release.markers import starter_of
 from autograder.submission import Submission
 
 REFERENCE = {name: our_module(name) for name in PARTS}

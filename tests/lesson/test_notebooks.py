@@ -4,22 +4,28 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from autograder.assignment.course import Course
+from autograder.assignment.lessons import example_test
 from autograder.assignment.parts import PARTS
+from autograder.staff.release.lessons import lesson_data, lessons
 from corpus import REFERENCE, STARTERS
 from support import FULL_MARKS, changed, module_files, notebook, notebook_files, written
 
 pytestmark = pytest.mark.slow
 
 
-def executed(folder, name=None, cells=()):
+def executed(folder, name=None, cells=(), **options):
     if name:
+        written(folder, lesson_data(lessons(Course(), "notebook", "")))
         book = nbformat.read(folder / name, 4)
         nbformat.validate(book)
     else:
         sources = ["from autograder.lesson import check", *cells]
         book = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-    NotebookClient(book, timeout=90, resources={"metadata": {"path": str(folder)}}).execute()
+    NotebookClient(
+        book, timeout=90, resources={"metadata": {"path": str(folder)}}, **options
+    ).execute()
     assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
     return [cell for cell in book.cells if cell.cell_type == "code"]
 
@@ -35,7 +41,7 @@ def shown(cells, kind):
 def test_the_solved_notebooks_run_from_top_to_bottom(tmp_path):
     written(tmp_path, notebook_files() | module_files(STARTERS))
     cells = executed(tmp_path, "lab.ipynb")
-    assert shown(cells, "text/plain") == [f"{part.points}.0" for part in PARTS.values()]
+    assert shown(cells, "text/plain") == [f"{n}.0" for n in (*Course().points.values(), FULL_MARKS)]
     assert len(shown(cells, "text/html")) == 5
     assert len(shown(executed(tmp_path, "experiment.ipynb"), "image/png")) == 5
 
@@ -43,14 +49,15 @@ def test_the_solved_notebooks_run_from_top_to_bottom(tmp_path):
 def test_the_starters_run_and_say_what_is_left(tmp_path):
     written(tmp_path, notebook_files(STARTERS) | module_files(STARTERS))
     cells = executed(tmp_path, "lab.ipynb")
-    assert shown(cells, "text/plain") == ["0.0"] * len(PARTS)
+    assert shown(cells, "text/plain") == ["0.0"] * (len(PARTS) + 1)
     assert all("is not started" in printed(c) for c in cells if c.id.startswith("check"))
     assert "Still to do: card," in printed(executed(tmp_path, "experiment.ipynb")[1])
 
 
 def test_work_in_modules_is_seen_from_the_notebooks(tmp_path):
     written(tmp_path, notebook_files(STARTERS) | module_files())
-    assert sum(map(float, shown(executed(tmp_path, "lab.ipynb"), "text/plain"))) == FULL_MARKS
+    *parts, total = map(float, shown(executed(tmp_path, "lab.ipynb"), "text/plain"))
+    assert sum(parts) == total == FULL_MARKS
 
 
 def test_running_a_cell_again_never_leaves_stale_code(tmp_path):
@@ -103,3 +110,52 @@ def test_the_notebook_shows_the_line_and_the_trace(tmp_path):
     assert ": _face_up = value\n  One small" in printed(cells[2])
     assert 'trace("card")' in printed(cells[2])
     assert "| _face_up = value" in printed(cells[3])
+
+
+def test_check_and_hint_need_no_argument_and_run_all_uses_up_no_hints(tmp_path):
+    cells = ["from autograder.lesson import *", f"%%part card\n{REFERENCE['card']}", "check()"]
+    cells += ["hint()", "1", "hint()", "hint()"]
+    *_, total, first, _, second, third = executed(tmp_path, cells=cells)
+    assert "10/100" in printed(total)
+    assert printed(first) == printed(second)
+    assert "Hint 1 of 3 for scoring" in printed(second)
+    assert "Hint 2 of 3" in printed(third).replace(printed(second)[:50], "")
+    assert "Hint 2" not in printed(second)
+
+
+def test_a_wrong_argument_gets_a_sentence(tmp_path):
+    calls = {
+        "check(3)": "3 cannot be the part here",
+        "check('crad')": "Did you mean card?",
+        "hint('card', 2)": "too many arguments",
+        "trace(print)": "cannot be the what",
+        "restore()": "or too few",
+        "show_hand(['A'])": 'show_hand("A 5 8")',
+        "show_two_stacks('6')": "cannot be the size",
+        "plot_landings('simple')": "cannot be the rows",
+        "compare_outcomes(gams=3)": "Did you mean games?",
+        "plot_return(packs='2')": "cannot be the packs",
+    }
+    cells = executed(tmp_path, cells=["from autograder.lesson import *", *calls])
+    for cell, said in zip(cells[2:], calls.values(), strict=True):
+        assert said in printed(cell)
+    _, unquoted, other = executed(tmp_path, cells=["check(card)", "nope"], allow_errors=True)
+    assert [output.output_type for output in unquoted.outputs] == ["stream"]
+    assert 'needs quotes: "card"' in printed(unquoted)
+    assert other.outputs[0].ename == "NameError"
+
+
+def test_warm_ups_and_tests_answer_when_their_cells_are_run(tmp_path):
+    warm_up = "%%warmup hours\ndef whole_hours(minutes):\n    return minutes {} 60"
+    tests = f"%%part test_stack\n{example_test('stack')}"
+    cells = [
+        warm_up.format("/"),
+        warm_up.format("//"),
+        tests,
+        f"%%part stack\n{REFERENCE['stack']}",
+    ]
+    _, wrong, right, early, _, late = executed(tmp_path, cells=[*cells, tests])
+    assert "Look at the cell, line 3: return minutes / 60" in printed(wrong)
+    assert "That is right" in printed(right)
+    assert "once every check of stack passes" in printed(early)
+    assert "Your tests catch" in printed(late)

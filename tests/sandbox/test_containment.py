@@ -8,10 +8,10 @@ import psutil
 import pytest
 
 from autograder.assignment.course import Course, Limits
+from autograder.assignment.starters import starter
 from autograder.common.errors import GraderFault
 from autograder.feedback.results import checks_of
 from autograder.sandbox import meter, process, subprocess_runner
-from autograder.staff.release.handout import starter
 from corpus import REFERENCE
 from support import FULL_MARKS, QUICK, changed, failures, graded, score_does, scores
 

@@ -11,12 +11,12 @@ import zipfile
 import pytest
 
 from autograder.assignment.course import Course, parse_course
+from autograder.assignment.starters import starter_of
 from autograder.common.errors import UsageError
 from autograder.common.text_files import read_toml
 from autograder.staff.commands import build
 from autograder.staff.marks.questions import questions
 from autograder.staff.release import kit
-from autograder.staff.release.markers import starter_of
 from corpus import REFERENCE
 from support import ROOT, module_files, run, written
 

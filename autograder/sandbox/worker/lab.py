@@ -13,7 +13,7 @@ from pathlib import Path
 from types import FunctionType, MethodType
 from typing import Any
 
-from . import slips
+from . import slips, testing
 from .chance import Chance
 from .console import Console, SleptTooLong
 from .loader import PACKAGE, BrokenModule, Compiled, Loader
@@ -174,6 +174,20 @@ class Lab:
         if not isinstance(last, ast.Expr):
             return None
         return eval(compile(ast.Expression(last.value), EXAMPLE, "eval"), names)
+
+    def run_tests(
+        self, sent: bytes, files: dict[str, str], left_out: list[str], explains: bool, rounds: int
+    ) -> dict[str, testing.Outcome] | None:
+        """None if pytest has yet to be sent. Each test may use this many `while` rounds."""
+
+        def starting(test: str) -> None:
+            self.doing, self._rounds_left = test, rounds
+            self.chance.restart()
+            self._send(doing=test)
+
+        if not testing.has_pytest(sent):
+            return None
+        return testing.run_tests(files, left_out, explains, starting)
 
     def _observed(self, probe: FunctionType, case: Any, names: Any, focus: Any, mode: str) -> Any:
         def call() -> Any:

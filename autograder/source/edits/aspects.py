@@ -12,12 +12,13 @@ _TOKEN = re.compile(r"""\w+|"[^"]*"|'[^']*'|[<>=!+\-/]=|//|\S""")
 # A name, with patterns for all the tokens that the edit removes, and for all that it adds.
 _ASPECTS = (
     ("raise", "return|print|", r"raise\b.*"), ("yield", "return", "yield( from)?"),
-    ("return", "print|", "return"), ("self", r"\w*", r"(\w+ )?self( \w+)?"),
+    ("return", "print|", "return"), ("self", "", "self"), ("self", r"\w+", r"self \w+"),
     ("once", "if", "while"), ("repeats", "while", "if"), ("elif", "elif", "if"),
     ("if", "if", "elif"), ("leaves", "break|return.*", "continue|break"),
     ("compares", "==", "="), ("replaces", "=", "[-+]="), ("stored-result", r"\w+ =", ""),
     ("unstored-result", "", r"\w+ =|= \w+"), ("text", "'.*'", r"\w+( \w+)?"),
-    ("needs-text", "", "str"), ("kind-of-value", "", "int|len|range|range len"), ("equal", "<=?", "<=?"),
+    ("needs-text", "", "str"), ("kind-of-value", "", "int|len|range|range len"),
+    ("equal", "<=?", "<=?"),
     ("equal", ">=?", ">=?"), ("and-or", "and|or", "and|or"), ("plus-after", r"= \+", r"\+="),
 )  # fmt: skip
 _LONGEST_PIECE = 45
@@ -59,6 +60,9 @@ def _by_shape(old: list[str], new: list[str], removed: Counter[str], added: Coun
         return "name" if is_a_name and removed.total() == 1 else ""
     if "list" in added or "copy" in added:
         return "same-list" if old[1:2] == ["="] and len(old) == 3 else ""
+    fills_a_call = len(new) > len(old) and "( )" in " ".join(old) and "(" not in added
+    if fills_a_call and " ".join(new).count("( )") < " ".join(old).count("( )"):
+        return "argument"
     if "," in added and "(" not in added:
         return "argument"
     return "inside" if "." in added and added.total() == 2 else ""

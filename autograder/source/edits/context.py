@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from autograder.assignment.catalogue import public_cases
-from autograder.assignment.parts import PARTS
 from autograder.common import syntax
 from autograder.source.program import Program
 
@@ -36,7 +35,7 @@ class Scope:
     def __init__(
         self, program: Program, module: str, part: str, node: ast.AST, owner: ast.ClassDef | None
     ) -> None:
-        self.program, self.module, self.part = program, module, PARTS[part]
+        self.program, self.module, self.part = program, module, program.parts[part]
         self.node, self.owner = node, owner
         self.function = node if isinstance(node, ast.FunctionDef) else None
         self.lines = program.sources[module].split("\n")

@@ -54,7 +54,9 @@ def scoring_cases(rng: Random, public: bool) -> Tables:
 
 
 def _table(hands: list[list[int]], soft: bool) -> Tables:
-    return {"hands": hands, "scores": [score(hand, soft) for hand in hands]}
+    scores = [score(hand, soft) for hand in hands]
+    low = [[at, _low(hand)] for at, hand in enumerate(hands) if _low(hand) != scores[at]]
+    return {"hands": hands, "scores": scores, "low": low}  # Where an ace as 1 gives another score.
 
 
 def _face_down_hands(rng: Random, public: bool) -> list[list[int]]:

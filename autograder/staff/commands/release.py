@@ -11,6 +11,8 @@ from autograder.common.errors import UsageError
 from autograder.common.text_files import write_atomically
 from autograder.staff.marks.questions import GUIDE
 from autograder.staff.release import kit, nbgrader_course
+from autograder.staff.release.lesson_checks import check_examples
+from autograder.staff.release.lessons import lessons
 
 _MANIFEST = ".cardlab-release.json"
 _FOLDERS = ("student", "nbgrader")
@@ -21,6 +23,7 @@ def run(options: Namespace) -> int:
     course, settings, _ = read_settings(options.course, Path.cwd())
     student = kit.kit_files(course)
     kit.refuse_leaks(student, course)
+    check_examples(lessons(course, "files", ""))
 
     files = {f"student/{name}": data for name, data in student.items()}
     files["student.zip"] = zipped({f"blackjack-lab/{name}": d for name, d in student.items()})

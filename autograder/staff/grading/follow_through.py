@@ -21,6 +21,7 @@ from autograder.grading.verdicts import Crash, OurFault, Remark, Verdict
 from autograder.sandbox.runner import Runner
 from autograder.source.program import Program, program_of
 from autograder.staff.cases import hidden_cases
+from autograder.staff.grading.marking_tests import mark_tests
 from autograder.staff.grading.stand_ins import stand_in
 from autograder.submission import Submission
 
@@ -39,7 +40,7 @@ class PartGrade(NamedTuple):
 def grade_submission(
     submission: Submission, course: Course, runner: Runner, parts: Sequence[str] = ()
 ) -> Result:
-    parts = parts or course.assigned
+    marks_tests, parts = not parts and bool(course.tests_points), parts or course.assigned
     program = program_of(submission, course)
     run = CheckRun(program, runner, assigned_checks(course), hidden_cases(course.seed))
     grades: dict[str, PartGrade] = {}
@@ -50,6 +51,10 @@ def grade_submission(
     inquiry = with_replays(Inquiry(program, verdicts), runner)
     slips = {part: _slip(run, part, grades) for part in parts if part in inquiry.failing_parts}
     inquiry = replace(inquiry, slips={part: slip for part, slip in slips.items() if slip})
+    if marks_tests:
+        of_tests, about_tests = mark_tests(submission, course, runner)
+        inquiry = replace(inquiry, verdicts=verdicts | of_tests)
+        parts, flags = [*course.marked], [*flags, *about_tests]
     return render(submission, course, inquiry, runner.incidents, parts, flags, gives_credit=True)
 
 

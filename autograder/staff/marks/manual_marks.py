@@ -173,7 +173,7 @@ class MarksSheet:
     def _values(self, cells: dict[str, str], where: str) -> Values:
         course = self._course
         most = {f"q{number}": course.written_points for number in course.questions}
-        most |= {"override": sum(course.points.values()), "days_late": 1000}
+        most |= {"override": sum(course.marked.values()), "days_late": 1000}
         values: Values = {
             c: unix_lines(cells[c]) for c in ("gradebook_id", "comment") if cells.get(c)
         }

@@ -1,53 +1,75 @@
-"""What a student starts from: starters, notebooks, the handout and answers.md."""
+"""What a student starts from: starters, lessons, notebooks, the handout and answers.md."""
 
 import ast
 import re
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from pathlib import Path
 
 from autograder.assignment.course import Course
+from autograder.assignment.lessons import example_test, warm_ups
 from autograder.assignment.parts import PARTS
-from autograder.assignment.resources import CARDS, given_modules, our_module
+from autograder.assignment.resources import CARDS, given_modules
+from autograder.assignment.starters import solved, starter
+from autograder.common.text_files import read_toml
 from autograder.source.edits import context
-from autograder.staff.marks.questions import GUIDE, LESSON, questions
-from autograder.staff.release.markers import solved, starter_of
+from autograder.staff.marks.questions import LESSON, questions
+from autograder.staff.release.lesson_files import lesson_files
+from autograder.staff.release.lessons import TEMPLATES, Prose, lesson_data, lessons
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
 from autograder.submission.answers import PLACEHOLDER, fingerprint
 
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(LESSON / "kit"), undefined=StrictUndefined, trim_blocks=True
-)
+_USED_BY = {"notation": "reader", "riffle": "deck"}
 
 
-def starter(part: str) -> str:
-    return starter_of(our_module(part), f"solutions/blackjack/{part}.py")
+def handed_out(course: Course) -> dict[str, str]:
+    """The given modules that this course has a use for, with no word of any other part."""
+    modules = {
+        name: solved(source)
+        for name, source in given_modules(course.provided).items()
+        if name not in _USED_BY or course.includes(_USED_BY[name])
+    }
+    absent = "|".join(n for n in (*PARTS, *_USED_BY) if n not in {*modules, *course.points})
+    return modules | {"__init__": re.sub(rf' +"\w+": "({absent})",\n', "", modules["__init__"])}
 
 
 def starter_files(course: Course, in_kit: bool) -> dict[str, bytes]:
     command = "python -m autograder" if in_kit else "cardlab"
-    modules = {name: solved(source) for name, source in given_modules(course.provided).items()}
-    modules |= {part: starter(part) for part in course.assigned}
+    modules = handed_out(course) | {part: starter(part, course) for part in course.assigned}
     texts = {f"blackjack/{name}.py": source for name, source in modules.items()}
     texts["blackjack/blackjack.py"] = (LESSON / "kit/blackjack.py").read_text("utf-8")
+    texts["try_it.py"] = (LESSON / "kit/try_it.py").read_text("utf-8")
     texts["cards.txt"] = CARDS.read_text(encoding="utf-8")
+    shown = lessons(course, "files", command)
+    texts |= lesson_files(shown, course, command)
+    texts |= {f"warmups/{name}.py": each.starter for name, each in warm_ups(course).items()}
+    texts |= {f"my_tests/test_{part}.py": example_test(part) for part in course.tested}
     values = {"course": course, "parts": PARTS, "questions": questions(), "cardlab": command}
     for name in ("README.md", "pytest.ini", *["answers.md"] * bool(course.questions)):
-        text = _TEMPLATES.get_template(name).render(values, in_kit=in_kit, blank=PLACEHOLDER)
+        template = TEMPLATES.get_template(f"kit/{name}")
+        text = template.render(values, in_kit=in_kit, blank=PLACEHOLDER, lessons=shown)
         texts[name] = text.rstrip() + "\n"
-    books = notebooks(course, command, starter, lambda _: PLACEHOLDER)
-    files = {name: text.encode() for name, text in texts.items()}
+    books = notebooks(course, command, lambda part: modules[part], lambda _: PLACEHOLDER)
+    files = {name: text.encode() for name, text in texts.items()} | lesson_data(shown)
     return files | {name: notebook_bytes(book) for name, book in books.items()}
 
 
 def printed_matter() -> dict[str, object]:
     """What is needed to tell a student's words from those that we handed out."""
-    texts = [path.read_text("utf-8") for path in LESSON.glob("*.md") if path != GUIDE]
-    texts += [(LESSON / "kit/answers.md").read_text("utf-8")]
+    texts = [
+        (LESSON / name).read_text("utf-8") for name in ("lab.md", "experiment.md", "kit/answers.md")
+    ]
+    for route in ("files", "notebook"):
+        for each in lessons(Course(), route, "").values():
+            texts += [
+                each.title,
+                *(block.text for block in each.blocks if isinstance(block, Prose)),
+            ]
     prose = re.sub(r"(?ms)^```python.*?^```", "", "\n".join(texts))
     lines = [*prose.split("\n"), *(question.text for question in questions().values())]
+    printed = {fingerprint(line) for line in lines if len(line) > 10}
+    printed |= {*read_toml(Path(__file__).with_name("earlier_lines.toml"))["printed"]}
     return {
         "asked": {number: [each.title, each.text] for number, each in questions().items()},
-        "printed": sorted({fingerprint(line) for line in lines if len(line) > 10} - {0}),
+        "printed": sorted(printed - {0}),
     }
 
 

@@ -12,13 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from autograder.assignment.course import FILE_NAME, Course
+from autograder.assignment.lessons import warm_ups
 from autograder.assignment.parts import PARTS
 from autograder.assignment.resources import CARDS, PACKAGE, SOLUTIONS, given_modules, our_module
+from autograder.assignment.starters import solved, starter
 from autograder.common.errors import UsageError
 from autograder.feedback.results import Result, checks_of
 from autograder.staff.marks.questions import questions
-from autograder.staff.release.handout import starter, starter_files
-from autograder.staff.release.markers import solved
+from autograder.staff.release.exercises import solved_warm_up
+from autograder.staff.release.handout import handed_out, starter_files
+from autograder.staff.release.lesson_checks import shapes
 
 Files = dict[str, bytes]
 TEMPLATES = Path(__file__).parent / "templates"
@@ -26,6 +29,7 @@ _ALLOWED = (
     "*.py", "checks/**/*.py", "checks/**/*.toml", "checks/*.ini", "checks/tables/*.json",
     "assignment/*.py", "commands/*.py", "common/*.py", "common/*.toml", "experiment/*.py",
     "feedback/*.py", "feedback/*.toml", "grading/*.py", "lesson/*.py", "lesson/*.html",
+    "lesson/settings/*.json",
     "sandbox/**/*.py", "source/**/*.py", "submission/*.py",
 )  # fmt: skip
 _TELLING_LENGTH = 32  # Shorter runs of code turn up anywhere by chance.
@@ -45,6 +49,9 @@ def runner_files(course: Course) -> Files:
     files = package_files(*_ALLOWED)
     for name, source in given_modules(course.provided).items():
         files[f"autograder/_data/given/{name}.py"] = solved(source).encode()
+    files["autograder/_data/given/__init__.py"] = handed_out(course)["__init__"].encode()
+    for part in course.assigned:
+        files[f"autograder/_data/starters/{part}.py"] = starter(part, course).encode()
     files["autograder/_data/cards.txt"] = files["cards.txt"] = CARDS.read_bytes()
     files["requirements.txt"] = template("requirements.txt")
     files["requirements-notebook.txt"] = template("requirements-notebook.txt")
@@ -55,6 +62,7 @@ def kit_files(course: Course) -> Files:
     extras = {
         ".github/workflows/check.yml": template("check.yml"),
         ".gitignore": template("gitignore"),
+        ".vscode/settings.json": b'{"notebook.lineNumbers": "on"}\n',
     }
     return runner_files(course) | starter_files(course, in_kit=True) | extras
 
@@ -72,7 +80,8 @@ def _public_settings(course: Course) -> str:
     """Neither the seed nor anyone's extension."""
     sections: dict[str, dict[str, Any]] = {
         "parts": {"assigned": course.assigned, "provided": course.provided},
-        "points": {**course.points, "written": course.written_points},
+        "points": {**course.marked, "written": course.written_points},
+        **({"rules": {"aces_may_count_one": True}} if course.aces_may_count_one else {}),
         "limits": asdict(course.limits),
     }
     lines = ["# Set by your instructor. Grading uses their copy, so editing this changes no mark."]
@@ -85,15 +94,33 @@ def _public_settings(course: Course) -> str:
 
 
 def refuse_leaks(files: Files, course: Course) -> None:
-    secrets = list(_secrets(course))
+    secrets, renamed = list(_secrets(course)), _shapes_of_solutions(course)
     for name, data in files.items():
         text = data.decode("utf-8", "replace")
+        code = re.findall(r"(?ms)^```python.*?\n(.*?)^```", text) if name.endswith(".md") else []
+        code += [text] * name.startswith(("warmups/", "my_tests/"))
         if name.endswith(".ipynb"):
-            text = "".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+            cells = ["".join(cell["source"]) for cell in json.loads(text)["cells"]]
+            text, code = "".join(cells), [re.sub("^%%.*", "", cell) for cell in cells]
         text = _squeezed(text)
-        for what, secret in secrets:
-            if secret in text:
-                raise UsageError(f"Nothing was released: {name} holds {what}.")
+        for what in (what for what, secret in secrets if secret in text):
+            raise UsageError(f"Nothing was released: {name} holds {what}.")
+        _refuse_renamed(name, code, renamed)
+    for name in warm_ups(course):
+        _refuse_renamed(f"the warm-up {name}, once solved,", [solved_warm_up(name)], renamed)
+
+
+def _shapes_of_solutions(course: Course) -> dict[str, str]:
+    public = [*map(starter, PARTS), *given_modules(course.provided).values()]
+    known = {shape for source in public for shape in shapes(source)}
+    return {s: part for part in PARTS for s in shapes(our_module(part)) if s not in known}
+
+
+def _refuse_renamed(name: str, code: list[str], solutions: dict[str, str]) -> None:
+    for part in (solutions[s] for piece in code for s in shapes(piece) if s in solutions):
+        raise UsageError(
+            f"Nothing was released: {name} is some of the solution to {part}, renamed."
+        )
 
 
 def _secrets(course: Course) -> Iterator[tuple[str, str]]:

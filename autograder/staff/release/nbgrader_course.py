@@ -2,8 +2,10 @@
 
 from autograder.assignment.course import FILE_NAME, Course
 from autograder.assignment.resources import our_module
+from autograder.assignment.starters import with_rules
 from autograder.staff.marks.questions import questions
 from autograder.staff.release import kit
+from autograder.staff.release.lessons import lesson_data, lessons
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
 
 ASSIGNMENT = "blackjack"
@@ -14,14 +16,16 @@ def course_files(course: Course, settings: str) -> kit.Files:
         return f"=== BEGIN SOLUTION ===\n{questions()[number].model_answer}\n=== END SOLUTION ==="
 
     # nbgrader strips solutions from notebooks only, and releases all other files as they are.
-    support = kit.runner_files(course)
+    support = kit.runner_files(course) | lesson_data(lessons(course, "notebook", ""))
     kit.refuse_leaks(support, course)
     # nbgrader leaves out any folder called feedback, so ours goes under another name.
     support = {name.replace("/feedback/", "/_feedback/"): data for name, data in support.items()}
     support["autograder/feedback.py"] = (
         b'__path__ = [__file__[: -len("feedback.py")] + "_feedback"]\n'
     )
-    books = notebooks(course, "python -m autograder", our_module, model_answer)
+    books = notebooks(
+        course, "python -m autograder", lambda p: with_rules(our_module(p), course), model_answer
+    )
     source = support | {name: notebook_bytes(book) for name, book in books.items()}
     files = {f"source/{ASSIGNMENT}/{name}": data for name, data in source.items()}
     return files | {

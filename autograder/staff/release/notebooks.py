@@ -1,46 +1,54 @@
-"""Builds the notebooks from the lesson's prose and the solutions' modules.
+"""Builds the notebooks from the lessons and the solutions' modules."""
 
-The prose is Markdown. A python fence becomes a code cell, and these comments steer the rest:
-`parts` stands for the lessons of the assigned parts, `work` places a part's cell and its check,
-`question N` places a written question, and `if experiment` keeps what follows only for a course
-that has the experiment.
-"""
-
-import re
 from collections.abc import Callable, Iterator
-from string import Template
 
 import nbformat
 from nbformat import NotebookNode, v4
 
 from autograder.assignment.course import Course
-from autograder.common.errors import UsageError
-from autograder.staff.marks.questions import LESSON, questions
+from autograder.assignment.lessons import TESTING, example_test, warm_ups
+from autograder.assignment.parts import TESTS
+from autograder.staff.marks.questions import questions
+from autograder.staff.release.lesson_files import PREDICT, folded_answer
+from autograder.staff.release.lessons import (
+    TEMPLATES,
+    Activity,
+    Block,
+    Example,
+    Prose,
+    Slot,
+    blocks_of,
+    lessons,
+)
+from autograder.submission.answers import fingerprint
 
-_PIECE = re.compile(r"^<!-- (.+?) -->$|^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-_WORK = "<!-- work -->"
 
 
 def notebooks(
     course: Course, command: str, code_of: Callable[[str], str], answer_to: Callable[[int], str]
 ) -> dict[str, NotebookNode]:
     """Each notebook by its file name. The functions give the content of the cells to fill in."""
+    imports = ["check", "hint", "restore", "show_hand", "submit", "trace"]
+    imports += ["show_two_stacks"] * ("simple_shuffle" in course.points)
     built = {}
-    lessons = "\n".join(map(_lesson, course.assigned))
     for name in ("lab", "experiment") if course.has_experiment else ("lab",):
-        prose = (LESSON / f"{name}.md").read_text("utf-8").replace("<!-- parts -->", lessons)
-        names = {"title": course.title, "first": course.assigned[0], "cardlab": command}
-        text = Template(prose).safe_substitute(names)
-        built[f"{name}.ipynb"] = new_notebook(list(_cells(text, course, code_of, answer_to)))
+        text = TEMPLATES.get_template(f"{name}.md").render(course=course, imports=sorted(imports))
+        blocks: list[Block] = []
+        for block in blocks_of(text, name):
+            blocks += _all_lessons(course, command) if block[0] == "lessons" else [block]
+        cells = [cell for block in blocks for cell in _cells(block, course, code_of, answer_to)]
+        built[f"{name}.ipynb"] = new_notebook(cells)
     return built
 
 
-def _lesson(part: str) -> str:
-    if not (path := LESSON / f"{part}.md").is_file():
-        raise UsageError(f"The part {part} has no lesson. Write it in {path}.")
-    text = path.read_text("utf-8")
-    return f"<!-- part {part} -->\n{text}\n" + ("" if _WORK in text else f"{_WORK}\n")
+def _all_lessons(course: Course, command: str) -> Iterator[Block]:
+    for name, lesson in lessons(course, "notebook", command).items():
+        yield from (Prose(f"## {lesson.title}"), *lesson.blocks)
+        if name == TESTING or name in course.tested[1:]:
+            yield Slot("tests", course.tested[0] if name == TESTING else name)
+    if course.tests_points:
+        yield Slot("marked", TESTS)
 
 
 def new_notebook(cells: list[NotebookNode]) -> NotebookNode:
@@ -55,32 +63,35 @@ def notebook_bytes(notebook: NotebookNode) -> bytes:
 
 
 def _cells(
-    text: str, course: Course, code_of: Callable[[str], str], answer_to: Callable[[int], str]
+    block: Block, course: Course, code_of: Callable[[str], str], answer_to: Callable[[int], str]
 ) -> Iterator[NotebookNode]:
-    pieces = _PIECE.split(text)
-    part, is_wanted = "", True
-    for prose, directive, code in zip(
-        pieces[::3], [*pieces[1::3], ""], [*pieces[2::3], ""], strict=True
-    ):
-        if is_wanted and prose.strip():
-            yield new_cell("markdown", prose)
-        word, _, argument = (directive or "").partition(" ")
-        if word == "part":
-            part = argument
-        elif word == "if":
-            is_wanted = course.has_experiment
-        elif is_wanted and code:
+    match block:
+        case Prose(text):
+            yield new_cell("markdown", text.replace("](pictures/", "](lessons/pictures/"))
+        case Activity(code) | Example(code, _, ""):
             yield new_cell("code", code)
-        elif is_wanted and word == "work":
+        case Example(code):
+            yield new_cell("markdown", PREDICT)
+            yield new_cell("code", code)
+            yield new_cell("markdown", folded_answer(block))
+        case Slot("warm-up", name):
+            yield new_cell("markdown", "**Warm-up, if you like.** Running this cell checks it.")
+            yield new_cell("code", f"%%warmup {name}\n{warm_ups(course)[name].starter}")
+        case Slot("work", part):
             yield new_cell("code", f"%%part {part}\n{code_of(part)}", f"part_{part}", solution=True)
             yield new_cell("code", f'check("{part}")', f"check_{part}", points=course.points[part])
-        elif word == "question" and int(argument) in course.questions:
-            worth, question = course.written_points, questions()[int(argument)]
+        case Slot("tests", part):
+            yield new_cell("markdown", f"Your own tests for `{part}`. Running this cell runs them.")
+            yield new_cell("code", f"%%part test_{part}\n{example_test(part)}")
+        case Slot("marked", name):
+            yield new_cell("code", f'check("{name}")', f"check_{name}", points=course.marked[name])
+        case Slot("question", number) if int(number) in course.questions:
+            worth, question = course.written_points, questions()[int(number)]
             yield new_cell(
-                "markdown", f"### Question {argument} ({worth:g} points)\n\n{question.text}"
+                "markdown", f"### Question {number} ({worth:g} points)\n\n{question.text}"
             )
-            answer = f"**Answer {argument}.**\n\n{answer_to(int(argument))}"
-            yield new_cell("markdown", answer, f"answer_{argument}", solution=True, points=worth)
+            answer = f"**Answer {number}.**\n\n{answer_to(int(number))}"
+            yield new_cell("markdown", answer, f"answer_{number}", solution=True, points=worth)
 
 
 def new_cell(
@@ -88,6 +99,8 @@ def new_cell(
 ) -> NotebookNode:
     text = source.strip()
     cell = v4.new_code_cell(text) if kind == "code" else v4.new_markdown_cell(text)
+    if kind == "markdown" and not grade_id:  # So that it can be told from a student's own words.
+        cell.metadata.cardlab = {"printed": fingerprint(text)}
     if grade_id:
         cell.metadata.nbgrader = {
             "schema_version": 3,

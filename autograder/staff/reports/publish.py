@@ -109,7 +109,7 @@ def _keep_edited_grades(out: Path, history: History) -> list[str]:
 def _grade_rows(results: Sequence[Result], course: Course) -> list[list[str]]:
     written = [f"q{number}" for number in course.questions]
     manual = ["override", "late_penalty", "total", "attention"]
-    rows = [["student", "name", *course.assigned, "score", *written, *manual]]
+    rows = [["student", "name", *course.marked, "score", *written, *manual]]
     for result in results:
         # A mark that our own failure left open is blank, never a low number.
         parts = [

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from autograder.assignment.cards import hand_text
+from autograder.checks.support.aces import counts_aces_as_one
 from autograder.checks.support.game.table import (
     Table,
     both_sides,
@@ -21,6 +22,8 @@ OUTCOMES = ("Outcome.PLAYER", "Outcome.DEALER", "Outcome.TIE")
 def expect_sessions(student: Student, table: str, who: str = "session", soft: bool = True) -> None:
     sides = both_sides(student)
     rows = student.rows(table, _session)[: 4 if who == "second" else None]
+    if soft and counts_aces_as_one(student):  # The table for hard aces has the rest.
+        rows = [row for row in rows if 1 not in row.deck[: _most_dealt(row)]]
     cases: list[Sequence[object]] = [
         (who, [], deck, soft, sides[: len(endings)]) for deck, endings in rows
     ]
@@ -37,6 +40,10 @@ def expect_sessions(student: Student, table: str, who: str = "session", soft: bo
                 mistake = _diagnose(student, got, _closest(got, endings), spare)
                 example = ending_as(call(who, [], deck, soft), got)
                 student.fail(f"{example} {_message(got, deck, endings)}", mistake, call=example)
+
+
+def _most_dealt(row: SessionRow) -> int:
+    return max(sum(ending[:2]) if ending else len(row.deck) for ending in row.endings)
 
 
 def _session(deck: list[int], endings: list[Any]) -> SessionRow:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from autograder.assignment.cards import cards_text
+from autograder.checks.support.aces import counts_aces_as_one
 from autograder.checks.support.game.table import (
     Script,
     Table,
@@ -22,6 +23,8 @@ _DEALER_LIMIT = constant("DEALER_DRAWS_UP_TO") - 10  # As the card that goes wit
 
 def expect_turns(student: Student, who: str, table: str, soft: bool = True) -> None:
     rows = student.rows(table, TurnRow)
+    if soft and counts_aces_as_one(student):  # The tables for hard aces have the rest.
+        rows = [row for row in rows if 1 not in row.hand + row.deck[: row.allowed[-1]]]
     sides: list[Script] = both_sides(student) if who == "player" else [[]]
     seen = student.attempts(play_each_side, [(who, *row[:2], soft, sides) for row in rows], call)
     for (hand, deck, allowed), results in zip(rows, seen, strict=False):
@@ -54,13 +57,15 @@ def _taken(
 
 
 def _diagnose(student: Student, who: str, soft: bool) -> str | None:
-    sides = both_sides(student) if who == "player" else [[]]
+    sides, is_low = both_sides(student) if who == "player" else [[]], counts_aces_as_one(student)
 
     def takes(hand: list[int], deck: list[int], soft: bool = True) -> set[int | None]:
         results = [student.glance(play, who, hand, [*deck, 10, 10, 10], soft, s) for s in sides]
         return {len(getattr(Table(*seen), who)) - len(hand) if seen else None for seen in results}
 
     mistake = _player_mistake(takes) if who == "player" else _dealer_mistake(takes)
+    if is_low and mistake == "second-card-missing":  # That is told by a hand with an ace.
+        return None
     if mistake or soft:
         return mistake
     start, coming = ([1, 8], [1, 7]) if who == "dealer" else ([1, 7], [10])

@@ -2,11 +2,28 @@
 
 import re
 
+from autograder.assignment.course import Course
+from autograder.assignment.resources import DATA, IS_STAFF, our_module
 from autograder.common.errors import UsageError
 
 _BEGIN, _END = "# BEGIN SOLUTION", "# END SOLUTION"
 _LOOKS_LIKE_A_MARKER = re.compile(r"#+\W*(BEGIN|END|START)\W*SOL|#.*\bSOLUTION\b", re.IGNORECASE)
 STUB = "# TODO: replace the next line with your code.\nraise NotImplementedError"
+_ACES_RULE = "    - In this course, you may count every ace as 1, whatever soft_aces is.\n"
+
+
+def starter(part: str, course: Course | None = None) -> str:
+    """A kit has no solutions, and keeps a spare copy of each starter."""
+    if not IS_STAFF:
+        return (DATA / "starters" / f"{part}.py").read_text(encoding="utf-8")
+    text = starter_of(our_module(part), f"solutions/blackjack/{part}.py")
+    return with_rules(text, course) if course else text
+
+
+def with_rules(source: str, course: Course) -> str:
+    """A docstring must say all that the checks ask, and all that they allow."""
+    added = _ACES_RULE * course.aces_may_count_one
+    return re.sub(r"(?m)^    - With soft_aces=False.*\n", rf"\g<0>{added}", source)
 
 
 def starter_of(source: str, name: str) -> str:

@@ -1,0 +1,11 @@
+"""Whole hours. This function has a mistake: check it, read the failure, and mend it.
+
+These calls are checked:
+    whole_hours(150)  ->  2
+    whole_hours(59)  ->  0
+"""
+
+
+def whole_hours(minutes: int) -> float:
+    """Return how many whole hours there are in these minutes. 7 // 2 is 3, and 7 / 2 is 3.5."""
+    return minutes / 60

@@ -1,0 +1,12 @@
+"""The longest line. Read a file, and return two values.
+
+These calls are checked:
+    longest_line("lessons/shopping.txt")  ->  ('2 apples', 8)
+    longest_line("no-such-file.txt")  raises  FileNotFoundError
+"""
+
+
+def longest_line(path: str) -> tuple[str, int]:
+    """Return the file's longest line, without its line break, and that line's length."""
+    # TODO: replace the next line with your code.
+    raise NotImplementedError

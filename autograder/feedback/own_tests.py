@@ -1,0 +1,64 @@
+"""Tells a student how good their own tests are."""
+
+from autograder.assignment.course import Course
+from autograder.common.escaping import counted
+from autograder.feedback.marking import assigned_checks
+from autograder.feedback.results import Result
+from autograder.grading.test_runs import Outcome
+from autograder.grading.test_strength import strength_of
+from autograder.grading.verdicts import SETTLED
+from autograder.sandbox.runner import Runner
+from autograder.source.program import program_of
+from autograder.submission import Submission
+from autograder.submission.own_tests import helpers_of, own_tests, tests_of
+
+
+def about_tests(work: Submission, course: Course, runner: Runner, result: Result) -> list[str]:
+    """A paragraph for each part that passes and has tests. Measuring takes a moment, so the
+    kit's example alone is measured only when its part is asked for."""
+    passing = (p for p in result["parts"] if all(c["status"] in SETTLED for c in p["checks"]))
+    names = [p["name"] for p in passing if p["name"] in course.tested and tests_of(p["name"], work)]
+    written, is_asked = own_tests(work).keys(), len(result["parts"]) == 1
+    measured = [name for name in names if is_asked or written & tests_of(name, work).keys()]
+    reports = [_report(work, course, runner, name) for name in measured]
+    if rest := ", ".join(name for name in names if name not in measured):
+        reports.append(f"You can now write tests of your own for {rest}: see lessons/testing.md.")
+    return reports
+
+
+def _report(work: Submission, course: Course, runner: Runner, part: str) -> str:
+    program, tests = program_of(work, course), tests_of(part, work)
+    checks = [check for check in assigned_checks(course) if check.part == part]
+    outcomes, caught, missed = strength_of(
+        program, part, tests | helpers_of(tests, work), checks, runner
+    )
+    failing = {t: each for t, each in outcomes.items() if each.status not in ("passed", "skipped")}
+    lines = [_failing(work, test, outcome) for test, outcome in [*failing.items()][:2]]
+    if len(failing) > 2:
+        lines.append(f"{counted(len(failing) - 2, 'more test')} of yours would not pass either.")
+    if not outcomes:
+        return (
+            f"No test for {part} could be run. A test is a function whose name starts with test_."
+        )
+    if total := len(caught) + len(missed):
+        lines.append(f"Your tests catch {len(caught)} of {total} small wrong changes to {part}.")
+    if missed:
+        lines[-1] += (
+            f" One that got through is on this line:\n    {program.quote((part, missed[0]))}"
+        )
+    return "\n".join(lines)
+
+
+def _failing(work: Submission, test: str, outcome: Outcome) -> str:
+    file, _, name = test.partition("::")
+    origin = work.origins.get(file.removesuffix(".py"), file)
+    where = origin + f", line {outcome.line}" * bool(outcome.line)
+    error = outcome.error.partition("\n")[0]
+    if outcome.status == "stopped" or error.startswith("TooManyLines"):
+        return f"Your test {name or file} did not finish ({where})."
+    if not name:
+        return f"Your tests could not be started ({where}): {error}"
+    return (
+        f"Your test {name} fails, although that part passes all our checks. So look at the test "
+        f"({where}): {error}"
+    )

@@ -1,0 +1,108 @@
+"""Runs a student's own tests on versions of one part, to see which versions they catch."""
+
+import ast
+from typing import Any, NamedTuple
+
+from autograder.common import syntax
+from autograder.common.errors import GraderFault
+from autograder.sandbox.probes import Probe
+from autograder.sandbox.replies import MALFORMED
+from autograder.sandbox.runner import Request, Runner, Stopped
+from autograder.sandbox.sent_modules import pytest_modules
+from autograder.sandbox.worker.lab import Lab
+from autograder.source import queries
+from autograder.source.compiling import bounded
+from autograder.source.program import Program
+
+_MOST_ROUNDS = 1_000_000  # Of all `while` loops, in one test.
+_MOST_STOPS = 6
+_ASSERTING = ("raises", "fail", "warns")
+
+
+class Outcome(NamedTuple):
+    status: str  # passed, skipped, failed, crashed or stopped
+    error: str = ""
+    line: int = 0
+
+
+Outcomes = dict[str, Outcome]  # By pytest's id, such as test_stack.py::test_pop[2].
+
+
+@Probe
+def tested(lab: Lab, *arguments: Any) -> Any:
+    return lab.run_tests(*arguments)
+
+
+class TestRuns:
+    """`tests` are modules by name, with any helpers."""
+
+    __test__ = False
+
+    def __init__(self, program: Program, part: str, tests: dict[str, str], runner: Runner) -> None:
+        self._program, self._part, self._runner = program, part, runner
+        self._files = {f"{name}.py": bounded(source) for name, source in tests.items()}
+        self._asserting = _asserting_functions(tests)
+        self._left_out: list[str] = []
+
+    def first(self, source: str, explains: bool = False) -> Outcomes:
+        """On a correct version. Tests that do not pass here are left out of later runs."""
+        self._left_out = []
+        outcomes = self.on(source, explains)
+        self._left_out = [test for test, outcome in outcomes.items() if outcome.status != "passed"]
+        return outcomes
+
+    def catchers(self, outcomes: Outcomes) -> set[str]:
+        """A crash or a hang counts only in a test that asserts something."""
+        return {
+            test
+            for test, (status, _, _) in outcomes.items()
+            if status == "failed" or (status in ("crashed", "stopped") and self.asserts(test))
+        }
+
+    def asserts(self, test: str) -> bool:
+        return function_of(test) in self._asserting
+
+    def on(self, source: str, explains: bool = False) -> Outcomes:
+        """With this source in place of the part's module."""
+        program, stopped = self._program.with_edit(self._part, source), Outcomes()
+        while program is not None and len(stopped) < _MOST_STOPS:
+            try:
+                return self._run(program, [*self._left_out, *stopped], explains) | stopped
+            except Stopped as stop:
+                if stop.progress.doing in ("", *stopped):
+                    break
+                stopped[stop.progress.doing] = Outcome("stopped")
+        return stopped
+
+    def _run(self, program: Program, left_out: list[str], explains: bool) -> Outcomes:
+        def ask(sent: bytes) -> Any:
+            case = sent, self._files, left_out, explains, _MOST_ROUNDS
+            return self._runner.run(Request(program, self._part, tested, [case], 2))[0]
+
+        if (seen := ask(b"")) is None and (seen := ask(pytest_modules())) is None:
+            raise GraderFault("pytest could not be started in a worker")
+        try:
+            return {str(t): Outcome(str(s), str(e), int(n)) for t, (s, e, n) in seen.items()}
+        except (*MALFORMED, AttributeError):  # The tests have broken pytest itself.
+            return {}
+
+
+def function_of(test: str) -> str:
+    return test.partition("[")[0].rpartition("::")[2]
+
+
+def _asserting_functions(modules: dict[str, str]) -> set[str]:
+    """Those that assert something which could be false, or call one that does."""
+    trees = (top for source in modules.values() for top in syntax.body_of(source))
+    functions = [n for top in trees for n in ast.walk(top) if isinstance(n, ast.FunctionDef)]
+    found = {each.name for each in functions if any(map(_is_assertion, ast.walk(each)))}
+    for _ in range(3):
+        found |= {f.name for f in functions if found & {*map(queries.called_name, ast.walk(f))}}
+    return found
+
+
+def _is_assertion(node: ast.AST) -> bool:
+    if isinstance(node, ast.Assert):
+        return any(isinstance(each, ast.Name) for each in ast.walk(node.test))
+    name = queries.called_name(node)
+    return name in _ASSERTING or name.startswith("assert")

@@ -1,0 +1,122 @@
+"""Runs a student's own tests with real pytest.
+
+A worker can read no installed package, since one of them holds the answers. So the grader sends
+it pytest's modules, compiled.
+"""
+
+import marshal
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .loader import PACKAGE
+
+FOLDER = "my_tests"
+_UNUSED_PLUGINS = (
+    "cacheprovider debugging doctest faulthandler junitxml legacypath logging pastebin setuponly "
+    "setupplan stepwise terminal threadexception unraisableexception"
+)
+Outcome = tuple[str, str, int]  # "passed", "skipped", "failed" or "crashed"; the error; its line.
+
+
+class _Sent:
+    """An import hook for the modules that were sent."""
+
+    def __init__(self, modules: dict[str, tuple[bool, Any]]) -> None:
+        self._modules = modules
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if name not in self._modules:
+            return None
+        return ModuleSpec(name, self, is_package=self._modules[name][0])  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        code = self._modules[module.__name__][1]
+        module.__file__ = code.co_filename
+        exec(code, vars(module))
+
+
+def has_pytest(sent: bytes) -> bool:
+    if sent:
+        sys.meta_path.insert(0, _Sent(marshal.loads(sent)))
+    return bool(sent) or "pytest" in sys.modules
+
+
+def run_tests(
+    files: dict[str, str], left_out: Sequence[str], explains: bool, starting: Callable[[str], None]
+) -> dict[str, Outcome]:
+    """By each test's id. A file that cannot be imported is there by its name."""
+    import pytest
+
+    outcomes: dict[str, Outcome] = {}
+
+    def outcome_of(error: BaseException) -> Outcome:
+        error = error.__cause__ or error if type(error).__name__ == "CollectError" else error
+        if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
+            return "skipped", "", 0
+        trace, line = error.__traceback__, getattr(error, "lineno", 0) or 0
+        while trace is not None:
+            if os.path.basename(trace.tb_frame.f_code.co_filename) in files:
+                line = trace.tb_lineno
+            trace = trace.tb_next
+        is_failure = isinstance(error, AssertionError | pytest.fail.Exception)
+        text = f"{type(error).__name__}: {error}"[:300] if explains else ""
+        return "failed" if is_failure else "crashed", text, line
+
+    class Plugin:
+        def pytest_make_collect_report(self, collector: Any) -> Any:
+            """As pytest's own, but without reading source files to word a failure."""
+            if isinstance(collector, pytest.Module):
+                starting(collector.nodeid)
+            try:
+                found = [] if collector.nodeid in left_out else list(collector.collect())
+            except BaseException as error:
+                outcomes[collector.nodeid], found = outcome_of(error), []
+            return pytest.CollectReport(collector.nodeid, "passed", None, found)
+
+        def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+            items[:] = [item for item in items if item.nodeid not in left_out]
+
+        def pytest_runtest_logstart(self, nodeid: str) -> None:
+            starting(nodeid)
+            outcomes[nodeid] = "passed", "", 0
+
+        def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
+            if call.excinfo and outcomes[item.nodeid][0] == "passed":
+                outcomes[item.nodeid] = outcome_of(call.excinfo.value)
+            status: Any = "failed" if call.excinfo else "passed"
+            return pytest.TestReport(item.nodeid, ("", 0, ""), {}, status, None, call.when)
+
+    with _written(files) as folder:
+        arguments = [str(folder / name) for name in files if name.startswith("test_")]
+        arguments += ["-c", str(folder / "pytest.ini"), f"--confcutdir={folder}", "--capture=sys"]
+        arguments += [f"--basetemp={folder / 'temporary'}"] + ["--assert=plain"] * (not explains)
+        pytest.main([*arguments, *(f"-pno:{n}" for n in _UNUSED_PLUGINS.split())], [Plugin()])
+    return outcomes
+
+
+@contextmanager
+def _written(files: dict[str, str]) -> Iterator[Path]:
+    """Afterwards the tests' modules are forgotten, so that the next run imports them afresh."""
+    folder, path = Path(FOLDER).absolute(), list(sys.path)
+    folder.mkdir(exist_ok=True)
+    for name, source in {**files, "pytest.ini": "[pytest]\n"}.items():
+        (folder / name).write_bytes(source.encode("utf-8", "replace"))
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    sys.path.append(str(folder.parent))
+    try:
+        yield folder
+    finally:
+        sys.path[:] = path
+        for name, module in list(sys.modules.items()):
+            where = module and not name.startswith(PACKAGE) and vars(module).get("__file__")
+            if name == FOLDER or (isinstance(where, str) and where.startswith(str(folder))):
+                del sys.modules[name]

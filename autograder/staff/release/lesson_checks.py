@@ -1,0 +1,69 @@
+"""Proves that each example prints what its lesson says, and finds an answer that is renamed."""
+
+import ast
+import copy
+import io
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from itertools import pairwise
+from pathlib import Path
+
+from autograder.common import syntax
+from autograder.common.errors import UsageError
+from autograder.common.text_files import write_atomically
+from autograder.staff.release.lessons import Example, Lesson, lesson_data
+
+_TELLING_SIZE = 18  # Syntax nodes. Smaller pieces, such as a getter, are the same in any program.
+
+
+def check_examples(shown: dict[str, Lesson]) -> None:
+    """Each is run on its own, in a folder like a kit's."""
+    home = Path.cwd()
+    with tempfile.TemporaryDirectory(prefix="cardlab-") as folder:
+        for name, data in lesson_data(shown).items():
+            write_atomically(Path(folder, name), data)
+        os.chdir(folder)
+        try:
+            for name, lesson in shown.items():
+                for example in (each for each in lesson.blocks if isinstance(each, Example)):
+                    if (printed := _output(example.code)) != example.output:
+                        raise UsageError(
+                            f"In the lesson {name}, the example that starts with "
+                            f"`{example.code.splitlines()[0]}` prints {printed!r}, "
+                            f"and not {example.output!r}."
+                        )
+        finally:
+            os.chdir(home)
+
+
+def _output(code: str) -> str:
+    with redirect_stdout(io.StringIO()) as printed:
+        try:
+            exec(code, {"__name__": "__main__"})
+        except Exception as error:
+            print(repr(error))
+    return printed.getvalue()
+
+
+def shapes(source: str) -> Iterator[str]:
+    """Each statement, and each two in a row, with names and texts left out. Two pieces of code
+    have the same shape if renaming would make one into the other."""
+    for node in (inner for top in syntax.body_of(source) for inner in ast.walk(top)):
+        for body in (getattr(node, "body", None), getattr(node, "orelse", None)):
+            if isinstance(body, list):
+                pieces = [*([each] for each in body), *map(list, pairwise(body))]
+                yield from filter(None, map(_shape, pieces))
+
+
+def _shape(statements: list[ast.stmt]) -> str:
+    piece, numbers = copy.deepcopy(ast.Module(statements, [])), dict[str, str]()
+    nodes = [node for node in ast.walk(piece) if not isinstance(node, ast.expr_context)]
+    for node in nodes:
+        for field in ("id", "attr", "arg", "name"):
+            if isinstance(name := getattr(node, field, None), str):
+                setattr(node, field, numbers.setdefault(f"{field} {name}", str(len(numbers))))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            node.value = ""
+    return ast.dump(piece) if len(nodes) >= _TELLING_SIZE else ""

@@ -1,0 +1,42 @@
+"""The tests that a student wrote, among the modules that they handed in."""
+
+import ast
+
+from autograder.assignment.lessons import example_test
+from autograder.assignment.parts import GIVEN_MODULES, PARTS, TESTED
+from autograder.common import syntax
+from autograder.submission.model import Submission
+
+
+def is_untouched_example(module: str, source: str) -> bool:
+    part, tree = module.removeprefix("test_"), syntax.parse(source)
+    if part not in TESTED or part == module or isinstance(tree, SyntaxError):
+        return False
+    return ast.dump(tree) == ast.dump(ast.parse(example_test(part)))
+
+
+def own_tests(submission: Submission) -> dict[str, str]:
+    """Test modules with any work in them."""
+    return {
+        name: source
+        for name, source in submission.modules.items()
+        if name.startswith("test_") and "." not in name and not is_untouched_example(name, source)
+    }
+
+
+def tests_of(part: str, submission: Submission) -> dict[str, str]:
+    """The part's own test module, and any that is named after no part."""
+    return {
+        name: source
+        for name, source in submission.modules.items()
+        if name.startswith("test_") and "." not in name
+        if name.removeprefix("test_") not in PARTS.keys() - {part}
+    }
+
+
+def helpers_of(tests: dict[str, str], submission: Submission) -> dict[str, str]:
+    """conftest.py, and the student's other modules that these tests may import."""
+    text = "".join([*tests.values(), submission.modules.get("conftest", "")])
+    others = submission.modules.keys() - {*PARTS, *GIVEN_MODULES, *tests}
+    wanted = (n for n in sorted(others) if n.isidentifier() and (n == "conftest" or n in text))
+    return {name: submission.modules[name] for name in wanted} if tests else {}

@@ -1,0 +1,204 @@
+"""The lessons, their warm-ups, and the courses that they are made for."""
+
+import json
+import re
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from autograder.assignment import catalogue
+from autograder.assignment.course import Course, find_course, parse_course
+from autograder.assignment.lessons import warm_ups
+from autograder.assignment.parts import PARTS
+from autograder.common.errors import UsageError
+from autograder.common.text_files import read_toml
+from autograder.compat import mark
+from autograder.feedback.results import checks_of
+from autograder.feedback.warm_ups import check_warm_up
+from autograder.grading.collection import collect_checks
+from autograder.sandbox.subprocess_runner import SubprocessRunner
+from autograder.staff.release import kit
+from autograder.staff.release.exercises import solved_warm_up
+from autograder.staff.release.handout import starter_files
+from autograder.staff.release.lesson_checks import check_examples
+from autograder.staff.release.lessons import Example, Lesson, contents, lessons
+from autograder.submission import Submission, load_submission
+from corpus import REFERENCE
+from support import ROOT, changed, failures, graded, module_files, scores, written
+
+EXAM, JAVA = (find_course(ROOT / "examples" / name) for name in ("exam.toml", "java-lab.toml"))
+LOW_ACES = {
+    "scoring": "TARGET_SCORE = 21\ndef get_score(hand, soft_aces=True):\n"
+    "    return sum(min(c.get_rank(), 10) for c in hand if c.is_face_up())\n"
+}
+
+
+def alone(part):
+    """A course that provides all but this part."""
+    others = [name for name in PARTS if name != part]
+    return Course(points={part: 10}, provided=tuple(others), written_points=0)
+
+
+@pytest.fixture
+def handout(tmp_path):
+    return shutil.copytree(ROOT / "assignments", tmp_path, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("route", ["files", "notebook", "browser"])
+@pytest.mark.parametrize("course", [Course(), EXAM, JAVA, *map(alone, PARTS)])
+def test_every_lesson_has_a_prediction_and_nothing_is_taught_twice(course, route):
+    shown = lessons(course, route, "cardlab")
+    check_examples(shown)
+    assert set(shown) - {"start", "testing"} == set(course.assigned)
+    for name, lesson in shown.items():
+        assert any(isinstance(b, Example) and b.explanation for b in lesson.blocks), name
+        assert not re.search(r"\{[{%]", "".join(block[0] for block in lesson.blocks))
+    taught = [h for lesson in shown.values() for h in lesson.headings if h != "Your task"]
+    assert len(taught) == len(set(taught))
+    assert {w for lesson in shown.values() for w in lesson.warm_ups} == set(warm_ups(course))
+
+
+def test_an_idea_moves_to_where_it_is_first_needed():
+    usual, exam = (lessons(course, "files", "") for course in (Course(), EXAM))
+    assert "Raising an error" in usual["stack"].headings
+    assert "Raising an error" in exam["reader"].headings
+    assert "Random numbers" in exam["fisher_yates"].headings
+    assert "Writing a class" in lessons(alone("deck"), "files", "")["deck"].headings
+
+
+def test_a_wrong_stated_output_stops_the_build():
+    with pytest.raises(UsageError, match=r"lesson x.*prints '2\\n', and not '3\\n'"):
+        check_examples({"x": Lesson("", [Example("print(1 + 1)\n", "3\n", "")])})
+
+
+@pytest.mark.parametrize("course", [Course(), EXAM, JAVA])
+def test_every_link_in_a_kit_leads_somewhere(course):
+    files = starter_files(course, in_kit=True)
+    for name in (name for name in files if name.endswith((".md", ".ipynb"))):
+        for target in re.findall(r"\]\(([^#)]+)\)", files[name].decode()):
+            assert name[: name.rfind("/") + 1] + target in files, (name, target)
+
+
+@pytest.mark.parametrize("name", ["lessons/x.md", "warmups/x.py"])
+def test_a_renamed_solution_stops_the_release(name):
+    code = (
+        "def mix(seats, dice):\n    for a in range(len(seats) - 1, 0, -1):\n"
+        "        b = dice.randrange(a + 1)\n        seats[a], seats[b] = seats[b], seats[a]\n"
+    )
+    text = f"```python\n{code}```\n" if name.endswith(".md") else code
+    with pytest.raises(UsageError, match="solution to twentyone, renamed"):
+        kit.refuse_leaks({name: text.encode()}, Course())
+
+
+@pytest.mark.parametrize("name", warm_ups(Course()))
+def test_a_warm_up_starts_unfinished_and_can_be_finished(name):
+    warm_up = warm_ups(Course())[name]
+    for source, is_right in ((warm_up.starter, False), (solved_warm_up(name), True)):
+        with SubprocessRunner(Course().limits) as runner:
+            result = check_warm_up(warm_up, source, "x.py", Course(), runner)
+        assert len(checks_of(result)) == len(warm_up.calls) > 0
+        assert (failures(result) == {}) == is_right
+        assert result["max_score"] == 0
+
+
+def test_a_warm_up_gets_the_usual_feedback_and_changes_no_check(cardlab, handout):
+    before = cardlab("check", "--json", expect=1)
+    slip = solved_warm_up("lamp").replace("self._presses += 1", "print('hi'); self._pressed += 1")
+    written(handout, {"warmups/lamp.py": slip, "warmups/seat.py": "while True: ("})
+    said = cardlab("warmup", "lamp", expect=1)
+    assert "raised AttributeError" in said
+    assert "Your code printed:\n    hi" in said
+    assert "Look at lamp.py, line" in said
+    assert "| print('hi')" in cardlab("trace", "lamp")
+    assert "SyntaxError" in cardlab("warmup", "warmups/seat.py", expect=1)
+    assert "Did you mean lamp?" in cardlab("warmup", "lmap", expect=2)
+    assert cardlab("check", "--json", expect=1) == before
+
+
+def test_a_whole_kit_holds_no_answers_or_notes(handout):
+    work = load_submission(written(handout, module_files()))
+    assert (work.answers, work.notes, work.answer_flags, work.attention) == ({}, [], [], [])
+
+
+def test_words_typed_into_a_lesson_are_kept(handout):
+    book = json.loads((handout / "lab.ipynb").read_bytes())
+    lesson = next(c for c in book["cells"] if "Writing a class" in "".join(c["source"]))
+    lesson["source"].append("\n\nMy own thought.")
+    written(handout, {"lab.ipynb": json.dumps(book)})
+    assert load_submission(handout).answers == {0: "My own thought."}
+
+
+def test_every_section_and_check_that_feedback_names_exists():
+    headings = {heading for lesson in contents().values() for heading in lesson["sections"]}
+    errors = read_toml(ROOT / "autograder/feedback/python_errors.toml")["errors"]
+    named = {*catalogue.sections().values(), *(e["section"] for e in errors if "section" in e)}
+    assert named <= headings
+    assert catalogue.sections().keys() <= catalogue.mistakes().keys()
+    ids = {check.id for check in collect_checks()}
+    for part in PARTS:
+        keys = read_toml(catalogue.CHECKS / f"{part}.toml").get("check_hints", {})
+        assert {f"{part}.{name}" for key in keys for name in key.split()} <= ids
+
+
+@pytest.mark.parametrize(
+    ("course", "file"), [(Course(), "lessons/twentyone.md"), (EXAM, "lessons/fisher_yates.md")]
+)
+def test_a_mistake_points_to_where_this_course_teaches_it(course, file):
+    slip = changed("fisher_yates", "randint(1,", "randint(0,")
+    (first, *_) = failures(
+        mark(Submission("x", REFERENCE | slip), course, ["fisher_yates"])
+    ).values()
+    assert first["lesson"] == {"file": file, "section": "Random numbers"}
+
+
+def test_hints_follow_what_is_failing(cardlab, tmp_path):
+    written(tmp_path, module_files(changed("stack", "yield node.item", "yield node")))
+    assert 'Read again: "A chain of nodes", in lessons/stack.md' in cardlab("check", expect=1)
+    first, second = cardlab("hint"), cardlab("hint", "deck")
+    assert first.startswith("Failing now: Iteration goes")
+    assert "yield its item" in first
+    assert "Hint 2" not in first
+    assert "deck is waiting on stack" in second
+    assert "Hint 2 of 2 for stack" in second
+    written(tmp_path, module_files(changed("stack", "return self._top.item", "return self._top")))
+    assert "Hint 1 of 2 for stack:\n  peek is" in cardlab("hint")
+
+
+def test_restore_keeps_every_version_out_of_the_graders_sight(cardlab, handout):
+    fresh = (handout / "blackjack/card.py").read_bytes()
+    for version in (REFERENCE["card"].encode(), b"caf\xe9 = 1\r\n"):
+        written(handout, {"blackjack/card.py": version})
+        saved = re.search(r"saved as (\S+)\. ", cardlab("restore", "card.py"))[1]
+        assert (handout / saved).read_bytes() == version
+        assert (handout / "blackjack/card.py").read_bytes() == fresh
+    assert "already" in cardlab("restore", "card")
+    assert len([*(handout / "backups").iterdir()]) == 2
+    result = json.loads(cardlab("check", "--json", expect=1))
+    assert (result["score"], result["notes"], result["attention"]) == (0, [], [])
+    assert "Did you mean card?" in cardlab("restore", "crad", expect=2)
+
+
+@pytest.mark.parametrize(
+    ("course", "others"),
+    [
+        (JAVA, r"stack|fisher|riffle|simple.shuffle|read_deck|dealer|simulate|experiment"),
+        (EXAM, r"twenty.?one|shuffle_deck"),
+    ],
+)
+def test_an_original_handout_mentions_only_its_own_parts(course, others):
+    for name, data in starter_files(course, in_kit=True).items():
+        assert not re.findall(others, f"{name} {data.decode()}", re.IGNORECASE), name
+
+
+def test_the_exam_accepts_either_rule_for_aces_but_no_other():
+    assert "count every ace as 1" in starter_files(EXAM, True)["blackjack/scoring.py"].decode()
+    assert "card" in EXAM.assigned
+    for work in ({}, LOW_ACES):
+        assert failures(graded(work, EXAM)) == {}
+    assert scores(graded(LOW_ACES, replace(EXAM, aces_may_count_one=False)))["scoring"] < 12
+    always_high = changed("scoring", " and total + 10 <= TARGET_SCORE", "")
+    assert "scoring.one_ace" in failures(graded(always_high, EXAM))
+    late = changed("game", "<= DEALER_DRAWS_UP_TO", "< DEALER_DRAWS_UP_TO")
+    assert "game.dealer" in failures(graded(LOW_ACES | late, EXAM))
+    assert parse_course(kit.runner_files(EXAM)["course.toml"].decode(), "x").aces_may_count_one
