@@ -5,12 +5,12 @@ from pathlib import Path
 
 GUIDE = Path(__file__).parent.parent / "docs/extending.md"
 _STEP = re.compile(
-    r"(Create|Add to the end of|Add to the list in) `(.+?)`[^`]*?```\w+\n(.*?)```", re.S
+    r"(Create|Add to the end of|Add to the list in) `(.+?)`[^`]*?(`{3,4})\w+\n(.*?)\3", re.S
 )
 
 
 def follow_guide(checkout):
-    for verb, name, text in _STEP.findall(GUIDE.read_text("utf-8")):
+    for verb, name, _, text in _STEP.findall(GUIDE.read_text("utf-8")):
         path = checkout / name
         old = "" if verb == "Create" else path.read_text("utf-8")
         if verb == "Add to the list in":

@@ -47,7 +47,7 @@ class Deck(Stack):
         # TODO: replace the next line with your code.
         raise NotImplementedError
 
-    # Given: the exam's spellings of two names.
+    # Given: other spellings of two names. You can ignore them.
 
     @property
     def numOfCards(self) -> int:

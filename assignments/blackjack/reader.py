@@ -41,4 +41,4 @@ def read_shoe(path: str | Path, packs: int) -> Deck:
     raise NotImplementedError
 
 
-readDeck = read_deck  # Given: the exam's spelling.
+readDeck = read_deck  # Given: another spelling, which you can ignore.

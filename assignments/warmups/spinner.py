@@ -16,6 +16,11 @@ def spin(sections: int, rng: random.Random) -> int:
 
 
 def results(sections: int) -> list[int]:
-    """Given: the different numbers that come up in 100 spins."""
+    """Given: the different numbers that come up in 100 spins, from low to high."""
     rng = random.Random(1)
-    return sorted({spin(sections, rng) for _ in range(100)})
+    seen = []
+    for _ in range(100):
+        number = spin(sections, rng)
+        if number not in seen:
+            seen.append(number)
+    return sorted(seen)

@@ -25,9 +25,10 @@ def check_hints(check: str) -> list[str]:
 
 
 @cache
-def sections() -> dict[str, str]:
-    """For a mistake, the heading of the lesson's section that teaches its idea."""
-    tables = (read_toml(path).get("taught_in", {}) for path in sorted(CHECKS.glob("*.toml")))
+def sections(part: str) -> dict[str, str]:
+    """For a mistake or a Python error in this part, the heading of the section that teaches it."""
+    paths = (CHECKS / f"{name}.toml" for name in ("python", "shuffles", part))
+    tables = (read_toml(path).get("taught_in", {}) for path in paths if path.is_file())
     return {name: heading for t in tables for heading, names in t.items() for name in names.split()}
 
 

@@ -254,7 +254,7 @@ def numbers_used_as_bounds(student: Student) -> Iterator[tuple[str, int]]:
 
 @points(0.5)
 def test_given_meaning(student: Student) -> None:
-    """The constants keep their values, and cards compare by identity"""
+    """The constants keep their values, and == still means the very same card"""
     form = student.recall(outward_form, list(CONSTANTS), call=made(FIVE, HEARTS))
     for (name, value), got in zip(CONSTANTS.items(), form["constants"], strict=True):
         if got != value:
@@ -267,7 +267,7 @@ def test_given_meaning(student: Student) -> None:
 
 @points(0.5, style=True)
 def test_private(student: Student) -> None:
-    """Fields are private, and the class gains no public member"""
+    """Fields are private, and the class gains no public name"""
     form = student.recall(outward_form, [], call=made(FIVE, HEARTS))
     if extra := [name for name in form["public"] if name not in (*CONSTANTS, *METHODS)]:
         is_renamed = not set(METHODS) <= set(form["public"])

@@ -139,12 +139,6 @@ def test_pictures(student: Student) -> None:
 
 
 @points(2)
-def test_face_down(student: Student) -> None:
-    """What lies face down counts nothing"""
-    expect_scores(student, "face_down")
-
-
-@points(2)
 def test_one_ace(student: Student) -> None:
     """An ace counts 11 if the whole hand has room for it, in any order"""
     expect_scores(student, "one_ace")
@@ -154,6 +148,12 @@ def test_one_ace(student: Student) -> None:
 def test_several_aces(student: Student) -> None:
     """Hands with several aces"""
     expect_scores(student, "several_aces")
+
+
+@points(2)
+def test_face_down(student: Student) -> None:
+    """What lies face down counts nothing"""
+    expect_scores(student, "face_down")
 
 
 @points(1)

@@ -62,7 +62,7 @@ def test_fair(student: Student) -> None:
 
 @points(1.5)
 def test_fair_when_large(student: Student) -> None:
-    """A whole pack and a shoe are shuffled fairly too"""
+    """One pack, and two together, are shuffled fairly too"""
     shuffling.is_fair_when_large(student)
 
 

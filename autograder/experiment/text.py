@@ -39,4 +39,4 @@ def rates_text(results: Sequence[Rates]) -> str:
     for row in results:
         cells = "".join(f"{cell(rate):>16}" for rate in (row.player, row.dealer, row.tie))
         lines.append(f"{row.shuffle:<13}{row.times:>5}{row.sessions:>10,}{cells}")
-    return "\n".join([*lines, "+/- is a 95% confidence interval, measured between whole games."])
+    return "\n".join([*lines, "+/- is how far luck may move a rate (a 95% confidence interval)."])

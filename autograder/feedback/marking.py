@@ -7,6 +7,7 @@ from autograder.assignment.course import Course
 from autograder.assignment.lessons import TASK, TESTING, lesson_with
 from autograder.assignment.parts import PARTS, TESTS
 from autograder.feedback import messages, python_errors, traces
+from autograder.feedback.examples import runnable
 from autograder.feedback.flags import flags_for_staff, unused_copies
 from autograder.feedback.results import CheckResult, Line, PartResult, Result, Section, tidy
 from autograder.grading.check_run import CheckRun, verdicts_for_student
@@ -14,7 +15,7 @@ from autograder.grading.collection import Check, collect_checks
 from autograder.grading.inquiry import Inquiry, with_replays, with_slips
 from autograder.grading.replay import Replay
 from autograder.grading.scores import CheckScore, score_parts
-from autograder.grading.verdicts import Verdict
+from autograder.grading.verdicts import Crash, Verdict
 from autograder.sandbox.runner import Incidents, Runner
 from autograder.source.program import Place, Program, program_of
 from autograder.submission import Submission
@@ -131,7 +132,7 @@ def _check_result(scored: CheckScore, inquiry: Inquiry) -> CheckResult:
         "hidden": verdict.hidden,
         "waiting_on": verdict.waiting_on,
         "explanation": python_errors.explain(verdict, replay, program),
-        "example": replay.code,
+        "example": runnable(replay) if check.part in PARTS else "",
         "printed": replay.printed,
         "trace": [
             {
@@ -156,7 +157,9 @@ def _lesson(check: Check, verdict: Verdict, mistake: str | None, course: Course)
     if verdict.status == "todo" and check.part in PARTS:
         return {"file": f"lessons/{check.part}.md", "section": ""}
     if verdict.is_failure:
-        taught = catalogue.sections().get(mistake or ""), python_errors.section_for(verdict)
+        named = catalogue.sections(check.part)
+        error = verdict.finding.raised.kinds[0] if isinstance(verdict.finding, Crash) else ""
+        taught = named.get(mistake or ""), named.get(error), python_errors.section_for(verdict)
         for section in filter(None, (*taught, TASK)):
             if name := lesson_with(section, course, check.part):
                 return {"file": f"lessons/{name}.md", "section": section}

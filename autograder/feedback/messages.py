@@ -1,5 +1,6 @@
 """Puts a verdict into a beginner's words. Every message about a check is made here."""
 
+import ast
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from autograder.grading.verdicts import (
 from autograder.sandbox.replies import Raised
 from autograder.sandbox.runner import Cause, Stopped
 from autograder.source.program import Place, Program
+from autograder.source.queries import statements_around
 
 _LONGEST = 2000
 _CAUSES: dict[Cause, str] = {
@@ -47,6 +49,10 @@ def message_for(verdict: Verdict, program: Program) -> str:
     if verdict.finding is None:
         return f"Marked with a correct {correct} in place of yours." if correct else ""
     message = _sentence(verdict.finding, program, verdict.mistake)[:_LONGEST]
+    if verdict.status == "todo" and verdict.place:
+        around = statements_around(program.sources[verdict.place[0]], verdict.place[1])
+        for function in (each for each in around if isinstance(each, ast.FunctionDef)):
+            message = f"{function.name} is not written yet: it still has its TODO."
     if verdict.place:
         message += f"\n{program.quote(verdict.place)}"
     elif isinstance(verdict.finding, BadSyntax):

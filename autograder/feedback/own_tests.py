@@ -1,7 +1,12 @@
 """Tells a student how good their own tests are."""
 
+import ast
+import re
+from collections.abc import Iterator
+
 from autograder.assignment.course import Course
 from autograder.common.escaping import counted
+from autograder.common.syntax import body_of
 from autograder.feedback.marking import assigned_checks
 from autograder.feedback.results import Result
 from autograder.grading.test_runs import Outcome
@@ -36,6 +41,7 @@ def _report(work: Submission, course: Course, runner: Runner, part: str) -> str:
     lines = [_failing(work, test, outcome) for test, outcome in [*failing.items()][:2]]
     if len(failing) > 2:
         lines.append(f"{counted(len(failing) - 2, 'more test')} of yours would not pass either.")
+    lines += [*_oversights(tests)][:2]
     if not outcomes:
         return (
             f"No test for {part} could be run. A test is a function whose name starts with test_."
@@ -47,6 +53,17 @@ def _report(work: Submission, course: Course, runner: Runner, part: str) -> str:
             f" One that got through is on this line:\n    {program.quote((part, missed[0]))}"
         )
     return "\n".join(lines)
+
+
+def _oversights(tests: dict[str, str]) -> Iterator[str]:
+    nodes = [n for source in tests.values() for top in body_of(source) for n in ast.walk(top)]
+    used = {getattr(node, "id", getattr(node, "attr", "")) for node in nodes}
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef) and not node.name.startswith("test"):
+            if node.name not in used and any(isinstance(n, ast.Assert) for n in ast.walk(node)):
+                yield f"{node.name} was not run. A test's name must start with test_."
+        elif isinstance(node, ast.Attribute) and re.fullmatch(r"_+[a-z]\w*(?<!__)", node.attr):
+            yield f"A test uses the private name {node.attr}, which other correct code lacks."
 
 
 def _failing(work: Submission, test: str, outcome: Outcome) -> str:

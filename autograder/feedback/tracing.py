@@ -21,7 +21,7 @@ from autograder.submission import Submission
 
 _KEYS = {
     r"-> \[": "[item] is a node, -> leads to the one below, and (name) is a variable for it.",
-    r"<[SHDC]\w+>": "A card is written as in cards.txt: <SA> is the ace of spades.",
+    r"<[SHDC]\w+>": "A card is its suit and rank: <SA> is the ace of spades.",
 }
 _LONGEST_CODE, _MOST_PRINTED = 5000, 30
 
@@ -33,7 +33,7 @@ def trace_failure(work: Submission, course: Course, runner: Runner, parts: list[
 
 def trace_of(result: Result) -> str:
     if (found := terminal.first_to_fix(result)) is None:
-        return "No check fails, so there is nothing to trace. You can trace any call of your own."
+        return "No check fails, so there is nothing to trace. You can trace any call, in quotes."
     part, check = found
     lines = [
         terminal.paint(f"{part}: {check['title']}", "bold"),

@@ -54,7 +54,9 @@ def _fault(signature: inspect.Signature, arguments: Sequence[Any], options: dict
     for name, value in (given.pop("settings", {}) | given).items():
         is_many = name in signature.parameters and "*" in str(signature.parameters[name])
         if not _fits(value, Sequence[kinds[name]] if is_many else kinds[name]):  # type: ignore[valid-type]
-            return f"{repr(value)[:60]} cannot be the {name} here."
+            wanted = "text in quotes" if kinds[name] is str else f"another kind of value for {name}"
+            shown = getattr(value, "__name__", repr(value))[:60]
+            return f"This needs {wanted}, and was given {shown}."
     return ""
 
 

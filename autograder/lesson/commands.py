@@ -97,7 +97,7 @@ def _times_asked(part: str) -> int | None:
     return int(_last_hint["asked"])
 
 
-@politely('trace("card")')
+@politely('trace("card"), or trace("Card(5, 1).get_rank()")')
 def trace(what: str = "") -> None:
     """Step through the first failing call, or through code such as "Card(5, 1)"."""
     with SubprocessRunner(course().limits) as runner:

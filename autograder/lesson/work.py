@@ -32,7 +32,8 @@ def current_work(*checked: str) -> Submission:
         for name, source in cells.items()
         if name not in in_files or not _is_untouched(name, source)
     }
-    origins = saved.origins | {name: f"the {name} cell" for name in run}
+    in_cells = {*run, *PARTS.keys() - in_files}
+    origins = saved.origins | {name: f"the {name} cell" for name in in_cells}
     work = Submission("you", saved.modules | run, origins, data=saved.data)
     if not checked:
         return work
@@ -43,7 +44,7 @@ def current_work(*checked: str) -> Submission:
         if name in in_files and ".py" in saved.origins.get(name, ""):
             why = f"{saved.origins[name]} differs, and the file is what would be graded. Keep one"
         else:
-            why = "Save the notebook (Ctrl+S), run the cell again, and delete any other copy of it"
+            why = f"Just one cell must start with %%part {name}. Run it, and save (Ctrl+S)"
         notes.append(f"the {name} cell, as it was last run, is NOT what you would hand in. {why}.")
     return replace(work, notes=notes)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
+from autograder.assignment.catalogue import public_cases
 from autograder.assignment.course import Course, find_course
 from autograder.assignment.parts import PARTS, part_named
 from autograder.assignment.resources import CARDS, PACKAGE
@@ -42,6 +43,8 @@ def what_to_check(
             if given.is_file():
                 folder = given.resolve().parent
                 path = path or (folder.parent if folder.name == "blackjack" else folder)
+        elif not given.exists() and argument in public_cases("warm_ups"):
+            named_parts = [argument]
         elif not given.exists() and get_close_matches(
             argument.removesuffix(".py"), PARTS, cutoff=0.7
         ):
@@ -54,7 +57,9 @@ def what_to_check(
 
 
 def assigned_part(name: str, course: Course) -> str:
-    name = part_meant(name) or name
+    name = part_meant(name.removeprefix("test_")) or name
+    if name in public_cases("warm_ups"):
+        raise UsageError(f"{name} is a warm-up, so it has no marks and no hints. You can trace it.")
     if part_named(name).name not in course.points:
         raise UsageError(f"{name} is not one of the parts that you write in this course.")
     return name

@@ -52,7 +52,7 @@ class Deck(Stack):
             self.push(other.pop())
         # END SOLUTION
 
-    # Given: the exam's spellings of two names.
+    # Given: other spellings of two names. You can ignore them.
 
     @property
     def numOfCards(self) -> int:

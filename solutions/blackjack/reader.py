@@ -55,4 +55,4 @@ def read_shoe(path: str | Path, packs: int) -> Deck:
     # END SOLUTION
 
 
-readDeck = read_deck  # Given: the exam's spelling.
+readDeck = read_deck  # Given: another spelling, which you can ignore.

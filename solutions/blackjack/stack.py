@@ -23,7 +23,7 @@ class Stack:
     Rules:
     - Any item may be pushed, even None or one that is already there.
     - A call that raises IndexError leaves the stack as it was.
-    - 5,000 items must work, which is too deep for recursion.
+    - 5,000 items must work, so use loops: a function cannot call itself that deep.
     """
 
     def __init__(self) -> None:

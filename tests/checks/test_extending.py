@@ -22,7 +22,8 @@ def test_the_worker_needs_only_the_standard_library():
         for node in ast.walk(ast.parse(path.read_bytes())):
             names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             names += [node.module] if isinstance(node, ast.ImportFrom) and not node.level else []
-            assert {name.partition(".")[0] for name in names} <= sys.stdlib_module_names, path
+            sent = {"pytest"} if path.name == "testing.py" else set()
+            assert {n.partition(".")[0] for n in names} <= sys.stdlib_module_names | sent, path
 
 
 def test_every_mistake_that_a_check_can_name_has_advice():

@@ -16,7 +16,17 @@ from autograder.staff.grading.marking_tests import changed as version_with
 from autograder.staff.grading.marking_tests import correct_versions, versions
 from autograder.submission import load_submission
 from corpus import REFERENCE
-from support import QUICK, changed, failures, graded, module_files, notebook, results_in, written
+from support import (
+    FULL_MARKS,
+    QUICK,
+    changed,
+    failures,
+    graded,
+    module_files,
+    notebook,
+    results_in,
+    written,
+)
 
 IMPORTS, *_PIECES = re.split(
     r"(?m)^# (\w+)$", Path(__file__).with_name("own_tests.py.txt").read_text()
@@ -125,6 +135,9 @@ def test_check_says_how_many_changes_the_tests_catch(cardlab, tmp_path):
     assert re.search(
         r"test_x fails.*test_stack.py, line \d+\): AssertionError: assert 1 == 2", strong
     )
+    written(tmp_path, {"my_tests/test_stack.py": IMPORTS + CALLS + "def peek(s): assert s._top"})
+    assert "peek was not run" in (said := cardlab("check"))
+    assert "the private name _top" in said
     written(tmp_path, module_files(changed("stack", "self._size += 1", "pass")))
     assert "catch" not in cardlab("check", expect=1)
 
@@ -138,9 +151,13 @@ def test_tests_go_from_submit_to_the_gradebook(cardlab, tmp_path):
     assert "my_tests/test_stack.py" in zipfile.ZipFile("class/ada.zip").namelist()
     cardlab("grade", "class", "--out", "out")
     result = results_in(tmp_path / "out")["ada"]
-    assert (result["score"], result["max_score"], result["attention"]) == (103, 109, [])
+    assert (result["score"], result["max_score"], result["attention"]) == (
+        FULL_MARKS + 3,
+        FULL_MARKS + 9,
+        [],
+    )
     assert [c["id"] for c in checks_of(result)][-3:] == [f"tests.{part}" for part in TESTED]
-    assert ",game,tests,score," in (tmp_path / "out/grades.csv").read_text("utf-8-sig")
+    assert ",tests,score," in (tmp_path / "out/grades.csv").read_text("utf-8-sig")
 
 
 def test_tests_in_a_notebook_win_over_the_untouched_file(tmp_path):

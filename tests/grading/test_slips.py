@@ -110,7 +110,7 @@ def test_the_first_drafts(tmp_path):
 @pytest.mark.parametrize(
     ("line", "mended", "aspect"),
     [
-        ("if a < b:", "if a <= b:", ("", "at `<`")),
+        ("if a < b:", "if a <= b:", ("equal", "at `<`")),
         ("if a < b or c > 2:", "if (a < b):", ("", "at `or c > 2`")),
         ("return IndexError()", "raise IndexError()", ("raise", "at `return`")),
         ("size = 0", "self._size = 0", ("self", "at `size`")),
@@ -120,7 +120,8 @@ def test_the_first_drafts(tmp_path):
         ("line.strip()", "line = line.strip()", ("unstored-result", "next to `line`")),
         ('won == "player"', "won == Outcome.PLAYER", ("text", 'at `"player"`')),
         ("        return total", "    return total", ("indentation", "")),
-        ("range(n)", "range(n + 1)", ("", "next to `n`")),
+        ("range(n)", "range(n + 1)", ("range", "next to `n`")),
+        ("hand.total()", "hand.total(self.soft_aces)", ("argument", "")),
     ],
 )
 def test_the_student_is_told_what_the_edit_is_about(line, mended, aspect):

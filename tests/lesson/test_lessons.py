@@ -25,7 +25,7 @@ from autograder.staff.release.lesson_checks import check_examples
 from autograder.staff.release.lessons import Example, Lesson, contents, lessons
 from autograder.submission import Submission, load_submission
 from corpus import REFERENCE
-from support import ROOT, changed, failures, graded, module_files, scores, written
+from support import ROOT, changed, failures, graded, module_files, run, scores, written
 
 EXAM, JAVA = (find_course(ROOT / "examples" / name) for name in ("exam.toml", "java-lab.toml"))
 LOW_ACES = {
@@ -112,6 +112,7 @@ def test_a_warm_up_gets_the_usual_feedback_and_changes_no_check(cardlab, handout
     assert "Look at lamp.py, line" in said
     assert "| print('hi')" in cardlab("trace", "lamp")
     assert "SyntaxError" in cardlab("warmup", "warmups/seat.py", expect=1)
+    assert "lamp is a warm-up" in cardlab("hint", "lamp", expect=2)
     assert "Did you mean lamp?" in cardlab("warmup", "lmap", expect=2)
     assert cardlab("check", "--json", expect=1) == before
 
@@ -132,11 +133,11 @@ def test_words_typed_into_a_lesson_are_kept(handout):
 def test_every_section_and_check_that_feedback_names_exists():
     headings = {heading for lesson in contents().values() for heading in lesson["sections"]}
     errors = read_toml(ROOT / "autograder/feedback/python_errors.toml")["errors"]
-    named = {*catalogue.sections().values(), *(e["section"] for e in errors if "section" in e)}
-    assert named <= headings
-    assert catalogue.sections().keys() <= catalogue.mistakes().keys()
+    assert {each["section"] for each in errors if "section" in each} <= headings
     ids = {check.id for check in collect_checks()}
     for part in PARTS:
+        assert {*catalogue.sections(part).values()} <= headings
+        assert catalogue.sections(part).keys() <= {*catalogue.mistakes(), "AttributeError"}
         keys = read_toml(catalogue.CHECKS / f"{part}.toml").get("check_hints", {})
         assert {f"{part}.{name}" for key in keys for name in key.split()} <= ids
 
@@ -202,3 +203,19 @@ def test_the_exam_accepts_either_rule_for_aces_but_no_other():
     late = changed("game", "<= DEALER_DRAWS_UP_TO", "< DEALER_DRAWS_UP_TO")
     assert "game.dealer" in failures(graded(LOW_ACES | late, EXAM))
     assert parse_course(kit.runner_files(EXAM)["course.toml"].decode(), "x").aces_may_count_one
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new", "shown"),
+    [
+        ("scoring", "total += 10 if", "total += 9 if", "9"),
+        ("simple_shuffle", "len(deck) // 2", "0", "[<Ace of Spades>, <2 of Spades>"),
+        ("fisher_yates", "for card in picked", "for card in picked[1:]", "[<"),
+        ("reader", "Card(rank, suit)", "Card(suit, rank)", "<blackjack.deck.Deck"),
+    ],
+)
+def test_the_call_to_try_runs_as_it_is_shown(handout, part, old, new, shown):
+    slip = changed(part, old, new)
+    first, *_ = failures(mark(Submission("x", REFERENCE | slip), Course(), [part])).values()
+    written(handout, module_files(slip) | {"try_it.py": first["example"]})
+    assert run("try_it", cwd=handout).stdout.startswith(shown)

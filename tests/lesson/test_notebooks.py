@@ -116,7 +116,7 @@ def test_check_and_hint_need_no_argument_and_run_all_uses_up_no_hints(tmp_path):
     cells = ["from autograder.lesson import *", f"%%part card\n{REFERENCE['card']}", "check()"]
     cells += ["hint()", "1", "hint()", "hint()"]
     *_, total, first, _, second, third = executed(tmp_path, cells=cells)
-    assert "10/100" in printed(total)
+    assert f"10/{FULL_MARKS}" in printed(total)
     assert printed(first) == printed(second)
     assert "Hint 1 of 3 for scoring" in printed(second)
     assert "Hint 2 of 3" in printed(third).replace(printed(second)[:50], "")
@@ -125,16 +125,16 @@ def test_check_and_hint_need_no_argument_and_run_all_uses_up_no_hints(tmp_path):
 
 def test_a_wrong_argument_gets_a_sentence(tmp_path):
     calls = {
-        "check(3)": "3 cannot be the part here",
+        "check(3)": "needs text in quotes, and was given 3",
         "check('crad')": "Did you mean card?",
         "hint('card', 2)": "too many arguments",
-        "trace(print)": "cannot be the what",
+        "trace(print)": "was given print",
         "restore()": "or too few",
         "show_hand(['A'])": 'show_hand("A 5 8")',
-        "show_two_stacks('6')": "cannot be the size",
-        "plot_landings('simple')": "cannot be the rows",
+        "show_two_stacks('6')": "for size",
+        "plot_landings('simple')": "for rows",
         "compare_outcomes(gams=3)": "Did you mean games?",
-        "plot_return(packs='2')": "cannot be the packs",
+        "plot_return(packs='2')": "for packs",
     }
     cells = executed(tmp_path, cells=["from autograder.lesson import *", *calls])
     for cell, said in zip(cells[2:], calls.values(), strict=True):

@@ -99,6 +99,8 @@ class Lab:
             return self.plain(int.__add__(value, 0)) if kind is not int else "a huge number"
         if kind in (str, float):
             return repr(value)[:80]
+        if kind is type:
+            return f"the class {value.__name__[:40]} itself"
         if kind in (MethodType, FunctionType):
             return "a method"
         article = "an" if kind.__name__[0] in "AEIOaeio" else "a"

@@ -107,7 +107,8 @@ def _unknown_name(error: NameError, text: str, frame: FrameType) -> Slip | None:
             return "missing-self", f"Did you mean self.{member}?"
     if isinstance(error, UnboundLocalError):
         return None
-    return _misspelt(name, [*frame.f_locals, *frame.f_globals, *frame.f_builtins])
+    like_built_ins = (each for each in frame.f_builtins if abs(len(each) - len(name)) < 2)
+    return _misspelt(name, [*frame.f_locals, *frame.f_globals, *like_built_ins])
 
 
 def _unknown_attribute(owner: Any, name: str, frame: FrameType | None) -> Slip | None:

@@ -21,6 +21,7 @@ _ASPECTS = (
     ("equal", "<=?", "<=?"),
     ("equal", ">=?", ">=?"), ("and-or", "and|or", "and|or"), ("plus-after", r"= \+", r"\+="),
 )  # fmt: skip
+_ABOUT_THE_WHOLE_CALL = ("order", "argument", "unused", "randint", "randrange")
 _LONGEST_PIECE = 45
 
 
@@ -45,7 +46,7 @@ def aspect_of(edit: Edit, source: str) -> Aspect:
     if [*removed] == [","] and not added and old[-1] == ",":
         name = "comma"
     name = name or _by_shape(old, new, removed, added)
-    return Aspect(name, "" if name in ("order", "argument") else _piece(before, old, new))
+    return Aspect(name, "" if name in _ABOUT_THE_WHOLE_CALL else _piece(before, old, new))
 
 
 def _by_shape(old: list[str], new: list[str], removed: Counter[str], added: Counter[str]) -> str:

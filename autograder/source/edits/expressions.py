@@ -230,8 +230,9 @@ def _calls(scope: Scope, node: ast.Call) -> Iterator[tuple[str, float]]:
     if name == "print":
         return
     given = [scope.text(argument) for argument in arguments]
-    is_in_order = parameters_of(scope.program).get(name, [])[: len(given)] == given
-    yield from ((_with(node, args=each), 0.3 if is_in_order else 1) for each in _swapped(arguments))
+    named_alike = map(str.__eq__, parameters_of(scope.program).get(name, []), given)
+    is_in_order = sum(named_alike) >= min(len(given), 2)
+    yield from ((_with(node, args=each), 0.1 if is_in_order else 1) for each in _swapped(arguments))
     if name in ("randint", "randrange", "range"):  # A fixed bound, for one that moves.
         for at, counter, rest in product(range(len(arguments)), scope.counters, ("", " + 1")):
             bound = ast.parse(counter + rest, mode="eval").body

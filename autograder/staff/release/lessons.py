@@ -87,8 +87,8 @@ def lesson(name: str, course: Course, route: Route, command: str, taught: set[st
 
     if not (path := LESSON / f"{name}.md").is_file():
         raise UsageError(f"The part {name} has no lesson. Write it in {path}.")
-    values = {"teach": teach, "course": course, "route": route, **constants()}
-    values |= vars(TEMPLATES.get_template("phrases.md").make_module(values | {"cardlab": command}))
+    values = {"teach": teach, "course": course, "route": route, "cardlab": command, **constants()}
+    values |= vars(TEMPLATES.get_template("phrases.md").make_module(values))
     first, _, text = TEMPLATES.get_template(path.name).render(values).strip().partition("\n")
     blocks = list(blocks_of(text, name))
     if name in course.points and Slot("work", name) not in blocks:

@@ -8,7 +8,7 @@ from blackjack.simple_shuffle import simple_shuffle
 def deck_of(ranks):
     """A deck of spades, with the first of these ranks on top."""
     deck = Deck()
-    for rank in reversed(ranks):
+    for rank in reversed(ranks):  # From the last to the first.
         deck.push(Card(rank, Card.SPADES))
     return deck
 
@@ -25,3 +25,4 @@ def test_four_cards_are_still_four():
 
 
 # Add your tests here. Each is a function whose name starts with test_.
+# The docstring allows more than one order, so accept each: assert ranks_in(deck) in [one, other]

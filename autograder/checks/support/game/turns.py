@@ -11,11 +11,12 @@ from autograder.checks.support.game.table import (
     both_sides,
     call,
     ending_as,
+    new_game,
     play,
     play_each_side,
 )
 from autograder.checks.support.rows import TurnRow
-from autograder.plugin import Student, constant
+from autograder.plugin import Lab, Student, constant, probe
 
 Takes = Callable[..., set[int | None]]  # How many cards are taken, on each side of the coin.
 _DEALER_LIMIT = constant("DEALER_DRAWS_UP_TO") - 10  # As the card that goes with a ten.
@@ -30,7 +31,8 @@ def expect_turns(student: Student, who: str, table: str, soft: bool = True) -> N
     for (hand, deck, allowed), results in zip(rows, seen, strict=False):
         described, counts = partial(call, who, hand, deck, soft), set()
         if not isinstance(results, list):
-            raise student.explain(results, described(), _diagnose(student, who, soft))
+            mistake = "draws-without-end" if _never_stops(student, who) else None
+            raise student.explain(results, described(), mistake or _diagnose(student, who, soft))
         for result in results:
             taken = _taken(student, who, len(hand), len(deck), Table(*result), described)
             if taken not in allowed:
@@ -42,6 +44,20 @@ def expect_turns(student: Student, who: str, table: str, soft: bool = True) -> N
         if len(counts) < len(allowed):
             message = f"{described()} took {cards_text(counts.pop())} whichever way the coin fell."
             student.fail(message, _diagnose(student, who, soft), call=described())
+
+
+@probe
+def cards_left(lab: Lab, who: str, first: int) -> int:
+    game = new_game(lab, lab.cards([10] * 8), {})
+    for card in lab.cards([first, 10]):
+        getattr(game, who).push(card)
+    lab.attempt(getattr(game, f"play_{who}"))
+    return len(game.main_deck) if len(getattr(game, who)) + len(game.main_deck) == 10 else -1
+
+
+def _never_stops(student: Student, who: str) -> bool:
+    """It stands on a high hand, but once it has started to draw, it takes every card."""
+    return [student.glance(cards_left, who, first) for first in (10, 2)] == [8, 0]
 
 
 def _taken(
