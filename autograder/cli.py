@@ -154,8 +154,12 @@ def _staff_verbs(add: AddVerb) -> None:
     grade.add_argument("--out", type=Path, metavar="DIR", required=True, help="for the results")
     grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
 
-    release = add("release", "Make the student kit, and the nbgrader and Gradescope bundles.")
+    release = add(
+        "release", "Make the student kit and site, and the nbgrader and Gradescope bundles."
+    )
     release.add_argument("--out", type=Path, metavar="DIR", required=True, help="where they go")
+    from_npm = "Pyodide's npm tarball or folder, so that web/ needs no other host"
+    release.add_argument("--pyodide", type=Path, metavar="PATH", help=from_npm)
 
     export = add("export", "Put marks into an LMS's gradebook file, or into nbgrader.")
     option = export.add_argument

@@ -8,8 +8,9 @@ import statistics
 import tempfile
 from pathlib import Path
 
+from autograder.common.archives import zipped
 from autograder.sandbox.process import usable_cores
-from benchmarks import feedback, peers, submissions
+from benchmarks import browser, feedback, peers, submissions
 from benchmarks.draft_class import DRAFTS
 from benchmarks.measure import Cost, measure
 
@@ -96,6 +97,21 @@ def drafts(folder: Path, file: Path, size: int) -> None:
     print(f"    the line {(line - verdict) / one_run:.1f} later (target: at most 2)")
 
 
+def web(folder: Path, size: int) -> None:
+    folder.mkdir()
+    measure(folder, "autograder", "release", "--out", "out", "--pyodide", browser.PYODIDE)
+    modules = map(submissions.correct_modules, range(size))
+    works = [zipped({f"{name}.py": text.encode() for name, text in m.items()}) for m in modules]
+    before = check(folder / "native 1", size)
+    loading, times = browser.check_all_seconds(folder / "out" / "web", works)
+    native = (before.wall + check(folder / "native 2", size).wall) / (2 * size)
+    megabytes = browser.gzipped_size(folder / "out" / "web") / 1e6
+    print(f"\nThe browser edition: {megabytes:.1f} MB gzipped (target: at most 10)")
+    print(f"  Python is ready after {loading:.1f} s. `cardlab check` takes {native:.2f} s.")
+    for title, seconds in (("first", times[0]), ("median", statistics.median(times))):
+        print(f"  Check all / cardlab check, {title}: {seconds / native:.2f} (target: at most 1)")
+
+
 def scale(folder: Path) -> None:
     first, large, last = (grade(folder / str(i), n, True) for i, n in enumerate((100, 1000, 100)))
     small = (first.wall + last.wall) / 2
@@ -118,7 +134,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--size", type=int, default=20, help="submissions in the comparison")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", choices=("compare", "drafts", "scale", "hang"))
+    parser.add_argument("--only", choices=("compare", "drafts", "web", "scale", "hang"))
     parser.add_argument("--drafts", type=Path, default=DRAFTS / "held_out.toml", metavar="FILE")
     options = parser.parse_args()
     print(f"Python {platform.python_version()}, {platform.system()}, {usable_cores()} cores")
@@ -127,6 +143,8 @@ def main() -> None:
             compare(Path(scratch, "compare"), options.size, options.rounds)
         if options.only in (None, "drafts"):
             drafts(Path(scratch, "drafts"), options.drafts, options.size // 4 or 1)
+        if options.only in (None, "web"):
+            web(Path(scratch, "web"), options.size // 2 or 1)
         if options.only in (None, "hang"):
             hang(Path(scratch, "hang"))
         if options.only in (None, "scale"):

@@ -3,9 +3,11 @@ import sysconfig
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 from autograder.cli import main
-from support import SMALL, run, written
+from benchmarks.browser import chromium, chromium_path
+from support import SMALL, run, unavailable, written
 
 # nbgrader runs `alembic` by name, so act as if this environment had been activated.
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
@@ -44,3 +46,23 @@ def released(tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
     run("autograder", "release", "--out", "out", cwd=folder)
     return folder / "out"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For a module, because Playwright's event loop would get in the way of a notebook's."""
+    if not chromium_path():
+        unavailable("Chromium is not on the PATH")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def context(browser):
+    """A new browser profile, in which any error on a page fails the test."""
+    errors, made = [], browser.new_context(viewport={"width": 1400, "height": 900})
+    made.on("weberror", lambda error: errors.append(str(error.error)))
+    expect.set_options(timeout=30_000)
+    yield made
+    made.close()
+    assert errors == []

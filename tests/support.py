@@ -2,12 +2,15 @@
 
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
 import tarfile
 import zipfile
 from pathlib import Path
+
+import pytest
 
 from autograder.assignment.course import Course, Limits
 from autograder.assignment.starters import starter
@@ -24,6 +27,11 @@ FULL_MARKS = sum(Course().points.values())
 QUICK = Course(limits=Limits(cpu_seconds=0.5, wait_seconds=1))
 # The Java lab's three parts: enough for tests that are not about the checks themselves.
 SMALL = '[parts]\nassigned = ["card", "scoring", "twentyone"]\n[points]\nwritten = 5\n'
+
+
+def unavailable(reason):
+    """CI installs all that the tests need, so there it is a failure."""
+    (pytest.fail if os.environ.get("CARDLAB_TEST_EVERYTHING") else pytest.skip)(reason)
 
 
 def changed(part, old, new):

@@ -2,32 +2,12 @@
 
 import secrets
 from argparse import Namespace
-from typing import Any
 
 from autograder.commands.programs import program_to_run
 from autograder.common.escaping import one_line
 from autograder.experiment.trial import NotReady, Trial, open_ended_runner
-from autograder.plugin import Lab, probe
+from autograder.experiment.twenty_one import Hand, table_after
 from autograder.submission.locate import course_for, work_path
-
-
-@probe
-def replay(lab: Lab, seed: int, moves: list[str]) -> dict[str, Any]:
-    """The table after these moves. Replaying from the seed leaves nothing to keep in the worker."""
-    game = lab.TwentyOneGame(lab.chance.ordinary(seed))
-    for move in moves:
-        getattr(game, move)()
-
-    def shown(cards: Any) -> str:
-        return ", ".join(str(card) if card.is_face_up() else "(face down)" for card in cards)
-
-    return {
-        "house": f"{shown(game.get_house_cards())}  = {game.get_house_score()}",
-        "you": f"{shown(game.get_player_cards())}  = {game.get_player_score()}",
-        "is_over": bool(game.is_over()),
-        "won": bool(game.player_wins()),
-        "tied": game.get_player_score() == game.get_house_score(),
-    }
 
 
 def run(options: Namespace) -> int:
@@ -50,15 +30,20 @@ def _one_game(trial: Trial, seed: int) -> bool:
     moves: list[str] = []
     print(f"\nGame {seed}")
     while True:
-        table = trial.ask(replay, seed, moves, call="The game")
-        print(f"  House: {one_line(table['house'])}\n  You:   {one_line(table['you'])}")
-        if table["is_over"]:
-            print("You win!" if table["won"] else "A tie." if table["tied"] else "The house wins.")
+        table = table_after(trial, seed, moves)
+        print(f"  House: {_text(table['house'])}\n  You:   {_text(table['you'])}")
+        if table["ending"]:
+            print(one_line(table["ending"]))
             return True
         move = _ask("[h]it, [s]tand or [q]uit", "hit", "stand", "quit")
         if move == "quit":
             return False
         moves.append(move)
+
+
+def _text(hand: Hand) -> str:
+    names = ", ".join(card[0] if card else "(face down)" for card in hand["cards"])
+    return one_line(f"{names}  = {hand['score']}")
 
 
 def _ask(question: str, *choices: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -87,6 +88,8 @@ class Experiment:
         progress: TextIO | None = None,
     ) -> Iterator[Rates]:
         """Play `games` games for each (shuffle, times). `show` is given each game's deals."""
+        if games < 1 or not rows:
+            raise UsageError("Play at least one game, after at least one kind of shuffle.")
         parts = ["game", "reader", *(part for name, _ in rows for part in SHUFFLES[_known(name)])]
         workers = 1 if show else min(usable_cores(), 8)
         with ExitStack() as stack:
@@ -95,6 +98,7 @@ class Experiment:
                 idle.put(Trial(self.program, stack.enter_context(self.runner.isolated()), *parts))
             pool = ThreadPoolExecutor(workers)
             stack.callback(pool.shutdown, cancel_futures=True)
+            each = pool.map if workers > 1 else map  # A browser has no threads.
             bar = tqdm(
                 total=games * len(rows),
                 unit="game",
@@ -116,14 +120,13 @@ class Experiment:
             for name, times in rows:
                 step = 1 if show else max(_CARD_MOVES_IN_A_BATCH // (self.size * (times + 1)), 1)
                 starts = range(0, games, step)
-                jobs = [pool.submit(batch, name, times, n, min(step, games - n)) for n in starts]
-                counts = []
-                for job in jobs:
-                    for game, printed in job.result():
+                sizes, counts = (min(step, games - n) for n in starts), []
+                for some in each(partial(batch, name, times), starts, sizes):
+                    for game, printed in some:
                         counts.append(game)
                         if show:
                             show(len(counts), printed)
-                    bar.update(len(job.result()))
+                    bar.update(len(some))
                 played = [sum(game) for game in counts]
                 rates = [rate_over_games(column, played) for column in zip(*counts, strict=True)]
                 yield Rates(name, times, games, sum(played), *rates)
@@ -156,6 +159,8 @@ def _known(shuffle: str) -> str:
     return shuffle
 
 
-def rows_for(shuffles: Sequence[str], times: Sequence[int]) -> list[tuple[str, int]]:
+def rows_for(shuffles: Sequence[str] | str, times: Sequence[int] | int) -> list[tuple[str, int]]:
+    shuffles = [shuffles] if isinstance(shuffles, str) else shuffles
+    times = [times] if isinstance(times, int) else times
     rows = ((name, 0 if name == "none" else count) for name in shuffles for count in times)
     return list(dict.fromkeys(rows))

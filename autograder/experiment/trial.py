@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from autograder.assignment.course import Limits
 from autograder.assignment.parts import with_upstream
-from autograder.assignment.resources import COMMAND
 from autograder.common.escaping import for_terminal
 from autograder.feedback.messages import message_for
 from autograder.grading.failures import why_not_runnable
 from autograder.grading.student import Student
 from autograder.grading.verdicts import Failure
+from autograder.sandbox.limited_runner import LimitedRunner
 from autograder.sandbox.probes import Probe
 from autograder.sandbox.runner import Runner
 from autograder.sandbox.subprocess_runner import SubprocessRunner
@@ -24,9 +24,9 @@ class NotReady(Exception):
     """The student's code cannot do this yet. The message says why, and what to do."""
 
 
-def open_ended_runner(limits: Limits) -> Runner:
+def open_ended_runner(limits: Limits, kind: type[LimitedRunner] = SubprocessRunner) -> Runner:
     """Each call is limited, but a game or an experiment may go on for as long as it likes."""
-    return SubprocessRunner(replace(limits, submission_seconds=math.inf))
+    return kind(replace(limits, submission_seconds=math.inf))
 
 
 class Trial:
@@ -50,4 +50,4 @@ class Trial:
 
     def _not_ready(self, failure: Failure) -> NotReady:
         message = message_for(failure.verdict, self._student.program)
-        return NotReady(f"{for_terminal(message)}\n`{COMMAND} check` will say more.")
+        return NotReady(f"{for_terminal(message)}\nChecking that part will say more.")

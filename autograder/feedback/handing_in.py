@@ -26,6 +26,10 @@ _INSIDE_ARCHIVE = re.compile(f"({'|'.join(map(re.escape, members.SUFFIXES))})/.*
 
 def submit(path: Path, course: Course, runner: Runner, out: Path | None = None) -> Result:
     """Prints what it does."""
+    return report(*write_zip(path, course, out), course, runner)
+
+
+def write_zip(path: Path, course: Course, out: Path | None = None) -> tuple[Submission, Path]:
     work, folder = load_submission(path), path if path.is_dir() else path.parent
     target = out or folder / SUBMITTED
     if target.exists() and not target.read_bytes().endswith(_OURS):
@@ -37,7 +41,10 @@ def submit(path: Path, course: Course, runner: Runner, out: Path | None = None) 
     print(f"Wrote {one_line(str(target))}. It holds:")
     for name, contents in holds.items():
         print(f"  {one_line(name):<32} {', '.join(dict.fromkeys(contents))}")
+    return work, target
 
+
+def report(work: Submission, target: Path, course: Course, runner: Runner) -> Result:
     handed_in = load_submission(target, may_be_empty=True)
     result = render(handed_in, course, examine(handed_in, course, runner), runner.incidents)
     print(f"\nThe checks give this zip:\n{terminal.progress(result)}\n")

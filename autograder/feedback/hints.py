@@ -11,7 +11,7 @@ from autograder.common.escaping import one_line
 from autograder.common.text_files import write_atomically
 from autograder.feedback.marking import assigned_checks, render
 from autograder.feedback.results import CheckResult
-from autograder.feedback.terminal import first_to_fix
+from autograder.feedback.terminal import first_to_fix, title_of
 from autograder.grading.check_run import CheckRun, verdicts_for_student
 from autograder.grading.inquiry import Inquiry
 from autograder.sandbox.runner import Runner
@@ -53,9 +53,9 @@ def hint_now(
                 return waiting + hint_now(work, course, runner, earlier, folder, asked)
             if not run.program.is_started(name):
                 return next_hint(name, folder, None, asked)
-            is_unreadable = check["mistake"] == "syntax-error"
-            about = "Python cannot read the file" if is_unreadable else check["title"]
-            now = f"{'Next to do' if check['status'] == 'todo' else 'Failing now'}: {about}"
+            now = (
+                f"{'Next to do' if check['status'] == 'todo' else 'Failing now'}: {title_of(check)}"
+            )
             return f"{one_line(now)}\n\n{next_hint(name, folder, check, asked)}"
     if not part:
         return "All checks pass, so there is nothing to hint at."

@@ -121,6 +121,10 @@ def where_text(program: Program, place: Place, slip: Slip | None, has_advice: bo
     return f"Look at {program.quote(place)}\n{promise}"
 
 
+def why_it_stopped(cause: Cause, line: int) -> str:
+    return f"Your code {_CAUSES[cause]}, so it was stopped{f' at line {line}' * bool(line)}."
+
+
 def credit_note(program: Program, part: str, place: Place, share: float) -> str:
     where = f"{program.origin(place[0])}, line {place[1]}"
     return (

@@ -18,7 +18,13 @@ from autograder.submission import Submission
 from autograder.submission.own_tests import helpers_of, own_tests, tests_of
 
 
-def about_tests(work: Submission, course: Course, runner: Runner, result: Result) -> list[str]:
+def about_tests(
+    work: Submission,
+    course: Course,
+    runner: Runner,
+    result: Result,
+    lesson: str = "lessons/testing.md",
+) -> list[str]:
     """A paragraph for each part that passes and has tests. Measuring takes a moment, so the
     kit's example alone is measured only when its part is asked for."""
     passing = (p for p in result["parts"] if all(c["status"] in SETTLED for c in p["checks"]))
@@ -27,7 +33,7 @@ def about_tests(work: Submission, course: Course, runner: Runner, result: Result
     measured = [name for name in names if is_asked or written & tests_of(name, work).keys()]
     reports = [_report(work, course, runner, name) for name in measured]
     if rest := ", ".join(name for name in names if name not in measured):
-        reports.append(f"You can now write tests of your own for {rest}: see lessons/testing.md.")
+        reports.append(f"You can now write tests of your own for {rest}: see {lesson}.")
     return reports
 
 

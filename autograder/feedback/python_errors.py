@@ -86,7 +86,7 @@ def _exception(error: str, replay: Replay) -> str:
 
 
 def endless_loop(replay: Replay, program: Program) -> Iterator[str]:
-    last = [step for step in replay.steps if step.number > 1000]
+    last = [step for step in replay.steps if step.is_late]
     heads = [s for s in last if isinstance(_statement(program, s.place), ast.While)]
     if not heads:
         return

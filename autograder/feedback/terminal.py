@@ -70,9 +70,21 @@ def verdict(result: Result, every_check: bool = False) -> str:
         passed = "All checks pass." + " But read the notes above." * bool(result["notes"])
         return "\n".join([*lines, "", paint(passed, "green")])
     part, check = found
-    heading = "Next to do" if check["status"] == "todo" else "First thing to fix"
-    title = "Python cannot read the file" if check["mistake"] == "syntax-error" else check["title"]
-    return "\n".join([*lines, "", paint(f"{heading}, in {part}: {title}", "bold"), *failure(check)])
+    return "\n".join([*lines, "", paint(heading(part, check), "bold"), *failure(check)])
+
+
+def heading(part: str, check: CheckResult) -> str:
+    kind = "Next to do" if check["status"] == "todo" else "First thing to fix"
+    return f"{kind}, in {part}: {title_of(check)}"
+
+
+def title_of(check: CheckResult) -> str:
+    return "Python cannot read the file" if check["mistake"] == "syntax-error" else check["title"]
+
+
+def advice_for(check: CheckResult) -> str:
+    is_general = check["mistake"] == "syntax-error" and check["explanation"]
+    return " ".join(filter(None, [check["explanation"], None if is_general else check["advice"]]))
 
 
 def failure(check: CheckResult) -> list[str]:
@@ -90,10 +102,7 @@ def _what_happened(check: CheckResult) -> Iterator[str]:
     for line in chain_of_calls(check["trace"]) if check["trace"] else quoted[:_MOST_LINES]:
         yield paint(f"    {one_line(line)}", "yellow")
     yield from (f"  {line}" for line in what_was_printed(check["printed"], _MOST_LINES))
-    is_general = check["mistake"] == "syntax-error" and check["explanation"]
-    if advice := " ".join(
-        filter(None, [check["explanation"], None if is_general else check["advice"]])
-    ):
+    if advice := advice_for(check):
         yield from ("", _wrapped(for_terminal(advice)))
 
 
@@ -142,23 +151,27 @@ def _marks(marked: Result | PartResult) -> str:
 
 
 def _part_row(part: PartResult) -> str:
+    share, state, colour = standing(part)
+    bar = f"[{'#' * int(_BAR * share):.<{_BAR}}]"
+    return f"{part['name']:<17}{paint(bar, colour)}{_marks(part)} {paint(state, colour)}"
+
+
+def standing(part: PartResult) -> tuple[float, str, str]:
+    """How far along it is, that in words, and a colour."""
     statuses = [check["status"] for check in part["checks"] if check["status"] != "skipped"]
     passed = statuses.count("passed")
     share = (
         part["score"] / part["max_score"] if part["max_score"] else passed / (len(statuses) or 1)
     )
-    bar = f"[{'#' * int(_BAR * share):.<{_BAR}}]"
     to_fix = len(statuses) - passed - statuses.count("todo") - statuses.count("waiting")
     if passed == len(statuses):
-        state, colour = "done", "green"
-    elif to_fix:
-        state, colour = f"{counted(to_fix, 'check')} to fix", "red"
-    elif "waiting" in statuses:
+        return share, "done", "green"
+    if to_fix:
+        return share, f"{counted(to_fix, 'check')} to fix", "red"
+    if "waiting" in statuses:
         earlier = next(filter(None, (check["waiting_on"] for check in part["checks"])))
-        state, colour = f"waiting on {earlier}", "yellow"
-    else:
-        state, colour = "more to do" if passed else "to do", "dim"
-    return f"{part['name']:<17}{paint(bar, colour)}{_marks(part)} {paint(state, colour)}"
+        return share, f"waiting on {earlier}", "yellow"
+    return share, "more to do" if passed else "to do", "dim"
 
 
 def check_row(check: CheckResult) -> str:

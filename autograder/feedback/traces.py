@@ -16,9 +16,7 @@ _SETTING_UP = re.compile(r"^for rank in |^game = Game\(")
 def steps_text(replay: Replay, program: Program) -> str:
     if not replay.steps:
         return ""
-    steps = replay.steps
-    if replay.was_stopped:
-        steps = [step for step in steps if step.number <= 1000] + steps[-_ROUNDS_OF_A_LOOP:]
+    steps = steps_to_show(replay)
     lines: list[str] = []
     code, typed, piles = replay.code.split("\n"), 0, dict[str, str]()
     last_typed = max((step.place[1] for step in steps if step.place[0] == EXAMPLE), default=0)
@@ -36,7 +34,13 @@ def steps_text(replay: Replay, program: Program) -> str:
         if step.place[0] != EXAMPLE and (changes or not step.is_resumed):
             lines += _own(program, step)
         lines += changes
-    return "\n".join([*lines, *_ending(replay, program)])
+    return "\n".join([*lines, *ending(replay, program)])
+
+
+def steps_to_show(replay: Replay) -> list[Step]:
+    if not replay.was_stopped:
+        return replay.steps
+    return [step for step in replay.steps if not step.is_late] + replay.steps[-_ROUNDS_OF_A_LOOP:]
 
 
 def _own(program: Program, step: Step) -> Iterator[str]:
@@ -55,7 +59,7 @@ def _changes(step: Step) -> Iterator[str]:
         yield f"{margin}gives back {step.returned}"
 
 
-def _ending(replay: Replay, program: Program) -> Iterator[str]:
+def ending(replay: Replay, program: Program) -> Iterator[str]:
     if replay.was_stopped:
         yield " ".join(
             ["It was stopped, because it does not seem to end.", *endless_loop(replay, program)]

@@ -42,6 +42,12 @@ def warm_up_named(name: str, course: Course) -> WarmUp:
 def check_warm_up(
     warm_up: WarmUp, source: str, origin: str, course: Course, runner: Runner
 ) -> Result:
+    return warm_up_result(examine_warm_up(warm_up, source, origin, course, runner), runner)
+
+
+def examine_warm_up(
+    warm_up: WarmUp, source: str, origin: str, course: Course, runner: Runner
+) -> Inquiry:
     name, files = warm_up.name, {path: text.encode() for path, text in warm_up.files.items()}
     parts = {name: _as_part(warm_up)}
     program = Program({name: source}, given_modules(), {name: origin}, {}, files, course, parts)
@@ -51,8 +57,12 @@ def check_warm_up(
     ]
     run = CheckRun(program, runner, checks)
     inquiry = with_replays(Inquiry(program, {c: run.verdict(c) for c in checks}), runner)
-    inquiry = with_slips(inquiry, runner, inquiry.failing_parts)
-    return render(Submission("you"), replace(course, points={name: 0}), inquiry, runner.incidents)
+    return with_slips(inquiry, runner, inquiry.failing_parts)
+
+
+def warm_up_result(inquiry: Inquiry, runner: Runner) -> Result:
+    course = replace(inquiry.program.course, points=dict.fromkeys(inquiry.program.parts, 0))
+    return render(Submission("you"), course, inquiry, runner.incidents)
 
 
 def warm_up_text(result: Result, commands: terminal.Commands) -> str:

@@ -8,6 +8,7 @@ from autograder.sandbox.probes import Probe
 from autograder.sandbox.replies import MALFORMED, place
 from autograder.sandbox.runner import Request, Runner, Stopped
 from autograder.sandbox.worker.lab import Lab
+from autograder.sandbox.worker.values import Chain
 from autograder.source.program import Place, Program
 from autograder.source.queries import names_by_line
 
@@ -30,6 +31,12 @@ class Step(NamedTuple):
     returned: str
     raised: str
     is_resumed: bool  # The rest of a line whose calls have been shown.
+    state: dict[str, str | Chain]  # Every variable, after the line.
+
+    @property
+    def is_late(self) -> bool:
+        """Is it among the last steps of a very long run?"""
+        return self.number > 1000
 
 
 @dataclass(frozen=True)
@@ -121,6 +128,11 @@ def _checked(code: str, seen: dict[str, Any]) -> Replay:
     def values(found: dict[str, object]) -> Values:
         return {text(name): text(value) for name, value in list(found.items())[:12]}
 
+    def picture(value: Any) -> str | Chain:
+        if isinstance(value, str):
+            return text(value)
+        return [(text(item), None if at is None else text(at)) for item, at in value[:10]]
+
     def step(found: dict[str, Any]) -> Step:
         call, returned, raised = (
             text(found.get(key, "")) for key in ("call", "returned", "raised")
@@ -135,6 +147,7 @@ def _checked(code: str, seen: dict[str, Any]) -> Replay:
             returned,
             raised,
             "resumed" in found,
+            {text(name): picture(value) for name, value in list(found["state"].items())[:12]},
         )
 
     return Replay(

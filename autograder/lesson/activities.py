@@ -10,11 +10,11 @@ from autograder.assignment.cards import RANK_LABELS
 from autograder.common.errors import UsageError
 from autograder.common.templates import environment
 from autograder.experiment import plots, text
+from autograder.experiment.arguments import politely
 from autograder.experiment.probes import Face
 from autograder.experiment.simulation import SHUFFLES, Experiment, rows_for
 from autograder.experiment.trial import Seen, Trial, open_ended_runner
 from autograder.lesson import work
-from autograder.lesson.arguments import politely
 from autograder.plugin import Lab, Plain, probe
 from autograder.sandbox.probes import Probe
 from autograder.submission.locate import deck_file
@@ -115,10 +115,7 @@ def compare_outcomes(
 ) -> None:
     """Play many games after each kind and number of shuffles. Also takes packs, sessions,
     soft_aces and seed."""
-    shuffles = [shuffles] if isinstance(shuffles, str) else shuffles
-    rows = rows_for(shuffles, [times] if isinstance(times, int) else times)
-    if games < 1 or not rows:
-        raise UsageError("Play at least one game, after at least one kind of shuffle.")
+    rows = rows_for(shuffles, times)
     results = list(_experiment(settings).outcomes(rows, games, progress=sys.stdout))
     print(text.rates_text(results))
     figure = plots.new_figure(11, 3.6)

@@ -10,6 +10,7 @@ from typing import Any
 from autograder.assignment.parts import TESTS
 from autograder.assignment.starters import starter
 from autograder.common.errors import GraderFault, UsageError
+from autograder.experiment.arguments import politely
 from autograder.feedback import handing_in, terminal
 from autograder.feedback.hints import hint_now
 from autograder.feedback.marking import check_submission
@@ -18,7 +19,6 @@ from autograder.feedback.results import Result, has_error
 from autograder.feedback.tracing import trace_code, trace_failure, trace_of
 from autograder.feedback.warm_ups import check_warm_up, warm_up_named
 from autograder.lesson import work
-from autograder.lesson.arguments import politely
 from autograder.lesson.work import course, current_work
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.submission.locate import assigned_part, part_meant

@@ -87,7 +87,7 @@ def _magic_first(lines: list[str]) -> list[str]:
 def _rebuild(changed: str, namespace: dict[str, Any]) -> None:
     """Build every cell's module anew, so that none keeps an old version of another."""
     program = work.current_program()
-    show_in_tracebacks(program)
+    show_in_tracebacks(program.sources)
     with _loading(program, changed):
         for name in dict.fromkeys([changed, *work.cells]):
             defined = PARTS[name].defines if name in PARTS else ()

@@ -44,7 +44,7 @@ class InProcessRunner(Runner):
             is_error = "$raised" in value
             return replace(revive(value), original=errors[value["index"]]) if is_error else value
 
-        show_in_tracebacks(request.program)
+        show_in_tracebacks(request.program.sources)
         message = request.message() | {"probe": 0, "code": request.probe.code}
         message |= {"program": request.program.compiled, "homes": request.program.homes}
         with _borrowed_process(request.program):
@@ -52,8 +52,8 @@ class InProcessRunner(Runner):
         return list(json.loads(json.dumps(results), object_hook=with_original))
 
 
-def show_in_tracebacks(program: Program) -> None:
-    for module, source in program.sources.items():
+def show_in_tracebacks(sources: dict[str, str]) -> None:
+    for module, source in sources.items():
         name = file_name(module)
         linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
 

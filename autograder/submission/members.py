@@ -3,23 +3,27 @@
 import bz2
 import gzip
 import io
-import lzma
 import stat
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import IO, Any, NamedTuple
 
 MOST_ARCHIVE_BYTES = 500 << 20  # Roomy enough for a virtual environment, which is then skipped.
 MOST_ENTRIES = 200_000
 SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".tbz2", ".xz", ".txz", ".7z", ".rar")
-ERRORS = (
-    zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError,
-    RuntimeError, ValueError,
+ERRORS: Any = (
+    zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, RuntimeError, ValueError,
 )  # fmt: skip
-_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open}
+with suppress(ImportError):  # The browser's Python has no lzma.
+    import lzma
+
+    ERRORS += (lzma.LZMAError,)
+    _UNPACKERS[b"\xfd7zXZ"] = lzma.open
 _UNREAD_KINDS = {b"7z\xbc\xaf": "7-Zip", b"Rar!": "RAR"}
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from .console import Console
 from .loader import is_student_code, place_of
 from .slips import without_paths
-from .values import is_a, look_up, pictures, short
+from .values import Chain, as_text, is_a, look_up, pictures, short
 from .watch import fields_of
 
 EXAMPLE = "<example>"
@@ -40,7 +40,7 @@ class Observer:
     def _run(self, call: Callable[[], Any], is_traced: bool) -> dict[str, Any]:
         self._count, self._unseen, self._steps = 0, 0, list[dict[str, Any]]()
         self._lines: dict[tuple[str, int], None] = {}
-        self._open: dict[FrameType, tuple[dict[str, Any] | None, dict[str, str]]] = {}
+        self._open: dict[FrameType, tuple[dict[str, Any] | None, dict[str, Any]]] = {}
         self.last_error, result, tracer = None, None, sys.gettrace()
         with self._console.capture(errors_too=True) as printed:
             try:
@@ -107,7 +107,7 @@ class Observer:
     def _open_step(self, frame: FrameType, module: str, line: int) -> None:
         values = {} if module == EXAMPLE else self._values(frame, line)
         step = {"number": self._count, "module": module, "line": line, "reads": values}
-        state = self._state(frame)
+        state = step["state"] = self._state(frame)
         if frame not in self._open and module != EXAMPLE:
             code = frame.f_code
             given = (n for n in code.co_varnames[: code.co_argcount] if n in frame.f_locals)
@@ -121,15 +121,16 @@ class Observer:
         if step is None:
             return
         self._open[frame] = None, {}
-        changes = {n: text for n, text in self._state(frame).items() if before.get(n) != text}
+        state = self._state(frame)
+        changes = {n: as_text(value) for n, value in state.items() if before.get(n) != value}
         if step is not self._steps[-1]:  # What it called has been shown, so come back to it.
             step = {**step, "number": self._count, "call": "", "resumed": True}
             self._steps.append(step)
-        step["changes"] = changes
+        step["changes"], step["state"] = changes, state
         if event == "return" and step["module"] != EXAMPLE and "raised" not in step:
             step["returned"] = short(returned)
 
-    def _state(self, frame: FrameType) -> dict[str, str]:
+    def _state(self, frame: FrameType) -> dict[str, str | Chain]:
         variables = {n: v for n, v in frame.f_locals.items() if n[:2] != "__" and n[0] != "."}
         for name, value in list(variables.items()):
             if name == "self" or is_a(value, "Game"):
@@ -138,7 +139,7 @@ class Observer:
             {n: v for n, v in variables.items() if not n.startswith("self.") or is_a(v, "Stack")}
         )
         plain = {n: v for n, v in variables.items() if n != "self" and not is_a(v, "Stack")}
-        return {name: short(value) for name, value in plain.items()} | drawn
+        return {**{name: short(value) for name, value in plain.items()}, **drawn}
 
 
 def _text_of(error: BaseException) -> str:

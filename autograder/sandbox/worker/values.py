@@ -11,6 +11,8 @@ from .watch import fields_of
 _MOST_ITEMS, _LONGEST, _LONGEST_CHAIN = 6, 70, 6000
 _LINKS = ("below", "next", "link", "under", "nxt", "rest", "prev")
 _MISSING = object()
+# Each node's item, with the variables that point to it. None marks words that are no node.
+Chain = list[tuple[str, str | None]]
 
 
 def short(value: Any, depth: int = 0) -> str:
@@ -107,29 +109,36 @@ def _size(stack: Any) -> int | None:
     return max(sizes, default=None)
 
 
-def pictures(variables: dict[str, Any]) -> dict[str, str]:
+def pictures(variables: dict[str, Any]) -> dict[str, str | Chain]:
     """For each stack among these, its nodes and arrows, and which variables point into it."""
-    drawn: dict[str, str] = {}
+    drawn: dict[str, str | Chain] = {}
     pointers = {name: value for name, value in variables.items() if _link_of(value)}
     for name, stack in variables.items():
         for field, value in fields_of(stack).items() if is_a(stack, "Stack") else ():
             if type(value) in (list, deque):
                 drawn[f"{name}.{field}"] = short(value)
             elif value is None or _link_of(value):
-                drawn[f"{name}.{field}"] = _arrows(value, pointers)
+                drawn[f"{name}.{field}"] = _boxes(value, pointers)
     return drawn
 
 
-def _arrows(first: Any, pointers: dict[str, Any]) -> str:
+def _boxes(first: Any, pointers: dict[str, Any]) -> Chain:
     nodes, end = _chain(first)
-    boxes = []
+    boxes: Chain = []
     for node in nodes[:_MOST_ITEMS]:
         inside = [short(v, 1) for name, v in fields_of(node).items() if name != _link_of(node)]
-        names = ", ".join(name for name, each in pointers.items() if each is node)
-        boxes.append(f"[{', '.join(inside)}]" + (f"({names})" if names else ""))
-    boxes += [f"{len(nodes) - _MOST_ITEMS} more"] * (len(nodes) > _MOST_ITEMS)
+        names = (name for name, each in pointers.items() if each is node)
+        boxes.append((", ".join(inside), ", ".join(names)))
+    boxes += [(f"{len(nodes) - _MOST_ITEMS} more", None)] * (len(nodes) > _MOST_ITEMS)
     again = [number for number, node in enumerate(nodes, 1) if node is end]
-    return " -> ".join(["", *boxes, f"back to node {again[0]}" if again else short(end, 2)]).strip()
+    return [*boxes, (f"back to node {again[0]}" if again else short(end, 2), None)]
+
+
+def as_text(value: str | Chain) -> str:
+    if isinstance(value, str):
+        return value
+    boxes = (text if at is None else f"[{text}]" + f"({at})" * bool(at) for text, at in value)
+    return " -> ".join(["", *boxes]).strip()
 
 
 def look_up(dotted: str, *scopes: dict[str, Any]) -> dict[str, Any]:

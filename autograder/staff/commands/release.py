@@ -1,4 +1,4 @@
-"""`release`: the student kit, with the nbgrader course and the Gradescope zip beside it."""
+"""`release`: the student kit and its site, with the nbgrader course and the Gradescope zip."""
 
 import hashlib
 import json
@@ -13,9 +13,10 @@ from autograder.staff.marks.questions import GUIDE
 from autograder.staff.release import kit, nbgrader_course
 from autograder.staff.release.lesson_checks import check_examples
 from autograder.staff.release.lessons import lessons
+from autograder.staff.release.site import site_files
 
 _MANIFEST = ".cardlab-release.json"
-_FOLDERS = ("student", "nbgrader")
+_FOLDERS = ("student", "nbgrader", "web")
 _BY_PRODUCTS = {"__pycache__", ".pytest_cache", ".DS_Store"}
 
 
@@ -29,6 +30,7 @@ def run(options: Namespace) -> int:
     files["student.zip"] = zipped({f"blackjack-lab/{name}": d for name, d in student.items()})
     files["gradescope.zip"] = zipped(kit.gradescope_files(settings))
     files |= {f"nbgrader/{n}": d for n, d in nbgrader_course.course_files(course, settings).items()}
+    files |= {f"web/{name}": data for name, data in site_files(course, options.pyodide).items()}
     files["marking-guide.md"] = GUIDE.read_bytes()
     outdated = _earlier_release(options.out, files)
     kit.prove(student, course)
@@ -43,6 +45,7 @@ def run(options: Namespace) -> int:
         f"{sum(course.points.values()):g}.\n"
         "For students:\n"
         "  student.zip        the kit, which is also in student/\n"
+        "  web/               the same in a browser: put this folder on any web host\n"
         "For staff only, as they hold the answers:\n"
         "  marking-guide.md   for the written questions\n"
         "  nbgrader/          a course, if you use nbgrader\n"

@@ -33,7 +33,9 @@ def notebooks(
     imports += ["show_two_stacks"] * ("simple_shuffle" in course.points)
     built = {}
     for name in ("lab", "experiment") if course.has_experiment else ("lab",):
-        text = TEMPLATES.get_template(f"{name}.md").render(course=course, imports=sorted(imports))
+        text = TEMPLATES.get_template(f"{name}.md").render(
+            course=course, route="notebook", imports=sorted(imports)
+        )
         blocks: list[Block] = []
         for block in blocks_of(text, name):
             blocks += _all_lessons(course, command) if block[0] == "lessons" else [block]

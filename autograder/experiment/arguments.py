@@ -1,4 +1,4 @@
-"""In a notebook, a wrong argument or unfinished code gets a sentence, and not a traceback."""
+"""In a notebook or the browser, a wrong argument or unfinished code gets just a sentence."""
 
 import inspect
 from collections.abc import Callable, Sequence

@@ -1,0 +1,88 @@
+"""What the runners with limits share: each part's time, and what the worker holds."""
+
+from abc import abstractmethod
+from collections import defaultdict
+from typing import Any
+
+from autograder.assignment.course import Limits
+from autograder.sandbox.probes import Probe
+from autograder.sandbox.replies import Progress, Raised, place
+from autograder.sandbox.runner import Request, Runner, Stopped
+from autograder.source.program import Compiled, Place, Program
+
+ON_IMPORT = "(on import)"  # Time spent there is counted apart from any part's.
+Skipped = set[tuple[Place, str]]  # Top-level statements that hang or exit, with their sources.
+
+
+class LimitedRunner(Runner):
+    """Time is counted for each part on its own, so that no part's mark depends on another's."""
+
+    def __init__(self, limits: Limits, skipped: Skipped | None = None) -> None:
+        super().__init__()
+        self._limits, self._skipped = limits, set() if skipped is None else skipped
+        self._spent: defaultdict[str, float] = defaultdict(float)
+        self._has_hung: set[str] = set()
+        self._loaded: Compiled = {}  # What the worker holds.
+        self._probes: dict[Probe[Any], int] = {}  # Those that the worker holds, numbered.
+        self._number = 0
+
+    def isolated(self) -> Runner:
+        return type(self)(self._limits, self._skipped)
+
+    @abstractmethod
+    def _run_once(self, request: Request) -> list[Any]: ...
+
+    def run(self, request: Request) -> list[Any]:
+        while True:
+            if (
+                max(self._spent[request.part], self._spent[ON_IMPORT])
+                > self._limits.submission_seconds
+            ):
+                self.incidents.out_of_time.add(request.part)
+                raise Stopped("submission", Progress())
+            try:
+                return self._run_once(request)
+            except Stopped as stopped:
+                # A statement that hangs or exits at import is paid for once, then left out.
+                statement = stopped.progress.importing
+                if statement is None or statement in self.incidents.left_out:
+                    raise
+                self.incidents.left_out[statement] = stopped
+                self._skipped.add((statement, request.program.sources.get(statement[0], "")))
+
+    def _message(self, request: Request) -> dict[str, Any]:
+        """With only the modules and the probe that the worker lacks."""
+        self._number += 1
+        message = request.message() | {"number": self._number}
+        if self._loaded is not request.program.compiled:
+            modules = self._runnable(request.program)
+            same = [n for n in modules if n in self._loaded and self._loaded[n] is modules[n]]
+            news = {name: code for name, code in modules.items() if name not in same}
+            message |= {"program": news, "unchanged": same, "homes": request.program.homes}
+            self._loaded = request.program.compiled
+        if request.probe not in self._probes:
+            message["code"] = request.probe.code
+            self._probes[request.probe] = self._number
+        return message | {"probe": self._probes[request.probe]}
+
+    def _is_impatient(self, request: Request) -> bool:
+        """A hang in an earlier part is likely to recur, and `grade` will try again without it."""
+        needed = [request.part, *request.program.rests_on(request.part)] if self._has_hung else []
+        return request.program.counts_rounds or not self._has_hung.isdisjoint(needed)
+
+    def _runnable(self, program: Program) -> Compiled:
+        compiled = dict(program.compiled)
+        for (module, line), source in self._skipped:
+            if program.sources.get(module) == source:
+                compiled[module] = [s for s in compiled[module] or () if s[0] != line]
+        return compiled
+
+    def _note(self, message: dict[str, Any], progress: Progress) -> None:
+        if "refused" in message:
+            if len(self.incidents.refused) < 10:
+                self.incidents.refused[str(message["refused"])[:250]] = None
+        elif "left_out" in message:
+            if len(self.incidents.left_out) < 50 and isinstance(message["because"], Raised):
+                self.incidents.left_out[place(message["left_out"])] = message["because"]
+        else:
+            progress.update(message)

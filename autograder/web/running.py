@@ -1,0 +1,52 @@
+"""The Run button: a file or an example, run as the main program."""
+
+from typing import Any
+
+from autograder.assignment.resources import PACKAGE
+from autograder.feedback.messages import why_it_stopped
+from autograder.sandbox.browser_runner import BrowserRunner
+from autograder.sandbox.in_process import show_in_tracebacks
+from autograder.sandbox.probes import Probe
+from autograder.sandbox.runner import Request, Stopped
+from autograder.sandbox.worker.lab import Lab
+from autograder.source.program import program_of
+from autograder.web.work import Texts, course, work_in
+
+_MOST_SHOWN = 20_000  # Characters.
+
+
+@Probe
+def as_main(lab: Lab, name: str, source: str) -> tuple[str, str, int]:
+    """What it printed, its error as Python would show it, and that error's line in this file."""
+    import traceback
+
+    file, error_text, line = f"blackjack/{name}", "", 0
+    with lab.capture(errors_too=True) as printed:
+        try:
+            names = {"__name__": "__main__", "__package__": "blackjack", "__file__": file}
+            exec(compile(source, file, "exec"), names)
+        except SystemExit:
+            pass
+        except BaseException as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [each for each in frames if each.filename.startswith("blackjack/")]
+            lines = [each.lineno for each in own if each.filename == file]
+            line = getattr(error, "lineno", 0) or (lines[-1] if lines else 0) or 0
+            said = [*traceback.format_list(own[-6:]), *traceback.format_exception_only(error)]
+            heading = "Traceback (most recent call last):\n" * bool(own)
+            error_text = heading + "".join(said).replace('"blackjack/', '"')
+    return printed.getvalue(), error_text, line
+
+
+def run(files: Texts, name: str, source: str) -> dict[str, Any]:
+    program, runner = program_of(work_in(files), course()), BrowserRunner(course().limits)
+    program.data |= {f"lessons/{p.name}": p.read_bytes() for p in PACKAGE.parent.glob("lessons/*")}
+    show_in_tracebacks(program.sources | {name.removesuffix(".py"): source})
+    try:
+        ((printed, error, line),) = runner.run(Request(program, "card", as_main, [(name, source)]))
+    except Stopped as stopped:
+        printed, _, line = last if isinstance(last := runner.last_results[0], list) else ("", "", 0)
+        error = why_it_stopped(stopped.cause, line)
+    if len(printed) > _MOST_SHOWN:
+        printed = "... (only the end is shown)\n" + printed[-_MOST_SHOWN:].partition("\n")[2]
+    return {"printed": printed, "error": error[-_MOST_SHOWN:], "line": line}

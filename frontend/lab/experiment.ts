@@ -1,0 +1,55 @@
+// The experiment's calls with their saved results, and the written answers.
+
+import { announce, button, el, fill } from "../shared/dom";
+import { draw } from "./charts";
+import type { Block } from "./course";
+import { newEditor, setText } from "./editor";
+import { call } from "./python";
+import { working } from "./results";
+import * as store from "./store";
+import type { Outcome } from "./types";
+
+export function activity(code: string, number: number): HTMLElement {
+  const [key, output] = [`results/${number}`, el("div")];
+  const showSaved = () => {
+    const saved: Outcome | null = JSON.parse(store.get(key) || "null");
+    if (!saved) return;
+    const src = `data:image/png;base64,${saved.picture}`;
+    const picture = el("img", { src, alt: "A chart of the figures below" });
+    fill(
+      output,
+      saved.picture && picture,
+      saved.text && el("pre", { className: "table", tabIndex: 0 }, saved.text),
+    );
+    setText(view, saved.code.trimEnd());
+  };
+  const run = () =>
+    working(output, async () => {
+      const typed = view.state.doc.toString();
+      const chart = await call("experiment", { files: store.work(), code: typed });
+      const picture = draw(chart).toDataURL().split(",")[1] ?? "";
+      store.set(key, JSON.stringify({ code: typed, text: chart.text.slice(0, 20_000), picture }));
+      showSaved();
+      announce("The result is below the button.");
+    });
+  const view = newEditor(code.trimEnd(), { label: "Experiment", onRun: run });
+  store.onChange((changed) => changed === key && showSaved());
+  showSaved();
+  const start = button("Run", run);
+  start.ariaLabel = `Run ${code.split("(")[0]}`;
+  return el("div", "box", view.dom, start, output);
+}
+
+export function question({ number, heading, text }: Block & { kind: "question" }): HTMLElement {
+  const key = `answers/${number}`;
+  const answer = el("textarea", { rows: 6, maxLength: 20_000, value: store.get(key) });
+  answer.oninput = () => store.set(key, answer.value);
+  store.onChange((changed) => {
+    if (changed === key) answer.value = store.get(key);
+  });
+  return el(
+    "div",
+    "box predict",
+    el("label", {}, el("strong", {}, heading), el("p", {}, text), answer),
+  );
+}

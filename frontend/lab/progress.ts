@@ -1,0 +1,54 @@
+// The list of pages, with each part's marks as they were at its last check.
+
+import { byId, el, fill } from "../shared/dom";
+import { course } from "./course";
+import * as store from "./store";
+import type { Report } from "./types";
+
+const LABELS: Record<string, string> = {
+  start: "Start here",
+  testing: "Testing",
+  play: "Play",
+  experiment: "Experiment",
+};
+const rounded = (number: number) => Math.round(number * 100) / 100;
+
+export function record({ result, standings }: Report): void {
+  for (const { name, score } of result.parts) {
+    store.set(`progress/${name}`, JSON.stringify([score, ...(standings[name] ?? [])]));
+  }
+  showProgress();
+}
+
+export function showProgress(
+  current = document.querySelector<HTMLElement>("[aria-current]")?.dataset.page,
+): void {
+  const names = course.pages.map((page) => page.name);
+  if (course.canPlay) names.splice(names.length - Number(names.includes("experiment")), 0, "play");
+  const focused = (document.activeElement as HTMLElement | null)?.dataset.page;
+  let [total, most] = [0, 0];
+  const links = names.map((name) => {
+    const link = el(
+      "a",
+      { href: `#${name}`, ariaCurrent: name === current ? "page" : null },
+      LABELS[name] ?? name,
+    );
+    link.dataset.page = name;
+    const points = course.points[name];
+    if (points !== undefined) {
+      const [, share, words, colour] = JSON.parse(
+        store.get(`progress/${name}`) || '[0,0,"to do","dim"]',
+      );
+      const score = rounded(share * points); // A new release may give the part other points.
+      [total, most] = [total + score, most + points];
+      const bar = el("span", `bar ${colour}`);
+      bar.style.setProperty("--share", `${100 * share}%`);
+      link.append(el("small", colour, `${score}/${points}`), el("span", "unseen", words), bar);
+      link.title = words;
+    }
+    return link;
+  });
+  fill(byId("pages"), ...links.map((link) => el("li", {}, link)));
+  links.find((link) => link.dataset.page === focused)?.focus();
+  byId("total").textContent = `${rounded(total)}/${rounded(most)}`;
+}

@@ -1,0 +1,110 @@
+// Lays out what a check or a run gave. All of its sentences come from Python.
+
+import { announce, el, fill } from "../shared/dom";
+import { type Point, stepper } from "./stepper";
+import type { Check, Failure, Ran, Report } from "./types";
+
+const COLOURS: Record<string, string> = {
+  passed: "green",
+  skipped: "dim",
+  todo: "dim",
+  waiting: "yellow",
+};
+
+/** Shows that work is going on, and then any reason why it ended early. */
+export async function working(place: HTMLElement, job: () => Promise<void>): Promise<void> {
+  place.classList.add("result");
+  fill(place, el("p", "soft", "Working…"));
+  try {
+    await job();
+  } catch (error) {
+    fill(place, el("p", "red", (error as Error).message));
+    announce((error as Error).message);
+  }
+}
+
+export function showRun(place: HTMLElement, { printed, error }: Ran): void {
+  const nothing = !printed && !error && "It ran, and printed nothing.";
+  fill(
+    place,
+    printed && el("pre", {}, printed),
+    error && el("pre", "red", error),
+    nothing && el("p", "soft", nothing),
+  );
+  announce(nothing || error.trim().split("\n").pop() || `It printed: ${printed.slice(0, 300)}`);
+}
+
+export function showReport(
+  place: HTMLElement,
+  report: Report,
+  point: Point,
+  heading?: string,
+): void {
+  const { failure, result } = report;
+  const title = failure ? (heading ?? failure.heading) : "All checks pass.";
+  const lists = result.parts.map(({ name, checks }) => {
+    const [, words, colour] = report.standings[name] ?? [];
+    const rows = checks.map((check) =>
+      el(
+        "li",
+        {},
+        el("b", COLOURS[check.status] ?? "red", `${report.statusWords[check.status]} `),
+        check.title,
+      ),
+    );
+    return el(
+      "details",
+      {},
+      el("summary", {}, `${name}: `, el("span", colour, words)),
+      el("ul", {}, ...rows),
+    );
+  });
+  fill(
+    place,
+    el("h2", failure ? "" : "green", title),
+    ...result.notes.map((note) => el("p", "yellow", `Note: ${note}`)),
+    ...(failure ? explained(failure, point) : []),
+    ...lists,
+  );
+  announce(`${title} ${failure?.check.message ?? ""} ${failure?.check.where_text ?? ""}`);
+  if (failure?.check.where) point(failure.check.where.file, failure.check.where.line);
+}
+
+function explained(failure: Failure, point: Point) {
+  const { check, calls, advice, steps } = failure;
+  const [said, ...quoted] = check.message.split("\n");
+  const lines = (calls.length ? calls : quoted).join("\n");
+  return [
+    el("p", {}, said),
+    lines && el("pre", {}, lines),
+    check.printed &&
+      el("div", {}, el("p", "soft", "Your code printed:"), el("pre", {}, check.printed)),
+    advice && el("p", {}, advice),
+    el("p", { className: "where", hidden: !check.where }, check.where_text),
+    lessonLink(check),
+    steps.length > 0 && stepper(failure, point),
+    hints(failure.hints, 0),
+  ];
+}
+
+/** The line is found a moment later. Whatever the student has opened by then stays open. */
+export function addLine(place: HTMLElement, check: Check, point: Point): void {
+  const where = place.querySelector<HTMLElement>(".where");
+  if (where && check.where) {
+    Object.assign(where, { hidden: false, textContent: check.where_text });
+    point(check.where.file, check.where.line);
+    announce(`${place.querySelector("h2")?.textContent} ${check.message} ${check.where_text}`);
+  }
+}
+
+function lessonLink({ lesson }: Check): HTMLElement | null {
+  if (!lesson?.section) return null;
+  const href = `#${lesson.file.replace(/^lessons\/|\.md$/g, "")}/${encodeURIComponent(lesson.section)}`;
+  return el("p", {}, "Read again: ", el("a", { href }, lesson.section));
+}
+
+function hints(texts: string[], at: number): HTMLElement | null {
+  if (at === texts.length) return null;
+  const summary = el("summary", {}, `Hint ${at + 1} of ${texts.length}`);
+  return el("details", {}, summary, el("p", {}, texts[at]), hints(texts, at + 1));
+}

@@ -1,0 +1,96 @@
+// What autograder/web/api.py takes and gives.
+
+import type { Texts } from "./course";
+
+export interface Check {
+  title: string;
+  status: string;
+  message: string;
+  printed: string;
+  where: { file: string; line: number } | null;
+  where_text: string;
+  lesson: { file: string; section: string } | null;
+}
+
+/** Each node's item and the variables that point to it. Null marks words that are no node. */
+export type Chain = [string, string | null][];
+
+export interface Step {
+  number: number;
+  file: string;
+  line: number;
+  code: string;
+  call: string;
+  state: Record<string, string | Chain>;
+  changed: string[];
+  returned: string;
+  raised: string;
+}
+
+export interface Failure {
+  part: string;
+  check: Check;
+  heading: string;
+  calls: string[];
+  advice: string;
+  hints: string[];
+  steps: Step[];
+  ending: string;
+}
+
+export interface Report {
+  result: { notes: string[]; parts: { name: string; score: number; checks: Check[] }[] };
+  standings: Record<string, [share: number, words: string, colour: string]>;
+  statusWords: Texts;
+  failure: Failure | null;
+}
+
+export interface Ran {
+  printed: string;
+  error: string;
+  line: number;
+}
+
+export type Face = [rank: number, suit: number];
+
+export interface Hand {
+  cards: ([name: string, Face] | null)[];
+  score: string;
+}
+
+export type Rate = [rate: number, low: number, high: number];
+
+export type Chart = { text: string } & (
+  | { kind: "decks"; labels: string[]; decks: Face[][] }
+  | { kind: "return"; orders: number[][] }
+  | { kind: "landings"; maps: [string, number[][]][] }
+  | { kind: "riffles"; distances: number[] }
+  | { kind: "outcomes"; rows: [string, number, Rate[]][] }
+);
+
+export interface Outcome {
+  code: string;
+  text: string;
+  picture: string;
+}
+
+type Work = { files: Texts };
+
+export interface Actions {
+  check: [Work & { parts: string[] }, Report];
+  locate: [object, Report];
+  tests: [object, string[]];
+  warmUp: [{ name: string; source: string }, Report];
+  run: [Work & { name: string; source: string }, Ran];
+  play: [Work & { seed: number; moves: string[] }, { house: Hand; you: Hand; ending: string }];
+  experiment: [Work & { code: string }, Chart];
+  zip: [Work & { answers: Texts; results: Record<string, Outcome> }, string];
+  report: [object, string];
+  open: [Work, Work & { answers: Texts; results: Outcome[]; notes: string[] }];
+}
+
+export type FromWorker =
+  | { kind: "loading"; step: number; text: string }
+  | { kind: "ready" | "alive" }
+  | { kind: "answer"; json: string; memory: number }
+  | { kind: "broken"; text: string };

@@ -1,0 +1,172 @@
+// The pane with the student's files, and its Run and Check buttons.
+
+import type { EditorState } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { announce, ask, byId, el, fill, warn } from "../shared/dom";
+import { course, fileName, type Page } from "./course";
+import { markLine, newState, setText } from "./editor";
+import { record } from "./progress";
+import { call } from "./python";
+import { addLine, showReport, showRun, working } from "./results";
+import * as store from "./store";
+
+const view = new EditorView({ parent: byId("editor") });
+const states = new Map<string, EditorState>(); // So that each file keeps its own undo.
+const output = byId("output");
+const KEYS = "Ctrl+Enter checks. Ctrl+F searches. To leave the editor, press Escape and then Tab.";
+let [path, page, turn] = ["", course.pages[0] as Page, 0];
+
+export function setUp(): void {
+  byId<HTMLSelectElement>("file").onchange = (event) =>
+    openFile((event.target as HTMLSelectElement).value);
+  byId("run").onclick = run;
+  byId("check").onclick = checkThisPart;
+  byId("check-all").onclick = () => check([]);
+  byId("new-file").onclick = addHelper;
+  byId("restore").onclick = restore;
+  byId("show-lesson").onclick = () => showPane("lesson");
+  byId("show-code").onclick = () => showPane("code");
+  byId("skip").onclick = (event) => {
+    event.preventDefault();
+    showPane("code");
+    view.focus();
+  };
+  store.onChange((key) => {
+    if (key === path) setText(view, store.get(key));
+    listFiles();
+  });
+}
+
+export function showPane(pane: "lesson" | "code"): void {
+  byId("main").dataset.shown = pane;
+  for (const each of ["lesson", "code"]) byId(`show-${each}`).ariaPressed = String(each === pane);
+}
+
+/** `keepsFile` is for a look back at an earlier lesson, in the middle of a part. */
+export function turnTo(next: Page, keepsFile: boolean): void {
+  if (path && (keepsFile || next === page || !next.files.length)) return;
+  page = next;
+  openFile(page.files[0] ?? "try_it.py");
+  turn++;
+  fill(output, el("p", "soft", KEYS));
+}
+
+function allFiles(): string[] {
+  const backups = Object.keys(store.under("backups")).map((name) => `backups/${name}`);
+  return [...Object.keys(store.work()), "try_it.py", ...Object.keys(course.given), ...backups];
+}
+
+function listFiles(): void {
+  const groups = new Map<string, string[]>([["This lesson", page.files]]);
+  for (const each of allFiles().filter((file) => !page.files.includes(file))) {
+    const group =
+      each in course.given
+        ? "Given, to read"
+        : each.startsWith("backups/")
+          ? "Earlier versions"
+          : "Your other files";
+    groups.set(group, [...(groups.get(group) ?? []), each]);
+  }
+  const option = (value: string) =>
+    el("option", { value, selected: value === path }, fileName(value));
+  fill(
+    byId("file"),
+    ...[...groups].map(([label, files]) => el("optgroup", { label }, ...files.map(option))),
+  );
+}
+
+function openFile(wanted: string): void {
+  if (path) states.set(path, view.state);
+  path = wanted;
+  const options = {
+    label: `Code of ${fileName(wanted)}`,
+    onEdit: (text: string) => store.set(wanted, text),
+    onRun: checkThisPart,
+    tabIndents: true,
+    readOnly: wanted in course.given || wanted.startsWith("backups/"),
+  };
+  view.setState(states.get(wanted) ?? newState(store.get(wanted), options));
+  setText(view, store.get(wanted));
+  byId<HTMLButtonElement>("restore").disabled = !(wanted in course.starters);
+  listFiles();
+}
+
+function point(file: string, line: number): void {
+  const found = allFiles().find((each) => fileName(each) === file);
+  if (found && found !== path) openFile(found);
+  markLine(view, found ? line : 0);
+}
+
+function partOfFile(): string | undefined {
+  return [fileName(path).replace(/^test_|\.py$/g, ""), page.name].find(
+    (name) => name in course.points,
+  );
+}
+
+function checkThisPart(): void {
+  const part = partOfFile();
+  check(part ? [part] : []);
+}
+
+async function check(parts: string[]): Promise<void> {
+  if (byId("main").classList.contains("wide")) location.hash = page.name;
+  const mine = ++turn;
+  showPane("code");
+  markLine(view, 0);
+  await working(output, async () => {
+    const report = await call("check", { files: store.work(), parts });
+    record(report);
+    if (mine !== turn) return;
+    showReport(output, report, point);
+    output.scrollTop = 0;
+    if (!parts.length)
+      announce(`Total ${byId("total").textContent}. ${byId("announcer").textContent}`);
+    if (report.failure && report.failure.check.status !== "todo") {
+      const { failure } = await call("locate", {}).catch(() => report);
+      if (failure && mine === turn) addLine(output, failure.check, point);
+    } else {
+      const paragraphs = (await call("tests", {}).catch(() => [])).map((text) => el("p", {}, text));
+      if (mine === turn) output.querySelector("details:last-child")?.after(...paragraphs);
+    }
+  });
+}
+
+async function run(): Promise<void> {
+  if (fileName(path).startsWith("test_")) return checkThisPart();
+  const [name, mine] = [fileName(path), ++turn];
+  await working(output, async () => {
+    const ran = await call("run", { files: store.work(), name, source: store.get(path) });
+    if (mine !== turn) return;
+    showRun(output, ran);
+    output.scrollTop = output.scrollHeight;
+    point(name, ran.line);
+  });
+}
+
+async function addHelper(): Promise<void> {
+  const pattern = "[A-Za-z_][A-Za-z0-9_]{0,40}(\\.py)?";
+  const input = el("input", { pattern, placeholder: "helpers.py", title: "Letters, digits and _" });
+  const about = el("p", {}, 'A part can then use it with "from blackjack import helpers".');
+  if (
+    (await ask("New file", [el("label", {}, "Name ", input), about], "Create", "Cancel")) !==
+    "Create"
+  )
+    return;
+  const name = `${(input.value || "helpers").replace(/\.py$/, "")}.py`;
+  const taken = allFiles().find((each) => fileName(each).toLowerCase() === name.toLowerCase());
+  const wanted = taken ?? `${name.startsWith("test_") ? "my_tests" : "blackjack"}/${name}`;
+  if (taken) warn(`There is already a file called ${name}, so that one is open now.`);
+  else store.set(wanted, "");
+  openFile(wanted);
+  view.focus();
+}
+
+async function restore(): Promise<void> {
+  const about = el("p", {}, 'Your version stays in the list of files, under "Earlier versions".');
+  if (
+    (await ask(`Put the starter of ${fileName(path)} back?`, [about], "Cancel", "Start again")) ===
+    "Start again"
+  ) {
+    store.replace(path, course.starters[path] ?? "");
+  }
+}

@@ -1,0 +1,64 @@
+// Building the page. Strings always become text, never HTML.
+
+type Child = Node | string | false | null | undefined;
+
+export function el<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> | string = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
+  fill(element, ...children);
+  return element;
+}
+
+export function fill(element: Element, ...children: Child[]): void {
+  element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
+}
+
+export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
+  return document.getElementById(id) as Kind;
+}
+
+export function button(label: string, onclick: () => void, className = ""): HTMLButtonElement {
+  return el("button", { type: "button", onclick, className }, label);
+}
+
+/** Tells a screen reader. */
+export function announce(text: string): void {
+  byId("announcer").textContent = text;
+}
+
+/** A notice that stays until it is closed. */
+export function warn(text: string): void {
+  const alerts = byId("alerts");
+  if (![...alerts.children].some((each) => each.firstChild?.textContent === text)) {
+    const notice = el("p", {}, el("span", {}, text));
+    notice.append(button("Close", () => notice.remove()));
+    alerts.append(notice);
+  }
+}
+
+/** A dialog. Gives the label of the button that was pressed, or "" for Escape. */
+export function ask(title: string, body: Child[], ...choices: string[]): Promise<string> {
+  const buttons = choices.map((choice, number) =>
+    el("button", { value: choice, className: number ? "" : "primary" }, choice),
+  );
+  const form = el(
+    "form",
+    { method: "dialog" },
+    el("h2", {}, title),
+    ...body,
+    el("p", "actions", ...buttons),
+  );
+  const dialog = el("dialog", { ariaLabel: title }, form);
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue);
+    };
+  });
+}

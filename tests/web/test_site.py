@@ -1,0 +1,322 @@
+"""The browser edition, in Chromium."""
+
+import json
+import re
+import shutil
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from autograder.assignment.course import Course
+from autograder.assignment.lessons import example_test
+from autograder.assignment.parts import PARTS
+from autograder.common.archives import zipped
+from autograder.compat import mark
+from autograder.feedback.results import checks_of
+from autograder.feedback.terminal import STATUS_WORDS, first_to_fix
+from autograder.staff.release.site import PYODIDE_CDN, PYODIDE_FILES
+from autograder.submission import load_submission
+from benchmarks.browser import PYODIDE, open_work, wait_until_idle
+from corpus import REFERENCE, STARTERS, entries, submission
+from support import FULL_MARKS, changed, module_files, results_in, work_zip, written
+
+pytestmark = pytest.mark.slow
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def finished(page, name):
+    press(page, name)
+    wait_until_idle(page)
+    return page.locator("#output")
+
+
+def visit(page, name):
+    page.locator(f"nav a[href='#{name}']").click()
+    expect(page.locator("nav [aria-current]")).to_have_attribute("href", f"#{name}")
+
+
+def write(page, text, editor="#editor"):
+    page.locator(f"{editor} .cm-content").first.focus()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(text)
+
+
+def saved(page, name):
+    return page.evaluate("name => localStorage[`cardlab:${location.pathname}:${name}`]", name)
+
+
+def downloaded(page, path):
+    with page.expect_download() as download:
+        press(page, "Download")
+    download.value.save_as(path)
+    expect(page.get_by_role("dialog")).to_contain_text("Nothing has been sent")
+    press(page, "Close")
+    return path
+
+
+def test_a_students_whole_route(page, cardlab, tmp_path):
+    guess = page.locator(".predict").first
+    guess.get_by_label("Your guess").fill("8\nNone")
+    expect(guess.get_by_text("is printed inside")).to_be_hidden()
+    guess.get_by_role("button").click()
+    expect(guess).to_contain_text("Just as you said")
+    expect(guess.get_by_text("is printed inside")).to_be_visible()
+    press(page, "Check this warm-up")
+    expect(page.locator(".warm-up .marked")).to_have_text("return minutes / 60")
+
+    visit(page, "stack")
+    slip = changed("stack", "self._top = self._top.below", "print('<b>x'); top = self._top.below")
+    write(page, slip["stack"])
+    output = finished(page, "Check")
+    expect(output).to_contain_text("pop() returned 'b'; it should be 'a'")
+    expect(output.locator("pre").first).to_contain_text("<b>x")
+    page.get_by_text("Hint 1 of").click()
+    expect(page.get_by_text("Draw the chain after")).to_be_visible()
+    page.get_by_text("Step by step").click()
+    output.get_by_label("Step", exact=True).press("End")
+    expect(output.locator(".chain .node")).to_have_text(["'b'", "'a'"])
+    write(page, changed("stack", "self._size += 1", "self._size += 2")["stack"])
+    finished(page, "Check")
+    expect(page.locator("#editor .marked")).to_have_text("self._size += 2")
+
+    write(
+        page,
+        changed("stack", "            node = node.below\n        # END", "        # END")[
+            "stack"
+        ].replace("yield node.item", "yield from ()"),
+    )
+    expect(finished(page, "Check")).to_contain_text("did not finish in time")
+    write(page, REFERENCE["stack"] + "\nif __name__ == '__main__':\n    print(len(Stack()))\n")
+    expect(finished(page, "Run")).to_have_text("0")
+    expect(finished(page, "Check")).to_contain_text("Your tests catch")
+    expect(page.locator("#total")).to_have_text(f"14/{FULL_MARKS}")
+
+    page.reload()
+    expect(page.locator("#total")).to_have_text(f"14/{FULL_MARKS}")
+    open_work(page, "rest.zip", work_zip({"stack": ""} | changed("game", "<= DEALER", "< DEALER")))
+    finished(page, "Check all")
+    shown = page.locator("#total").inner_text()
+    visit(page, "play")
+    press(page, "Deal")
+    expect(page.locator(".card")).to_have_count(4)
+    press(page, "Stand")
+    expect(page.locator(".felt")).to_contain_text(re.compile("win|tie"))
+    visit(page, "experiment")
+    for start in page.get_by_role("button", name=re.compile("^Run (show|plot|compare)")).all():
+        start.click()
+        wait_until_idle(page)
+    expect(page.locator("#lesson .box img")).to_have_count(7)
+    page.get_by_label("Question 2").fill("1. Pick one.\n2. <i>Repeat</i>.")
+
+    (tmp_path / "class").mkdir()
+    work = load_submission(downloaded(page, tmp_path / "class/ada.zip"))
+    assert work.modules["stack"].endswith("print(len(Stack()))\n")
+    assert [each.question for each in work.experiment if each.outputs] == [1, 1, 2, 2, 4, 4, 4]
+    written(tmp_path, {"course.toml": "[marks]\nslip_credit = 0"})
+    cardlab("grade", "class", "--out", "out")
+    result = results_in(tmp_path / "out")["ada"]
+    assert f"{result['score']}/{result['max_score']}" == shown != f"{FULL_MARKS}/{FULL_MARKS}"
+    assert (result["answers"], result["attention"]) == (
+        {"2": "1. Pick one.\n2. <i>Repeat</i>."},
+        [],
+    )
+
+    # On another computer, the zip brings everything back.
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    open_work(page, "submission.zip", (tmp_path / "class/ada.zip").read_bytes())
+    again = downloaded(page, tmp_path / "again.zip")
+    assert again.read_bytes() == (tmp_path / "class/ada.zip").read_bytes()
+
+
+def test_the_download_is_what_submit_makes(page, cardlab, tmp_path):
+    files = module_files(
+        {"card": f"from blackjack import extra\n{REFERENCE['card']}", "extra": "X = 1"}
+    )
+    files["my_tests/test_stack.py"] = example_test("stack") + "def test_more(): assert Stack()\n"
+    cardlab("submit", written(tmp_path / "kit", files))
+    made = (tmp_path / "kit/submission.zip").read_bytes()
+    open_work(page, "submission.zip", made)
+    with zipfile.ZipFile(downloaded(page, tmp_path / "got.zip")) as got:
+        assert {name: got.read(name) for name in got.namelist()} == {
+            name: (tmp_path / "kit" / name).read_bytes() for name in files
+        }
+
+
+@pytest.mark.parametrize("share", range(4))
+def test_every_correct_entry_scores_everything(page, share):
+    """Each also frees a chain of 5,000 nodes, which later versions of Pyodide cannot do."""
+    for entry in entries("correct")[share::4]:
+        modules = submission(entry["modules"], STARTERS).modules
+        open_work(page, "work.zip", zipped({f"{n}.py": t.encode() for n, t in modules.items()}))
+        finished(page, "Check all")
+        assert page.locator("#total").inner_text() == f"{FULL_MARKS}/{FULL_MARKS}", entry["name"]
+
+
+@pytest.mark.parametrize("parts", [list(PARTS)[::2], list(PARTS)[1::2]])
+def test_wrong_entries_get_the_same_result_as_natively(page, parts):
+    for part in parts:
+        of_part = [entry for entry in entries("wrong") if [*entry["modules"]] == [part]]
+        for entry in of_part[:: len(of_part) // 3 or 1]:
+            work = submission(entry["modules"])
+            open_work(
+                page, "w.zip", zipped({f"{n}.py": t.encode() for n, t in work.modules.items()})
+            )
+            output, native = finished(page, "Check all"), mark(work, Course())
+            rows = [
+                f"{STATUS_WORDS[check['status']]} {check['title']}" for check in checks_of(native)
+            ]
+            assert output.locator("li").all_text_contents() == rows, entry["name"]
+            assert page.locator("#total").inner_text() == f"{native['score']}/{FULL_MARKS}"
+            first = first_to_fix(native)[1]
+            assert (first["advice"] or "") in output.text_content() or first["explanation"]
+            assert output.locator(".where").text_content() == first["where_text"], entry["name"]
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        ("while True: pass", "did not finish in time, so it was stopped at line 1"),
+        ("while True:\n try:\n  while True: pass\n except BaseException: pass", "did not finish"),
+        ("while True: print('x' * 99)", "only the end is shown"),
+        ("kept = []\nwhile True: kept.append([0] * 99999)", "more memory"),
+        ("def f(): f()\nf()", "RecursionError"),
+        (
+            "import sys\nsys.setrecursionlimit(10**8)\ndef f(): list(map(lambda _: f(), [1]))\nf()",
+            "crashed|Recursion",
+        ),
+        ("input()", "input"),
+        ("import itertools\nany(itertools.repeat(0))", "did not finish"),
+    ],
+)
+def test_runaway_code_is_stopped_and_no_work_is_lost(page, code, said):
+    write(page, code)
+    press(page, "Run")
+    expect(page.locator("#output")).to_contain_text(re.compile(said))
+    assert saved(page, "try_it.py") == code
+    write(page, "print(6 * 7)")
+    press(page, "Run")
+    expect(page.locator("#output")).to_have_text("42")
+
+
+def test_stop_works_at_once_and_a_hang_on_import_is_left_out(page):
+    write(page, "import itertools\nany(itertools.repeat(0))")
+    press(page, "Run")
+    press(page, "Stop")
+    expect(page.locator("#output")).to_have_text("Stopped. Your work is safe.", timeout=2000)
+    open_work(page, "card.py", f"{REFERENCE['card']}\nwhile True: pass\n".encode())
+    expect(finished(page, "Check all")).to_contain_text("so it was left out")
+    expect(page.locator("#total")).to_have_text(f"10/{FULL_MARKS}")
+
+
+def test_opening_asks_first_and_refuses_what_is_no_work(page):
+    visit(page, "card")
+    write(page, "class Card: mine = 1")
+    for name, data, said in (
+        ("card.py", REFERENCE["card"].encode(), "You have other work here in: card.py"),
+        ("essay.pdf", b"%PDF", "No work was found in essay.pdf"),
+        ("broken.zip", b"PK\x03\x04 no more", "No work was found in broken.zip"),
+        ("huge.zip", bytes(21_000_000), "over 20 MB"),
+    ):
+        page.set_input_files("#open", {"name": name, "mimeType": "", "buffer": data})
+        expect(page.get_by_role("dialog")).to_contain_text(said)
+        page.keyboard.press("Escape")
+        expect(page.locator("#open")).to_have_value("")
+        assert saved(page, "blackjack/card.py") == "class Card: mine = 1"
+    open_work(page, "Card (1).py", REFERENCE["card"].encode())
+    page.get_by_label("File", exact=True).select_option(label="card.py.1.bak")
+    expect(page.locator("#editor .cm-content")).to_have_text("class Card: mine = 1")
+
+
+def test_tabs_and_courses_keep_out_of_each_others_work(host, context):
+    first, second, other = pages = [context.new_page() for _ in range(3)]
+    for page, path in zip(
+        pages, ("whole/web/", "whole/web/index.html", "other term/lab/"), strict=True
+    ):
+        page.goto(f"{host[1]}/{path}#card")
+    write(first, "one = 1")
+    expect(second.locator("#editor .cm-content")).to_have_text("one = 1")
+    visit(second, "deck")
+    write(second, "two = 2")
+    write(other, "three = 3")
+    assert [saved(first, f"blackjack/{p}.py") for p in ("card", "deck")] == ["one = 1", "two = 2"]
+    # A tab that has not heard of a change, as when it was asleep.
+    first.evaluate("localStorage['cardlab:/whole/web/:blackjack/card.py'] = 'unheard = 1'")
+    write(first, "one = 11")
+    expect(first.get_by_role("alert")).to_contain_text("Its version is kept as card.py.1.bak")
+    assert saved(first, "backups/card.py.1.bak") == "unheard = 1"
+
+
+def test_work_survives_a_crash_and_a_new_release(host, context, request):
+    folder = shutil.copytree(host[0] / "whole/web", host[0] / request.node.name)
+    page = context.new_page()
+    page.goto(f"{host[1]}/{folder.name}/#card")
+    write(page, "mine = 1")
+    page.close(run_before_unload=False)
+    shutil.copytree(host[0] / "java/web", folder, dirs_exist_ok=True)
+    context.route(f"{PYODIDE_CDN}*", lambda route: route.abort())
+    page = context.new_page()
+    page.goto(f"{host[1]}/{folder.name}/?again#card")
+    expect(page).to_have_title("Twenty-one")
+    expect(page.locator("#editor .cm-content")).to_have_text("mine = 1")
+    expect(page.get_by_role("alert")).to_contain_text("Python could not be loaded")
+    with page.expect_download() as download:
+        press(page, "Download")
+    assert download.value.path().read_text() == "mine = 1"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "Object.defineProperty(window, 'localStorage', { get() { throw new Error('blocked') } })",
+        "Storage.prototype.setItem = () => { throw new Error('full') }",
+    ],
+)
+def test_storage_that_fails_is_reported_at_once(host, context, script):
+    context.add_init_script(script)
+    page = context.new_page()
+    page.goto(f"{host[1]}/whole/web/#card")
+    expect(page.get_by_role("alert")).to_contain_text("cannot save your work")
+    write(page, REFERENCE["card"])
+    finished(page, "Check")
+    expect(page.locator("#total")).to_have_text(f"10/{FULL_MARKS}")
+
+
+def test_by_default_pyodide_comes_from_its_cdn(host, context):
+    def from_npm(route):
+        path = PYODIDE / route.request.url.removeprefix(PYODIDE_CDN)
+        route.fulfill(path=path, headers={"Access-Control-Allow-Origin": "*"})
+
+    context.route(f"{PYODIDE_CDN}*", from_npm)
+    page = context.new_page()
+    page.goto(f"{host[1]}/java/web/")
+    open_work(page, "work.zip", work_zip())
+    finished(page, "Check all")
+    expect(page.locator("#total")).to_have_text("30/30")
+    assert not (host[0] / "java/web/pyodide").exists()
+
+
+def test_opened_as_a_file_it_says_what_to_do(host, context):
+    page = context.new_page()
+    page.goto((host[0] / "whole/web/index.html").as_uri())
+    expect(page.get_by_role("alert")).to_contain_text("python -m http.server")
+    expect(page.locator("h1")).to_be_visible()
+
+
+def test_the_site_holds_nothing_of_staffs(host):
+    with zipfile.ZipFile(host[0] / "whole/web/python.zip") as archive:
+        assert [n for n in archive.namelist() if re.search("staff|solutions", n)] == []
+
+
+def test_a_wrong_pyodide_is_refused(cardlab, tmp_path):
+    assert "does not exist" in cardlab("release", "--out", "o", "--pyodide", "none", expect=2)
+    written(tmp_path, {"p.tgz": "no", "p/package.json": json.dumps({"version": "0.29.5"})})
+    assert "not a whole tarball" in cardlab("release", "--out", "o", "--pyodide", "p.tgz", expect=2)
+    assert "has no pyodide.js" in cardlab("release", "--out", "o", "--pyodide", "p", expect=2)
+    written(tmp_path / "p", dict.fromkeys(PYODIDE_FILES, ""))
+    assert "Pyodide 0.29.5" in cardlab("release", "--out", "o", "--pyodide", "p", expect=2)
+    assert not (tmp_path / "o").exists()
