@@ -1,14 +1,20 @@
 # Each target sets up .venv with what it needs. The README has the same steps for Windows.
 PYTHON ?= python3
 BIN := .venv/bin
+NODE := frontend/node_modules/.package-lock.json
 
-.PHONY: demo test test-quick test-windows lint benchmark mutation
+.PHONY: demo test test-quick test-windows lint frontend browser-demo benchmark mutation
 
 demo: .venv/core
 	$(BIN)/cardlab grade examples/class --out graded
 
-test: .venv/dev
-	$(BIN)/python -m pytest -n auto
+browser-demo: .venv/core
+	$(BIN)/cardlab release --out release
+	$(BIN)/python -m http.server --bind 127.0.0.1 --directory release/web
+
+# Without npm and Chromium, the tests of the browser edition are skipped.
+test: .venv/dev $(if $(shell command -v npm),$(NODE))
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 test-quick: .venv/dev
 	$(BIN)/python -m pytest -n auto -m "not slow"
@@ -19,14 +25,22 @@ test-windows: .venv/dev
 	tests/windows/windows-python.sh "$(WINDOWS)" $$($(BIN)/python tests/windows/requirements.py)
 	CARDLAB_WINDOWS_PYTHON="$(WINDOWS)/python" $(BIN)/python -m pytest tests/windows
 
-lint: .venv/dev
+lint: .venv/dev $(NODE)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/cardlab build --check
+	npm --prefix frontend run --silent lint
 
-benchmark: .venv/dev
+frontend: $(NODE)
+	npm --prefix frontend run --silent format
+	npm --prefix frontend run --silent build
+
+$(NODE): frontend/package-lock.json
+	npm --prefix frontend ci --silent
+
+benchmark: .venv/dev $(NODE)
 	$(BIN)/python -m benchmarks
 
 mutation: .venv/mutation

@@ -84,7 +84,7 @@ def _parser() -> argparse.ArgumentParser:
         def add(name: str, summary: str) -> argparse.ArgumentParser:
             verb = verbs.add_parser(name, help=summary, description=summary)
             verb.set_defaults(module=f"{package}.{name}")
-            if name not in ("build", "export"):
+            if name not in ("build", "export", "mark"):
                 verb.add_argument("--course", type=Path, metavar="FILE", help="a course.toml")
             return verb
 
@@ -153,6 +153,16 @@ def _staff_verbs(add: AddVerb) -> None:
     )
     grade.add_argument("--out", type=Path, metavar="DIR", required=True, help="for the results")
     grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
+    grade.add_argument("--stage", metavar="NAME", help="mark only this [[stage]] of the course")
+
+    mark = add("mark", "Mark the written answers and the flagged hand-ins, in your browser.")
+    mark.add_argument("graded", type=Path, metavar="DIR", help="the folder that `grade` wrote")
+    mark.add_argument("--port", type=_count, default=0, help="default: any that is free")
+    mark.add_argument("--no-browser", action="store_true", help="only print the address")
+    copied = "only bring in the marks from another marker's copy of DIR"
+    mark.add_argument(
+        "--merge", type=Path, metavar="COPY", action="append", default=[], help=copied
+    )
 
     release = add(
         "release", "Make the student kit and site, and the nbgrader and Gradescope bundles."

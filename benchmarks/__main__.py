@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.common.archives import zipped
 from autograder.sandbox.process import usable_cores
-from benchmarks import browser, feedback, peers, submissions
+from benchmarks import browser, feedback, marking, peers, submissions
 from benchmarks.draft_class import DRAFTS
 from benchmarks.measure import Cost, measure
 
@@ -112,6 +112,19 @@ def web(folder: Path, size: int) -> None:
         print(f"  Check all / cardlab check, {title}: {seconds / native:.2f} (target: at most 1)")
 
 
+def after_grading(folder: Path) -> None:
+    copies = 40
+    found, accused, honest = marking.copies_found(folder / "copies", "held_out.toml", copies)
+    print(f"\nCopies that are reported: {found} of {copies} (target: at least 95%)")
+    print(f"Honest students who are: {accused} of {honest} (target: at most 1%)")
+    waits = []
+    for size in (100, 1000):
+        added, megabytes, wait = marking.costs(folder / str(size), size)
+        print(f"  {size}: similarity adds {added:.0%} (target: 25%), in {megabytes:.0f} MB (500)")
+        waits.append(wait)
+    print(f"  The next answer, 1,000 / 100: {waits[1] / waits[0]:.2f} (target: at most 2)")
+
+
 def scale(folder: Path) -> None:
     first, large, last = (grade(folder / str(i), n, True) for i, n in enumerate((100, 1000, 100)))
     small = (first.wall + last.wall) / 2
@@ -134,7 +147,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--size", type=int, default=20, help="submissions in the comparison")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--only", choices=("compare", "drafts", "web", "scale", "hang"))
+    parser.add_argument("--only", choices=("compare", "drafts", "web", "marking", "scale", "hang"))
     parser.add_argument("--drafts", type=Path, default=DRAFTS / "held_out.toml", metavar="FILE")
     options = parser.parse_args()
     print(f"Python {platform.python_version()}, {platform.system()}, {usable_cores()} cores")
@@ -145,6 +158,8 @@ def main() -> None:
             drafts(Path(scratch, "drafts"), options.drafts, options.size // 4 or 1)
         if options.only in (None, "web"):
             web(Path(scratch, "web"), options.size // 2 or 1)
+        if options.only in (None, "marking"):
+            after_grading(Path(scratch, "marking"))
         if options.only in (None, "hang"):
             hang(Path(scratch, "hang"))
         if options.only in (None, "scale"):

@@ -40,6 +40,10 @@ def write_drafts(drafts: Path, folder: Path) -> dict[str, Label]:
     return labels
 
 
+def with_draft(code: str, solution: str) -> str:
+    return "".join(f"{line}\n" for line in _apply(code, solution) if not _REGION.match(line))
+
+
 def _apply(code: str, solution: str) -> list[str]:
     """Return the solution's lines with all that a student writes replaced by the draft."""
     lines, body = solution.splitlines(), ast.parse(solution).body

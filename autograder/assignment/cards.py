@@ -14,6 +14,13 @@ def face_text(rank: object, suit: object) -> str:
     return SUIT_NAMES[suit][0] + RANK_LABELS[rank - 1]
 
 
+def face_name(rank: object, suit: object) -> str:
+    """Such as `Q of hearts`."""
+    if face_text(rank, suit) == "?" or not isinstance(suit, int):
+        return f"card with rank {rank!r} and suit {suit!r}"
+    return f"{face_text(rank, suit)[1:]} of {SUIT_NAMES[suit].lower()}"
+
+
 def hand_text(ranks: Sequence[int]) -> str:
     """A negative rank lies face down."""
     labels = [RANK_LABELS[abs(rank) - 1] + (" face down" if rank < 0 else "") for rank in ranks]

@@ -1,76 +1,22 @@
-"""course.toml: what is assigned, what it is worth, the limits and the deadline."""
+"""Reads and checks course.toml."""
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import fields, replace
 from datetime import date, datetime, time, tzinfo
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder.assignment.parts import PARTS, QUESTIONS, TESTED, TESTS, upstream
+from autograder.assignment.parts import PARTS, TESTED, TESTS, upstream
+from autograder.assignment.settings import WRITTEN, Stage
+from autograder.assignment.settings import Course as Course
+from autograder.assignment.settings import Deadline as Deadline
+from autograder.assignment.settings import Limits as Limits
 from autograder.common.errors import UsageError, suggestion
 from autograder.common.text_files import parse_toml, read_text
 
 FILE_NAME = "course.toml"
-_SECTIONS = ("parts", "points", "marks", "rules", "limits", "deadline", "extensions")
-
-
-@dataclass(frozen=True)
-class Limits:
-    cpu_seconds: float = 2.0
-    wait_seconds: float = 5.0
-    submission_seconds: float = 22.0
-    memory_mb: float = 256
-    output_mb: float = 100
-    file_mb: float = 10
-
-
-@dataclass(frozen=True)
-class Deadline:
-    due: datetime | None = None
-    zone: tzinfo | None = None
-    percent_per_day: float = 0
-    max_percent: float = 100
-    grace_minutes: float = 0
-    extensions: dict[str, datetime] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Course:
-    title: str = "Blackjack lab"
-    points: dict[str, float] = field(default_factory=lambda: {n: PARTS[n].points for n in PARTS})
-    provided: tuple[str, ...] = ()
-    written_points: float = 5
-    seed: str = "cardlab"
-    limits: Limits = Limits()
-    deadline: Deadline = field(default_factory=Deadline)
-    slip_credit: float = 0.5
-    tests_points: float = 0
-    aces_may_count_one: bool = False
-
-    @property
-    def assigned(self) -> list[str]:
-        return list(self.points)
-
-    @property
-    def tested(self) -> list[str]:
-        return [part for part in self.points if part in TESTED]
-
-    @property
-    def marked(self) -> dict[str, float]:
-        """The points of all that `grade` marks: the parts, and perhaps the student's tests."""
-        return self.points | ({TESTS: self.tests_points} if self.tests_points else {})
-
-    @property
-    def questions(self) -> tuple[int, ...]:
-        return QUESTIONS if self.written_points else ()
-
-    @property
-    def has_experiment(self) -> bool:
-        return self.includes("reader", "simple_shuffle", "fisher_yates", "game")
-
-    def includes(self, *parts: str) -> bool:
-        return all(part in self.points or part in self.provided for part in parts)
+_SECTIONS = ("parts", "points", "marks", "rules", "limits", "deadline", "extensions", "groups")
 
 
 class Settings(NamedTuple):
@@ -108,13 +54,13 @@ def _in_lower_case(table: dict[str, Any]) -> dict[str, Any]:
     for key, value in table.items():
         if (name := key.lower()) in lowered:
             raise ValueError(f"{name} is set twice.")
-        is_section = isinstance(value, dict) and name != "extensions"
+        is_section = isinstance(value, dict) and name not in ("extensions", "groups")
         lowered[name] = _in_lower_case(value) if is_section else value
     return lowered
 
 
 def _course(table: dict[str, Any]) -> Course:
-    _only_keys(table, "", ("title", "seed", *_SECTIONS))
+    _only_keys(table, "", ("title", "seed", "stage", *_SECTIONS))
     parts = _section(table, "parts", ("assigned", "provided"))
     provided = _part_names(parts, "provided", [])
     assigned = _part_names(parts, "assigned", [name for name in PARTS if name not in provided])
@@ -141,13 +87,14 @@ def _course(table: dict[str, Any]) -> Course:
         if key in table and type(table[key]) not in kinds:
             raise ValueError(f"{key} must be text, in quotes.")
 
-    slip_credit = _numbers(table, "marks", ["slip_credit"]).get("slip_credit", Course.slip_credit)
+    marks = _section(table, "marks", ("slip_credit", "waived"))
+    slip_credit = _number(marks.get("slip_credit", Course.slip_credit), "marks.slip_credit")
     if slip_credit > 1:
         raise ValueError("marks.slip_credit is a share, from 0 to 1.")
 
     # The questions are about the two stack shuffles.
     asks_questions = {"simple_shuffle", "fisher_yates", "reader", "game"} <= {*assigned, *provided}
-    return Course(
+    course = Course(
         title=table.get("title", Course.title),
         points={name: points.get(name, PARTS[name].points) for name in assigned},
         provided=tuple(provided),
@@ -158,7 +105,65 @@ def _course(table: dict[str, Any]) -> Course:
         slip_credit=slip_credit,
         tests_points=points.get(TESTS, 0),
         aces_may_count_one=low_aces,
+        waived=tuple(name.lower() for name in _texts(marks.get("waived", []), "marks.waived")),
+        groups=_groups(_section(table, "groups", None)),
     )
+    return replace(course, stages=_stages(table.get("stage", []), course))
+
+
+def _texts(values: Any, key: str) -> list[str]:
+    if not isinstance(values, list) or not all(type(each) in (str, int) for each in values):
+        raise ValueError(f'{key} must be a list, such as ["one", "two"].')
+    return list(dict.fromkeys(str(each).strip() for each in values))
+
+
+def _groups(section: dict[str, Any]) -> dict[str, tuple[str, ...]]:
+    groups = {name: tuple(_texts(members, f"groups.{name}")) for name, members in section.items()}
+    group_of: dict[str, str] = {}
+    for name, members in groups.items():
+        if not members or not all(members):
+            raise ValueError(f"groups.{name} must list the gradebook id of each member.")
+        for member in members:
+            if (other := group_of.setdefault(member.casefold(), name)) != name:
+                raise ValueError(f"{member} is in two groups: {other} and {name}.")
+    return groups
+
+
+def _stages(tables: Any, course: Course) -> tuple[Stage, ...]:
+    if not isinstance(tables, list) or not all(isinstance(each, dict) for each in tables):
+        raise ValueError("Each stage is a section of its own, written [[stage]].")
+    known, stages = [*course.marked, *[WRITTEN] * bool(course.questions)], list[Stage]()
+    for table in map(_in_lower_case, tables):
+        _only_keys(table, "stage.", ("name", "parts", "due", "extensions"))
+        name = str(table.get("name", "")).strip()
+        if not name or name.casefold() in (each.name.casefold() for each in stages):
+            raise ValueError("Each [[stage]] needs a name of its own.")
+        parts = [part.lower() for part in _texts(table.get("parts"), f"The parts of {name}")]
+        for part in (part for part in parts or [""] if part not in known):
+            raise ValueError(
+                f"The stage {name} has no assigned part {part!r}. {suggestion(part, known)}"
+            )
+        zone = course.deadline.zone
+        due = _moment(table["due"], zone, f"The due date of {name}") if "due" in table else None
+        own = _section(table, "extensions", None)
+        zone = zone or (due.tzinfo if due else None)
+        extended = {who: _moment(when, zone, f"extensions.{who}") for who, when in own.items()}
+        stages.append(Stage(name, tuple(each for each in known if each in parts), due, extended))
+    if stages:  # These go with the last stage, unless one names them.
+        named = {part for stage in stages for part in stage.parts}
+        rest = [each for each in (TESTS, WRITTEN) if each in known and each not in named]
+        stages[-1] = replace(stages[-1], parts=(*stages[-1].parts, *rest))
+    return tuple(_with_extensions(stage, stages, course.deadline) for stage in stages)
+
+
+def _with_extensions(stage: Stage, stages: list[Stage], deadline: Deadline) -> Stage:
+    """One of the course's own extends the last stage that was due before it."""
+
+    def last_due_before(moment: datetime) -> datetime | None:
+        return max((each.due for each in stages if each.due and each.due <= moment), default=None)
+
+    shared = {w: at for w, at in deadline.extensions.items() if last_due_before(at) == stage.due}
+    return replace(stage, extensions=shared | stage.extensions if stage.due else {})
 
 
 def _deadline(table: dict[str, Any]) -> Deadline:
@@ -169,11 +174,19 @@ def _deadline(table: dict[str, Any]) -> Deadline:
         if numbers.get(key, 0) > 100:
             raise ValueError(f"deadline.{key} cannot be above 100.")
     extensions = _section(table, "extensions", None)
-    if "due" not in section and (numbers or extensions):
+    staged = table.get("stage") if isinstance(table.get("stage"), list) else []
+    dues = [
+        v
+        for each in staged or ()
+        if isinstance(each, dict)
+        for k, v in each.items()
+        if k.lower() == "due"
+    ]
+    if "due" not in section and not dues and (numbers or extensions):
         raise ValueError("A late penalty or an extension needs deadline.due.")
     zone = _zone(section["time_zone"]) if "time_zone" in section else None
     due = _moment(section["due"], zone, "deadline.due") if "due" in section else None
-    zone = zone or (due.tzinfo if due else None)
+    zone = zone or (due.tzinfo if due else getattr(dues[0], "tzinfo", None) if dues else None)
     extended = {who: _moment(when, zone, f"extensions.{who}") for who, when in extensions.items()}
     return Deadline(due, zone, extensions=extended, **numbers)
 

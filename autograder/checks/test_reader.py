@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NoReturn, TypedDict
 
-from autograder.assignment.cards import face_text
+from autograder.assignment.cards import face_name, face_text
 from autograder.checks.support import discipline
 from autograder.checks.support.rows import BadFileRow, FileRow
 from autograder.plugin import Call, Lab, Plain, Raised, Report, Student, points, probe
@@ -109,12 +110,12 @@ def expect_deck(
         student.wrong(described, seen["instead"], "a Deck of Cards", name)
     if seen["faces"] != faces:
         got, right = faces_text(seen["faces"]), faces_text(faces)
-        student.fail(
-            f"{described} gave the cards {got}; it should be {right} "
-            "(bottom card first, written as in the file).",
-            diagnose(student),
-            call=described,
-        )
+        said = f"gave a deck of {got}; it should be {right} (from the bottom, as in the file)"
+        if len(seen["faces"]) == len(faces) and seen["faces"] != faces[::-1]:
+            pairs = zip(faces, seen["faces"], strict=False)
+            for card, read in islice((pair for pair in pairs if pair[0] != pair[1]), 1):
+                said = f"read {face_text(*card)}, the {face_name(*card)}, as the {face_name(*read)}"
+        student.fail(f"{described} {said}.", diagnose(student), call=described)
     if not seen["face_up"]:
         student.fail(
             f"{described} gave cards that are face down.", "cards-face-down", call=described

@@ -46,8 +46,8 @@ def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
     if not as_json:
         if course.tests_points and not parts:
             print(f"Your tests are marked only in grading, for {course.tests_points:g} points.")
-        if due := course.deadline.due:
-            print(f"Due {due:%A %d %B %Y, %H:%M} ({due:%Z}).")
+        for sentence in course.due_dates:
+            print(one_line(sentence))
         print(terminal.paint(terminal.protections_line(result["protections"]), "dim"), flush=True)
     return 3 if has_error(result) else int(terminal.first_to_fix(result) is not None)
 

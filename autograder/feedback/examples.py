@@ -5,8 +5,15 @@ import ast
 from autograder.assignment.parts import HOME_OF
 from autograder.common import syntax
 from autograder.grading.replay import Replay
+from autograder.source.queries import called_name
 
 _STANDARD = {"random": "import random", "Path": "from pathlib import Path"}
+# What to look at, after a call that returns nothing.
+_AFTERWARDS = {
+    "shuffle_deck": "cards", "simple_shuffle": "list(deck)", "fisher_yates_shuffle": "list(deck)",
+    "combine": "list(deck), list(other)", "play_player": "list(game.player)",
+    "play_dealer": "list(game.dealer)",
+}  # fmt: skip
 
 
 def runnable(replay: Replay) -> str:
@@ -20,10 +27,12 @@ def runnable(replay: Replay) -> str:
     imports += [f"from blackjack.{name} import {name}" for name in apart]
     if ours := sorted(names & HOME_OF.keys() - {*apart}):
         imports.append(f"from blackjack import {', '.join(ours)}")
-    changed = [name for name in ("cards", "deck") if name in names and "game" not in names]
-    is_alone = isinstance(body[-1], ast.Expr) and body[-1].col_offset == 0
-    if is_alone and changed and any(word in lines[-1] for word in ("shuffle", "combine")):
-        lines.append(f"print(list({changed[0]}))")
-    elif is_alone and (replay.result != "None" or not replay.printed):
+    last = body[-1].value if isinstance(body[-1], ast.Expr) and not body[-1].col_offset else None
+    called = called_name(last)
+    if called in _AFTERWARDS:
+        lines.append(f"print({_AFTERWARDS[called]})")
+    elif called.startswith("read_"):
+        lines[-1] = f"print(list({lines[-1]}))"
+    elif last and (replay.result != "None" or not replay.printed):
         lines[-1] = f"print({lines[-1]})"
     return "\n".join([*["; ".join(imports)] * bool(imports), *lines])

@@ -54,7 +54,8 @@ def render(
 ) -> Result:
     credited = inquiry.slips if gives_credit and course.slip_credit else {}
     slipped = [part for part, slip in credited.items() if slip.only is None]
-    scores = score_parts(course, parts or course.assigned, inquiry.verdicts, slipped)
+    parts = parts or [name for name in course.marked if name != TESTS]
+    scores = score_parts(course, parts, inquiry.verdicts, slipped)
     marked = [
         _part_result(name, checks, inquiry, name in slipped) for name, checks in scores.items()
     ]

@@ -54,6 +54,28 @@ class PartResult(TypedDict):
     checks: list[CheckResult]
 
 
+class Likeness(TypedDict):
+    to: str  # A student, or "reference".
+    share: float
+
+
+class RubricItem(TypedDict):
+    text: str
+    points: float
+    is_given: bool
+
+
+class Adjustment(TypedDict):
+    part: str
+    by: float
+    reason: str
+
+
+class LineComment(Line):
+    code: str
+    text: str
+
+
 class _Marked(TypedDict):
     student: str
     score: float
@@ -78,6 +100,17 @@ class Result(_Marked, total=False):
     code_checksum: str
     documents: list[str]  # Files with answers in them, copied to files/<page>/.
     outdated: list[str]  # Columns of marks.csv that were filled in for an earlier hand-in.
+    checksums: dict[str, str]  # By module.
+    attachments: list[str]  # The hand-in's files, as Canvas's download names them.
+    similar: list[Likeness]
+    members: list[str]  # The gradebook ids of its group.
+    worksheet_time: str | None  # When it was handed in, by Moodle's grading worksheet.
+    rubric: dict[str, list[RubricItem]]  # By question.
+    answer_comments: dict[str, str]
+    adjustments: list[Adjustment]
+    line_comments: list[LineComment]
+    settled_flags: list[str]  # Those of `attention` that a marker has dealt with.
+    unsettled: list[str]  # Why the marks given by hand are in doubt.
     gradebook_id: str
     written: dict[str, float | None]
     max_written: float

@@ -20,7 +20,7 @@ STATUS_WORDS = {
     "waiting": "waiting", "timeout": "TOO SLOW", "crashed": "CRASHED", "error": "ERROR",
 }  # fmt: skip
 _STATUS_COLOURS = {"passed": "green", "skipped": "dim", "todo": "dim", "waiting": "yellow"}
-_BAR, _MOST_LINES, _MOST_FRAMES, _MOST_ROWS = 10, 4, 2, 13
+_BAR, _MOST_LINES, _MOST_FRAMES, _MOST_ROWS = 10, 4, 2, 12
 
 
 class Commands(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any
 import pytest
 
 from autograder.assignment import catalogue
+from autograder.assignment.course import Course
 from autograder.assignment.parts import PARTS
 from autograder.common.errors import GraderFault
 from autograder.grading.collection import Check
@@ -105,7 +106,13 @@ def verdicts_for_student(run: CheckRun, parts: Sequence[str]) -> Verdicts:
                 without = CheckRun(_disabled(run.program, broken), runner, run.checks)
                 for check in (check for check in doubtful if without.verdict(check) != own[check]):
                     verdicts[check] = waiting(own[check], broken[0])
-    return verdicts
+    return with_waivers(verdicts, run.program.course)
+
+
+def with_waivers(verdicts: Verdicts, course: Course) -> Verdicts:
+    """They are applied last, so that a real fault behind one still counts as a broken part."""
+    waived = Verdict("passed", Remark("This check is waived: everyone gets its marks."))
+    return {check: waived if check.id in course.waived else v for check, v in verdicts.items()}
 
 
 def waiting(verdict: Verdict, part: str) -> Verdict:

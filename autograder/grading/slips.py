@@ -34,6 +34,7 @@ def find_slip(
     program: Program, runner: Runner, verdicts: Verdicts, hidden: HiddenCases | None = None
 ) -> Slip | None:
     """`verdicts` are those of all of one part's checks."""
+    verdicts = {c: verdict for c, verdict in verdicts.items() if c.id not in program.course.waived}
     failing = [check for check, verdict in verdicts.items() if not verdict.is_settled]
     passing = [check for check in verdicts if check not in failing]
     if any(verdicts[check].status in ("todo", "error") for check in failing):

@@ -5,6 +5,7 @@ ends this whole Python if even that gets no answer. Nothing is confined in one's
 """
 
 import json
+import marshal
 import os
 import shutil
 import signal
@@ -77,12 +78,14 @@ class BrowserRunner(LimitedRunner):
                 self._note(_as_sent(message), progress)
 
         worker.note = note
+        # The code may change what it is given, and these are the checks' own tables.
+        message = self._message(request) | {"cases": marshal.loads(marshal.dumps(request.cases))}  # type: ignore[arg-type]
         before = sys.stdout, sys.stderr, sys.getrecursionlimit()
         sys.stdout, sys.stderr = worker.streams
         os.chdir(worker.scratch)
         signal.signal(signal.SIGINT, watch.look)
         try:
-            results = worker.lab.answer(self._message(request))
+            results = worker.lab.answer(message)
         finally:
             signal.signal(signal.SIGINT, lambda *_: None)
             sys.settrace(None)

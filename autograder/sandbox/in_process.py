@@ -1,5 +1,6 @@
 """Runs the same probes in this process and without limits, so that a debugger can reach them."""
 
+import copy
 import json
 import linecache
 import os
@@ -46,6 +47,7 @@ class InProcessRunner(Runner):
 
         show_in_tracebacks(request.program.sources)
         message = request.message() | {"probe": 0, "code": request.probe.code}
+        message["cases"] = copy.deepcopy(request.cases)  # The code may change what it is given.
         message |= {"program": request.program.compiled, "homes": request.program.homes}
         with _borrowed_process(request.program):
             results = KeepsErrors(Console(), lambda **_: None).answer(message)

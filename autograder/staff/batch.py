@@ -7,7 +7,6 @@ import json
 import multiprocessing
 import multiprocessing.util
 import os
-import re
 import shutil
 import signal
 import sys
@@ -38,10 +37,12 @@ from autograder.source.program import program_of
 from autograder.staff.cases import hidden_cases
 from autograder.staff.grading.follow_through import grade_submission
 from autograder.staff.grading.marking_tests import checks_of_tests
+from autograder.staff.identity import page_name
 from autograder.staff.intake import HandIn
-from autograder.staff.marks.history import code_checksum
-from autograder.staff.reports.pages import code_page
+from autograder.staff.marks.history import code_checksum, module_checksums
+from autograder.staff.reports.pages import code_page, own_modules
 from autograder.staff.reports.publish import saved_state
+from autograder.staff.similarity import Pieces, pieces_of
 from autograder.submission import Submission
 
 _SAFE_TO_OPEN = (
@@ -65,15 +66,7 @@ _MOST_JOBS = 61  # Windows' limit for a process pool.
 class Finished(NamedTuple):
     result: Result
     is_fresh: bool
-
-
-def page_name(student: str) -> str:
-    """A file name that is safe, and is this student's alone, on any file system."""
-    is_reserved = re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", student)
-    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", student) and not is_reserved:
-        return student
-    digest = hashlib.sha256(student.encode("utf-8", "surrogatepass")).hexdigest()[:10]
-    return f"{re.sub('[^A-Za-z0-9]+', '-', student).strip('-')[:40] or 'student'}-{digest}"
+    pieces: Pieces = ()  # Of the student's own code, to look for copies with.
 
 
 def grade_all(
@@ -169,20 +162,22 @@ def _grade_one(hand_in: HandIn, course: Course, out: Path) -> Finished:
             result = saved["result"]
     except Exception as error:
         return _our_failure(hand_in, course, repr(error))
-    code = out / "code" / f"{page}.html"
+    code, program = out / "code" / f"{page}.html", program_of(submission, course)
     if is_fresh or not code.exists():
-        write_atomically(code, code_page(result, program_of(submission, course)))
+        write_atomically(code, code_page(result, program))
     for name, data in _documents(submission).items():
         write_atomically(out / "files" / page / name, data)
     if is_fresh:
         state = {
             "key": None if has_error(result) else key,
             "modules": submission.modules,
+            "files": {name: program.origin(name) for name in own_modules(program)},
             "experiment": submission.experiment,
             "result": result,
         }
         write_atomically(out / ".cache" / f"{page}.json", json.dumps(state))
-    return Finished(_described(result, hand_in, submission, submission.has_parts), is_fresh)
+    described = _described(result, hand_in, submission, submission.has_parts)
+    return Finished(described, is_fresh, pieces_of(program, course))
 
 
 def _our_failure(hand_in: HandIn, course: Course, reason: str) -> Finished:
@@ -204,6 +199,10 @@ def _described(result: Result, hand_in: HandIn, submission: Submission, has_work
         "has_work": has_work,
         "ids": hand_in.ids,
         "code_checksum": code_checksum(submission.modules),
+        "checksums": module_checksums(submission.modules),
+        "attachments": [
+            path.rpartition("/")[2] for path, _ in hand_in.items if hand_in.source == "canvas"
+        ],
         "documents": list(_documents(submission)),
         "page": page_name(hand_in.student),
     }
@@ -223,8 +222,8 @@ def _documents(submission: Submission) -> dict[str, bytes]:
 
 def _key(submission: Submission, course: Course) -> str:
     """Changes with anything that could change the automatic marks, and with nothing else."""
-    settings = replace(course, title="", written_points=0, deadline=Deadline())
-    everything = asdict(submission), settings, _grader_fingerprint()
+    settings = replace(course, title="", deadline=Deadline(), groups={}, stages=(), stage=None)
+    everything = asdict(submission), settings, course.marked, _grader_fingerprint()
     return hashlib.sha256(ascii(everything).encode()).hexdigest()
 
 

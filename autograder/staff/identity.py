@@ -1,5 +1,6 @@
 """When two ids, or two names, mean the same student. Intake, marks and export all ask here."""
 
+import hashlib
 import re
 import unicodedata
 from collections import Counter
@@ -71,3 +72,12 @@ def name_keys(name: str) -> set[str]:
 
 def flattened(name: str) -> str:
     return re.sub("(?<=[A-Za-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", name))
+
+
+def page_name(student: str) -> str:
+    """A file name that is safe, and is this student's alone, on any file system."""
+    is_reserved = re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", student)
+    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", student) and not is_reserved:
+        return student
+    digest = hashlib.sha256(student.encode("utf-8", "surrogatepass")).hexdigest()[:10]
+    return f"{re.sub('[^A-Za-z0-9]+', '-', student).strip('-')[:40] or 'student'}-{digest}"

@@ -81,7 +81,7 @@ def _failure(part: str, check: CheckResult, inquiry: Inquiry) -> dict[str, Any]:
                 "call": step.call,
                 "state": step.state,
                 "changed": list(step.changes),
-                "returned": step.returned,
+                "returned": "" if step.returned == "None" else step.returned,
                 "raised": "" if step.raised == "TooManyLines" else step.raised,
             }
             for step in steps_to_show(replay)

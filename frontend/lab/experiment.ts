@@ -16,11 +16,10 @@ export function activity(code: string, number: number): HTMLElement {
     if (!saved) return;
     const src = `data:image/png;base64,${saved.picture}`;
     const picture = el("img", { src, alt: "A chart of the figures below" });
-    fill(
-      output,
-      saved.picture && picture,
-      saved.text && el("pre", { className: "table", tabIndex: 0 }, saved.text),
-    );
+    const text = el("pre", { className: "table", tabIndex: 0 }, saved.text);
+    const open = !saved.picture || saved.text.split("\n").length < 18;
+    const figures = el("details", { open }, el("summary", {}, "As text"), text);
+    fill(output, saved.picture && picture, saved.text && figures);
     setText(view, saved.code.trimEnd());
   };
   const run = () =>

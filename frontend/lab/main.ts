@@ -61,7 +61,7 @@ chooser.onchange = async () => {
   chooser.value = "";
 };
 byId("reminder").textContent = [
-  course.due && `Due ${course.due}.`,
+  course.due,
   course.testsPoints &&
     `Your tests are marked only in grading, for ${course.testsPoints} more points.`,
   "Your work is saved only in this browser, which can lose it. A download is your only real copy.",

@@ -64,10 +64,12 @@ export function showReport(
     el("h2", failure ? "" : "green", title),
     ...result.notes.map((note) => el("p", "yellow", `Note: ${note}`)),
     ...(failure ? explained(failure, point) : []),
+    el("h3", "soft", "Every check"),
     ...lists,
   );
   announce(`${title} ${failure?.check.message ?? ""} ${failure?.check.where_text ?? ""}`);
-  if (failure?.check.where) point(failure.check.where.file, failure.check.where.line);
+  const line = failure?.check.where ?? failure?.check.trace[0];
+  if (line) point(line.file, line.line);
 }
 
 function explained(failure: Failure, point: Point) {

@@ -9,6 +9,7 @@ export interface Check {
   printed: string;
   where: { file: string; line: number } | null;
   where_text: string;
+  trace: { file: string; line: number }[];
   lesson: { file: string; section: string } | null;
 }
 

@@ -126,7 +126,7 @@ async function check(parts: string[]): Promise<void> {
       if (failure && mine === turn) addLine(output, failure.check, point);
     } else {
       const paragraphs = (await call("tests", {}).catch(() => [])).map((text) => el("p", {}, text));
-      if (mine === turn) output.querySelector("details:last-child")?.after(...paragraphs);
+      if (mine === turn) output.querySelector("h3")?.before(...paragraphs);
     }
   });
 }

@@ -9,7 +9,7 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
-  fill(element, ...children);
+  if (children.length) fill(element, ...children);
   return element;
 }
 
@@ -43,7 +43,11 @@ export function warn(text: string): void {
 /** A dialog. Gives the label of the button that was pressed, or "" for Escape. */
 export function ask(title: string, body: Child[], ...choices: string[]): Promise<string> {
   const buttons = choices.map((choice, number) =>
-    el("button", { value: choice, className: number ? "" : "primary" }, choice),
+    el(
+      "button",
+      { value: choice, className: number ? "" : "primary", formNoValidate: number > 0 },
+      choice,
+    ),
   );
   const form = el(
     "form",

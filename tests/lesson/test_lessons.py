@@ -211,7 +211,7 @@ def test_the_exam_accepts_either_rule_for_aces_but_no_other():
         ("scoring", "total += 10 if", "total += 9 if", "9"),
         ("simple_shuffle", "len(deck) // 2", "0", "[<Ace of Spades>, <2 of Spades>"),
         ("fisher_yates", "for card in picked", "for card in picked[1:]", "[<"),
-        ("reader", "Card(rank, suit)", "Card(suit, rank)", "<blackjack.deck.Deck"),
+        ("reader", "Card(rank, suit)", "Card(suit, rank)", "[<Ace of Spades>]"),
     ],
 )
 def test_the_call_to_try_runs_as_it_is_shown(handout, part, old, new, shown):

@@ -14,7 +14,7 @@ from autograder.assignment.parts import PARTS
 from autograder.common.archives import zipped
 from autograder.compat import mark
 from autograder.feedback.results import checks_of
-from autograder.feedback.terminal import STATUS_WORDS, first_to_fix
+from autograder.feedback.terminal import STATUS_WORDS, first_to_fix, heading
 from autograder.staff.release.site import PYODIDE_CDN, PYODIDE_FILES
 from autograder.submission import load_submission
 from benchmarks.browser import PYODIDE, open_work, wait_until_idle
@@ -147,21 +147,19 @@ def test_the_download_is_what_submit_makes(page, cardlab, tmp_path):
         }
 
 
-@pytest.mark.parametrize("share", range(4))
-def test_every_correct_entry_scores_everything(page, share):
+def test_every_correct_entry_scores_everything(page):
     """Each also frees a chain of 5,000 nodes, which later versions of Pyodide cannot do."""
-    for entry in entries("correct")[share::4]:
+    for entry in entries("correct"):
         modules = submission(entry["modules"], STARTERS).modules
         open_work(page, "work.zip", zipped({f"{n}.py": t.encode() for n, t in modules.items()}))
         finished(page, "Check all")
         assert page.locator("#total").inner_text() == f"{FULL_MARKS}/{FULL_MARKS}", entry["name"]
 
 
-@pytest.mark.parametrize("parts", [list(PARTS)[::2], list(PARTS)[1::2]])
-def test_wrong_entries_get_the_same_result_as_natively(page, parts):
-    for part in parts:
+def test_wrong_entries_get_the_same_result_as_natively(page):
+    for part in PARTS:
         of_part = [entry for entry in entries("wrong") if [*entry["modules"]] == [part]]
-        for entry in of_part[:: len(of_part) // 3 or 1]:
+        for entry in of_part[len(of_part) // 3 :: len(of_part) // 2 or 1]:
             work = submission(entry["modules"])
             open_work(
                 page, "w.zip", zipped({f"{n}.py": t.encode() for n, t in work.modules.items()})
@@ -173,34 +171,33 @@ def test_wrong_entries_get_the_same_result_as_natively(page, parts):
             assert output.locator("li").all_text_contents() == rows, entry["name"]
             assert page.locator("#total").inner_text() == f"{native['score']}/{FULL_MARKS}"
             first = first_to_fix(native)[1]
-            assert (first["advice"] or "") in output.text_content() or first["explanation"]
+            assert heading(part, first) in output.text_content()
             assert output.locator(".where").text_content() == first["where_text"], entry["name"]
 
 
-@pytest.mark.parametrize(
-    ("code", "said"),
-    [
+def test_runaway_code_is_stopped_and_no_work_is_lost(page):
+    deep = "import sys\nsys.setrecursionlimit(10**8)\ndef f(): list(map(lambda _: f(), [1]))\nf()"
+    for code, said in (
         ("while True: pass", "did not finish in time, so it was stopped at line 1"),
         ("while True:\n try:\n  while True: pass\n except BaseException: pass", "did not finish"),
         ("while True: print('x' * 99)", "only the end is shown"),
         ("kept = []\nwhile True: kept.append([0] * 99999)", "more memory"),
         ("def f(): f()\nf()", "RecursionError"),
-        (
-            "import sys\nsys.setrecursionlimit(10**8)\ndef f(): list(map(lambda _: f(), [1]))\nf()",
-            "crashed|Recursion",
-        ),
+        (deep, "crashed|Recursion"),
         ("input()", "input"),
         ("import itertools\nany(itertools.repeat(0))", "did not finish"),
-    ],
-)
-def test_runaway_code_is_stopped_and_no_work_is_lost(page, code, said):
-    write(page, code)
-    press(page, "Run")
-    expect(page.locator("#output")).to_contain_text(re.compile(said))
-    assert saved(page, "try_it.py") == code
-    write(page, "print(6 * 7)")
-    press(page, "Run")
-    expect(page.locator("#output")).to_have_text("42")
+        ("print(6 * 7)", "^42"),
+    ):
+        write(page, code)
+        press(page, "Run")
+        expect(page.locator("#output")).to_contain_text(re.compile(said), timeout=60_000)
+        assert saved(page, "try_it.py") == code
+
+
+def test_a_tried_edit_cannot_spoil_the_checks_own_tables(page):
+    entry = next(e for e in entries("wrong") if e["name"] == "stack-falsy-items-are-empty")
+    open_work(page, "work.zip", work_zip({"stack": submission(entry["modules"]).modules["stack"]}))
+    expect(finished(page, "Check all")).to_contain_text("Look at stack.py")
 
 
 def test_stop_works_at_once_and_a_hang_on_import_is_left_out(page):

@@ -14,8 +14,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .loader import PACKAGE
-
 FOLDER = "my_tests"
 _UNUSED_PLUGINS = (
     "cacheprovider debugging doctest faulthandler junitxml legacypath logging pastebin setuponly "
@@ -117,6 +115,6 @@ def _written(files: dict[str, str]) -> Iterator[Path]:
     finally:
         sys.path[:] = path
         for name, module in list(sys.modules.items()):
-            where = module and not name.startswith(PACKAGE) and vars(module).get("__file__")
+            where = getattr(module, "__dict__", {}).get("__file__")
             if name == FOLDER or (isinstance(where, str) and where.startswith(str(folder))):
                 del sys.modules[name]

@@ -20,6 +20,7 @@ _KEYWORDS = (
     (r"elif\b", "if", 0.9), (r"if\b", "elif", 0.7),
     (r"break\b", "continue", 1), (r"continue\b", "break", 0.7), (r"pass\b", "continue", 0.7),
     (r"pass\b", "break", 0.7), (r"continue\b", "pass", 0.3), (r"return\b.*", "break", 0.4),
+    (r"return$", "break", 1.2),
     (r"return\b.*", "continue", 0.4), (r"break\b", "return", 0.3), (r"yield\b", "return", 0.5),
     (r"yield\b", "yield from", 0.5), (r"return (?=\w*Error)", "raise ", 4),
     (r"return\b", "yield", 0.6),
@@ -62,6 +63,11 @@ def _one_line(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             yield scope.rewrite(number, re.sub(pattern, new, line, count=1), weight)
     if isinstance(node, ast.Assign):
         target, value = scope.text(node.targets[0]), scope.text(node.value)
+        starts = (f"{target} = {empty}" for empty in ("0", '""', "''"))
+        if scope.parents[node] is not scope.node and {*starts} & {
+            *_assignments_above(scope, target, number)
+        }:  # It was started as a running total.
+            yield scope.replace(node, f"{target} += {value}", 1.2)
         yield scope.replace(node, f"{value} = {target}", 0.6)
         yield scope.replace(node, value, 0.6 * isinstance(node.value, ast.Call))
         yield scope.replace(node, f"{target}[:] = {value}", 0.3)

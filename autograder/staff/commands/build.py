@@ -16,7 +16,7 @@ from autograder.staff.cases.constants import constants
 from autograder.staff.release.exercises import example_test_table, warm_up_table
 from autograder.staff.release.handout import given_lines, printed_matter, starter_files
 from autograder.staff.release.lesson_checks import check_examples
-from autograder.staff.release.lessons import contents, lessons
+from autograder.staff.release.lessons import contents, lesson_code, lessons
 from autograder.submission import load_submission
 from autograder.submission.own_tests import own_tests
 
@@ -29,6 +29,7 @@ def tables() -> dict[Path, bytes]:
         "questions": printed_matter(),
         "starters": given_lines(),
         "lessons": contents(),
+        "lesson_code": lesson_code(),
         "warm_ups": warm_up_table(),
         "example_tests": example_test_table(),
     }

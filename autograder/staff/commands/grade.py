@@ -14,7 +14,12 @@ from autograder.feedback.results import Result, has_error, protections_of
 from autograder.feedback.terminal import protections_line
 from autograder.sandbox.process import usable_cores
 from autograder.staff.batch import Finished, grade_all
+from autograder.staff.gradebooks.worksheet_times import with_earlier_times
+from autograder.staff.grading.waivers import check_waivers
 from autograder.staff.intake import find_hand_ins
+from autograder.staff.marks.changes import changes
+from autograder.staff.marks.totals import open_flags
+from autograder.staff.reports.comparisons import write_comparisons
 from autograder.staff.reports.publish import (
     OUTPUTS,
     RESULTS,
@@ -25,6 +30,7 @@ from autograder.staff.reports.publish import (
     read_marks,
 )
 from autograder.staff.reports.summary import common_mistakes, spread
+from autograder.staff.similarity import Pieces, with_likeness
 
 _MOST_LISTED = 10
 
@@ -32,8 +38,13 @@ _MOST_LISTED = 10
 def run(options: Namespace) -> int:
     began, out = time.monotonic(), options.out
     earlier = _earlier_run(out)
-    settings = current_settings(options.course, earlier.settings)
-    course = settings.course
+    settings = current_settings(options.course, earlier.settings, options.stage)
+    course, before = settings.course, earlier.settings.course
+    was, now = (each.stage.name if each.stage else None for each in (before, course))
+    if earlier.results and was != now:
+        holds = f"the stage {was}" if was else "the whole assignment"
+        raise UsageError(f"{out} holds the marks for {holds}. Give each stage an --out of its own.")
+    check_waivers(course)
     hand_ins, ignored = find_hand_ins(options.hand_ins)
     if out.resolve().is_relative_to(options.hand_ins.resolve()):
         raise UsageError(f"--out must lie outside {options.hand_ins}, which is never changed.")
@@ -43,16 +54,18 @@ def run(options: Namespace) -> int:
     read_marks(out, course, {each.student: each.name for each in hand_ins}, earlier.results)
     out.mkdir(parents=True, exist_ok=True)
 
-    results, fresh = [], 0
+    results, fresh, pieces = list[Result](), 0, dict[str, Pieces]()
     try:
         with closing(grade_all(hand_ins, course, out, options.jobs or usable_cores())) as graded:
-            for result, is_fresh in _with_progress_bar(graded, len(hand_ins)):
+            for result, is_fresh, own in _with_progress_bar(graded, len(hand_ins)):
                 results.append(result)
-                fresh += is_fresh
+                fresh, pieces[result["student"]] = fresh + is_fresh, own
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to carry on from here.", file=sys.stderr)
         return 130
     results.sort(key=lambda result: result["student"])
+    results = with_earlier_times(with_likeness(results, pieces, course), earlier.results)
+    write_comparisons(out, results, pieces, course)
     (_, results), warnings = publish(
         out, Graded(settings, results), earlier.results, options.confirm
     )
@@ -63,13 +76,22 @@ def run(options: Namespace) -> int:
 
     unchanged = f" ({len(results) - fresh} unchanged)" if fresh < len(results) else ""
     seconds = time.monotonic() - began
-    print(f"Graded {counted(len(results), 'hand-in')}{unchanged} in {seconds:.1f} s.")
+    what = counted(len(results), "hand-in") + unchanged + f" for {now}" * bool(now)
+    print(f"Graded {what} in {seconds:.1f} s.")
     print(f"Settings: {settings.path or 'the defaults, as there is no course.toml here'}.")
     if ignored:
         warnings.append(f"Not taken as hand-ins: {', '.join(ignored)}.")
-    for line in (*_summary(results), *warnings, protections_line(protections_of(results))):
+    changed = list(changes(earlier.results, results, before, course))
+    if earlier.results:
+        changed.insert(0, "Marks that changed:" if changed else "No mark changed.")
+    for line in (
+        *changed,
+        *_summary(results),
+        *warnings,
+        protections_line(protections_of(results)),
+    ):
         print(one_line(line))
-    print(f"Open {out / 'index.html'}. Enter written marks in {out / 'marks.csv'}.")
+    print(f"Open {out / 'index.html'}. To mark by hand, run: cardlab mark {out}")
     return 3 if any(map(has_error, results)) else 0
 
 
@@ -97,8 +119,12 @@ def _summary(results: list[Result]) -> list[str]:
     if mistakes := common_mistakes(results)[:3]:
         named = (f"{name} ({len(students)})" for name, students in mistakes)
         lines.append(f"Commonest mistakes: {', '.join(named)}.")
-    if flagged := [result for result in results if result["attention"]]:
+    if alike := sum(bool(result["similar"]) for result in results):
+        lines.append(
+            f"Code that is like another's: {counted(alike, 'hand-in')}, on the class page."
+        )
+    if flagged := [result for result in results if open_flags(result)]:
         lines.append(f"For a person to look at ({len(flagged)}):")
-        lines += [f"  {r['student']}: {r['attention'][0][:200]}" for r in flagged[:_MOST_LISTED]]
+        lines += [f"  {r['student']}: {open_flags(r)[0][:200]}" for r in flagged[:_MOST_LISTED]]
         lines += ["  ... and more, on the class page."] * (len(flagged) > _MOST_LISTED)
     return lines

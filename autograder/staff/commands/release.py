@@ -9,6 +9,7 @@ from autograder.assignment.course import read_settings
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.common.text_files import write_atomically
+from autograder.staff.grading.waivers import check_waivers
 from autograder.staff.marks.questions import GUIDE
 from autograder.staff.release import kit, nbgrader_course
 from autograder.staff.release.lesson_checks import check_examples
@@ -22,6 +23,7 @@ _BY_PRODUCTS = {"__pycache__", ".pytest_cache", ".DS_Store"}
 
 def run(options: Namespace) -> int:
     course, settings, _ = read_settings(options.course, Path.cwd())
+    check_waivers(course)
     student = kit.kit_files(course)
     kit.refuse_leaks(student, course)
     check_examples(lessons(course, "files", ""))

@@ -19,6 +19,7 @@ _MARK_COLUMNS = {
     "moodle": r"(Grade)",
 }
 _MAXIMUM_IN_HEADER = re.compile(r"(?:Total Pts: (?:up to )?|MaxPoints:)([\d.,]*\d)", re.I)
+_SUBMITTED = "last modified (submission)"
 _PARTICIPANT = re.compile(r"([^\d@]+?)\s*(\d+)")
 
 
@@ -29,6 +30,7 @@ class Person:
     name: str
     maximum: float  # NaN if the file does not say.
     anonymous_name: str = ""  # Moodle's "Participant", in the file's language.
+    submitted: str = ""  # The time, as Moodle wrote it.
 
     @property
     def label(self) -> str:
@@ -47,11 +49,15 @@ class Layout:
     people: list[Person]
 
 
-def read_layout(rows: list[list[str]], wanted: str | None, course_title: str) -> Layout:
+def read_layout(
+    rows: list[list[str]], wanted: str | None, course_title: str, stage: str = ""
+) -> Layout:
     rows = [row for row in rows if any(cell.strip() for cell in row)] or [[]]
     lms, top = _find_header(rows)
     header, body = [cell.strip() for cell in rows[top]], rows[top + 1 :]
     names = _column_names(lms, header, body)
+    if stage and lms != "moodle" and wanted is None:  # A Moodle worksheet has just one column.
+        wanted = _stage_column(header, stage)
     column = _mark_column(lms, header, names, wanted, course_title)
     if names[column] in (*_ID_COLUMNS, *_NAME_COLUMNS, "section"):
         raise UsageError(f"{header[column]} says who a student is, so it cannot take the marks.")
@@ -69,7 +75,16 @@ def read_layout(rows: list[list[str]], wanted: str | None, course_title: str) ->
             maximum = number_in(row[column])
         elif lms == "moodle" and (found := _PARTICIPANT.fullmatch(ids.get("identifier", ""))):
             most = number_in(cells.get("maximum grade", ""))
-            people.append(Person(row, {**ids, "identifier": found[2]}, name, most, found[1]))
+            people.append(
+                Person(
+                    row,
+                    {**ids, "identifier": found[2]},
+                    name,
+                    most,
+                    found[1],
+                    cells.get(_SUBMITTED, ""),
+                )
+            )
         elif ids:
             people.append(Person(row, ids, name, maximum))
     comments = names.index("feedback comments") if "feedback comments" in names else None
@@ -120,9 +135,25 @@ def _column_names(lms: str, header: list[str], body: list[list[str]]) -> list[st
         names[first] = "identifier"
         if fixed and fixed[-1] > first + 1:
             names[fixed[-1] - 1 : fixed[-1] + 1] = "grade", "maximum grade"
+            if fixed[-1] + 4 < len(names):  # Then come "can be changed", and two times.
+                names[fixed[-1] + 2] = _SUBMITTED
         if fixed and fixed[-1] > first + 3:  # With anonymous marking, only the status is between.
             names[first + 1] = "full name"
     return names
+
+
+def _stage_column(header: list[str], stage: str) -> str:
+    """Week 1 is neither Week 10, nor whichever column happens to be the only one."""
+    titles = [re.sub(r" \(\d+\)$| \[.*| ?\|\d+$| Points Grade.*", "", cell) for cell in header]
+    pattern = re.compile(rf"(?<!\w){re.escape(stage)}(?!\w)", re.IGNORECASE)
+    found = [cell for cell, title in zip(header, titles, strict=True) if pattern.search(title)]
+    # Canvas adds totals for each group of assignments, which take no marks.
+    found = [cell for cell in found if not re.search(r" (Current|Final) (Score|Points)$", cell)]
+    if len(found) != 1:
+        raise UsageError(
+            f"{len(found) or 'No'} columns are named after {stage}. Name one with --column."
+        )
+    return found[0]
 
 
 def _mark_column(

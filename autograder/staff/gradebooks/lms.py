@@ -2,20 +2,21 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.common.escaping import counted, for_spreadsheet
 from autograder.common.text_files import decode, write_atomically
 from autograder.feedback.results import Result
+from autograder.staff.gradebooks import feedback_zips
 from autograder.staff.gradebooks.layout import Layout, Person, read_layout
-from autograder.staff.gradebooks.matching import match
+from autograder.staff.gradebooks.matching import for_each_member, match
+from autograder.staff.gradebooks.worksheet_times import with_times
 from autograder.staff.marks.sheets import Sheet, number_in, number_text, read_sheet
-from autograder.staff.marks.totals import is_final
-from autograder.staff.reports.publish import Graded
+from autograder.staff.marks.totals import has_a_mark, is_final, unmarked
+from autograder.staff.reports.publish import Graded, publish
 from autograder.staff.reports.summary import who
 
 _NO_MARK_YET = ("", "-", "needs grading", "in progress")
@@ -24,6 +25,12 @@ _NO_ROW = "Handed in, but not found in the gradebook (set gradebook_id in marks.
 _NO_WORK = "No code could be read, so no mark was entered (set override in marks.csv)"
 _NOT_FINAL = "The grader failed, so no mark was entered (grade again)"
 _OUTDATED = "The hand-in has changed since it was marked by hand, so no mark was entered"
+_UNSETTLED = (
+    "A mark given by hand is in doubt, so no mark was entered (settle it with `cardlab mark`)"
+)
+_NO_MEMBER = "In [groups], but not found in the gradebook"
+_TWO_HAND_INS = "In a group, but with a hand-in of their own too, so no mark was entered"
+_NO_ATTACHMENT = "Canvas cannot return feedback to these, so send them their page in feedback/"
 _NOT_EXACT = "Matched although spelt differently, so please check"
 _KEPT = "Already had another mark, which was kept (--overwrite replaces it)"
 _EXCUSED = "Excused, and left so"
@@ -48,37 +55,45 @@ def export(
     """Write the file to upload, and return what the instructor should be told."""
     if target.exists() and target.samefile(gradebook):
         raise UsageError(f"{gradebook} is never changed. Name another file with --out.")
-    sheet = read_sheet(gradebook)
+    sheet, course = read_sheet(gradebook), graded.settings.course
     if target.exists() and target.parent != folder / "upload":
         start = sheet.preamble + sheet.text_of(sheet.rows[:1])
         if not decode(target.read_bytes()).text.startswith(start):
             raise UsageError(f"{target} is not an earlier export. Name another file with --out.")
-    layout = read_layout(sheet.rows, column, graded.settings.course.title)
-    matches = match(graded.results, layout)
-    matched = {student: each.person for student, each in matches.items()}
-    point = _decimal_mark(sheet)
-    for result in graded.results:
-        person = matched.get(result["student"])
-        if reason := _enter(result, person, layout, how, point) if person else _NO_ROW:
+    layout = read_layout(
+        sheet.rows, column, course.title, course.stage.name if course.stage else ""
+    )
+    about_times: list[str] = []
+    if layout.lms == "moodle" and course.deadline.due:
+        timed, about_times = with_times(graded.results, layout)
+        graded = publish(folder, graded._replace(results=timed), graded.results)[0]
+    placed, point = _placed(graded.results, layout, how), _decimal_mark(sheet)
+    for result, person in placed:
+        if reason := _enter(result, person, layout, how, point):
             how.remark(reason, who(result))
-        if person and not matches[result["student"]].is_exact:
-            how.remark(_NOT_EXACT, f"{who(result)} as {person.label}")
-    taken = set(map(id, matched.values()))
-    for person in layout.people:
-        if id(person) not in taken:
-            how.remark(_NO_HAND_IN, person.label)
     write_atomically(target, sheet.to_bytes())
 
     lms = layout.lms.capitalize()
     lines = [f"Entered {counted(how.entered, 'mark')} under {layout.title!r}."]
     lines += [f"Upload {target} to {lms}.", *sheet.encoding_warnings(gradebook.name)]
+    lines += about_times
+    feedback, final = (
+        target.with_name(f"{target.stem}-feedback.zip"),
+        [p for p in placed if is_final(p[0])],
+    )
     if layout.lms == "moodle":
-        feedback = target.with_name(f"{target.stem}-feedback.zip")
-        write_atomically(feedback, _moodle_feedback(folder, graded.results, matched))
+        write_atomically(feedback, feedback_zips.for_moodle(folder, final))
         lines.append(f"Upload {feedback} as its feedback files.")
+    elif layout.lms == "canvas" and any(result["source"] == "canvas" for result in graded.results):
+        data, left_out = feedback_zips.for_canvas(folder, [*filter(is_final, graded.results)])
+        write_atomically(feedback, data)
+        lines.append(f"Upload {feedback} with the assignment's Re-Upload Submissions.")
+        for name in left_out:
+            how.remark(_NO_ATTACHMENT, name)
     titles = (graded.settings.course.title.casefold(), "blackjack")
     if (
         column is None
+        and course.stage is None
         and layout.lms != "moodle"
         and not any(t in layout.title.casefold() for t in titles)
     ):
@@ -94,10 +109,31 @@ def export(
     return lines
 
 
+def _placed(results: list[Result], layout: Layout, how: Filling) -> list[tuple[Result, Person]]:
+    """Each result with its row. A row that two results claim gets neither."""
+    pairs: list[tuple[Result, Person]] = []
+    for are_groups in (False, True):
+        people = for_each_member([each for each in results if bool(each["members"]) == are_groups])
+        matches = match(people, layout)
+        for result in people:
+            if (found := matches.get(result["student"])) is None:
+                how.remark(_NO_MEMBER if are_groups else _NO_ROW, who(result))
+                continue
+            pairs.append((result, found.person))
+            if not found.is_exact:
+                how.remark(_NOT_EXACT, f"{who(result)} as {found.person.label}")
+    claims = Counter(id(person) for _, person in pairs)
+    for person in (person for person in layout.people if claims[id(person)] != 1):
+        how.remark(_TWO_HAND_INS if claims[id(person)] else _NO_HAND_IN, person.label)
+    return [(result, person) for result, person in pairs if claims[id(person)] == 1]
+
+
 def _enter(result: Result, person: Person, layout: Layout, how: Filling, point: str) -> str | None:
     if not is_final(result):
-        return _OUTDATED if result["outdated"] else _NOT_FINAL
-    if not result["has_work"] and result["override"] is None:
+        return (
+            _OUTDATED if result["outdated"] else _UNSETTLED if result["unsettled"] else _NOT_FINAL
+        )
+    if not has_a_mark(result):
         return _NO_WORK
     total, row = result["total"], person.row
     if how.scale:
@@ -117,10 +153,7 @@ def _enter(result: Result, person: Person, layout: Layout, how: Filling, point: 
     how.entered += 1
     if layout.comment_column is not None and not row[layout.comment_column].strip():
         row[layout.comment_column] = for_spreadsheet(result["comment"])
-    unmarked = [number for number, mark in result["written"].items() if mark is None]
-    return (
-        _UNMARKED if any({number, "0"} & result["answers"].keys() for number in unmarked) else None
-    )
+    return _UNMARKED if unmarked(result) else None
 
 
 def _decimal_mark(sheet: Sheet) -> str:
@@ -129,14 +162,3 @@ def _decimal_mark(sheet: Sheet) -> str:
     commas = sum(bool(re.fullmatch(r"\d+,\d{1,2}", cell)) for cell in cells)
     points = sum(bool(re.fullmatch(r"\d+\.\d+", cell)) for cell in cells)
     return "," if commas > points else "."
-
-
-def _moodle_feedback(folder: Path, results: Sequence[Result], matched: dict[str, Person]) -> bytes:
-    files = {}
-    for result in results:
-        if (person := matched.get(result["student"])) and is_final(result):
-            # Moodle splits these names at underscores, and skips those that start . or ~
-            name = re.sub(r"[_/\\\x00-\x1f]", " ", person.name).lstrip(".~ ") or "Participant"
-            path = f"{name}_{person.ids['identifier']}_assignsubmission_file_/feedback.html"
-            files[path] = (folder / "feedback" / f"{result['page']}.html").read_bytes()
-    return zipped(files)

@@ -21,6 +21,17 @@ class Match(NamedTuple):
 Claims = dict[str, dict[int, bool]]  # For each student, the rows that may be theirs.
 
 
+def for_each_member(results: Sequence[Result]) -> list[Result]:
+    """A group's result once for each of its members, under their gradebook id."""
+    people: list[Result] = []
+    for result in results:
+        for member in result["members"]:
+            name = f"of the group {result['student']}"
+            people.append({**result, "student": member, "name": name, "gradebook_id": member})
+        people += [] if result["members"] else [result]
+    return people
+
+
 def match(results: Sequence[Result], layout: Layout) -> dict[str, Match]:
     """Each matched student's row: by the id that the instructor gave, by id, then by name."""
     own_id = _DOWNLOAD_ID.get(layout.lms, "")

@@ -4,6 +4,7 @@ Only automatic scores are set, so whatever a person entered in formgrader stays 
 """
 
 import warnings
+from collections import Counter
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,10 @@ from autograder.common.errors import UsageError
 from autograder.common.escaping import counted
 from autograder.common.text_files import write_atomically
 from autograder.feedback.results import Result, has_error, tidy
+from autograder.staff.gradebooks.matching import for_each_member
 from autograder.staff.gradebooks.nbgrader_notebooks import answer_to, write_notebooks
 from autograder.staff.marks import lateness
+from autograder.staff.marks.totals import has_a_mark
 from autograder.staff.release.nbgrader_course import ASSIGNMENT
 from autograder.staff.reports.publish import Graded
 
@@ -28,11 +31,17 @@ def export(folder: Path, graded: Graded, root: Path) -> list[str]:
     generate = f"In {root}, run `nbgrader generate_assignment {ASSIGNMENT}` first."
     if not (root / "gradebook.db").is_file():
         raise UsageError(f"{root} has no gradebook.db. {generate}")
+    if graded.settings.course.stage:
+        raise UsageError("nbgrader's course is one assignment. Grade without --stage for it.")
     course, remarks = graded.settings.course, dict[str, list[str]]()
     recorded = 0
     with Gradebook(f"sqlite:///{(root / 'gradebook.db').resolve()}") as gradebook:
-        for result in graded.results:
-            if reason := _why_left_out(result):
+        people = for_each_member(graded.results)
+        hand_ins = Counter(result["student"] for result in people)
+        for result in people:
+            if hand_ins[result["student"]] > 1:
+                said = ["Left out, as they are in a group but have a hand-in of their own too"]
+            elif reason := _why_left_out(result):
                 said = [reason]
             else:
                 changed = write_notebooks(folder, root, result, course)
@@ -61,9 +70,11 @@ def _why_left_out(result: Result) -> str | None:
         return "Left out, as the id cannot name a folder"
     if result["outdated"]:
         return "Left out, as the hand-in has changed since it was marked by hand"
+    if result["unsettled"]:
+        return "Left out, as a mark given by hand is in doubt (settle it with `cardlab mark`)"
     if has_error(result):
         return "Left out, as the grader failed"
-    if not result["has_work"] and result["override"] is None:
+    if not has_a_mark(result):
         return "Left out, as no code could be read (nbgrader exports 0 for these; set override)"
     return None
 
@@ -79,8 +90,10 @@ def _record(gradebook: Any, result: Result, course: Course, changed: set[str]) -
     gradebook.update_or_create_submission(
         ASSIGNMENT, student, **({"timestamp": moment} if moment else {})
     )
+    adjusted = {each["part"]: each["by"] for each in result["adjustments"]}
     cells: dict[tuple[str, str], float | None] = {
-        (f"check_{part['name']}", "lab"): part["score"] for part in result["parts"]
+        (f"check_{part['name']}", "lab"): part["score"] + adjusted.get(part["name"], 0)
+        for part in result["parts"]
     }
     for number, mark in result["written"].items() if course.has_experiment else ():
         is_blank = mark is None and not answer_to(result, number)

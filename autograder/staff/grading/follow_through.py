@@ -11,9 +11,10 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from autograder.assignment.course import Course
+from autograder.assignment.parts import TESTS
 from autograder.feedback.marking import assigned_checks, render
 from autograder.feedback.results import Result
-from autograder.grading.check_run import CheckRun, Verdicts
+from autograder.grading.check_run import CheckRun, Verdicts, with_waivers
 from autograder.grading.collection import Check
 from autograder.grading.inquiry import Inquiry, with_replays
 from autograder.grading.slips import Slip, find_slip
@@ -40,20 +41,22 @@ class PartGrade(NamedTuple):
 def grade_submission(
     submission: Submission, course: Course, runner: Runner, parts: Sequence[str] = ()
 ) -> Result:
-    marks_tests, parts = not parts and bool(course.tests_points), parts or course.assigned
+    marks_tests = not parts and TESTS in course.marked
+    parts = parts or [name for name in course.marked if name != TESTS]
     program = program_of(submission, course)
     run = CheckRun(program, runner, assigned_checks(course), hidden_cases(course.seed))
     grades: dict[str, PartGrade] = {}
     for part in parts:
         grades = _with_part(run, part, grades)
     verdicts = {c: verdict for part in parts for c, verdict in grades[part].verdicts.items()}
+    verdicts = with_waivers(verdicts, course)
     flags = list(dict.fromkeys(flag for part in parts for flag in grades[part].flags_for_staff))
     inquiry = with_replays(Inquiry(program, verdicts), runner)
     slips = {part: _slip(run, part, grades) for part in parts if part in inquiry.failing_parts}
     inquiry = replace(inquiry, slips={part: slip for part, slip in slips.items() if slip})
     if marks_tests:
         of_tests, about_tests = mark_tests(submission, course, runner)
-        inquiry = replace(inquiry, verdicts=verdicts | of_tests)
+        inquiry = replace(inquiry, verdicts=verdicts | with_waivers(of_tests, course))
         parts, flags = [*course.marked], [*flags, *about_tests]
     return render(submission, course, inquiry, runner.incidents, parts, flags, gives_credit=True)
 

@@ -42,14 +42,14 @@ class History:
             known, given = students[student], {}
             for column, value in marks.get(student, {}).items():
                 if student in confirmed:
-                    given[column] = value, _basis(result, column)
+                    given[column] = value, basis_of(result, column)
                 elif column in known and known[column][0] == value:
                     given[column] = known[column]
                 else:
-                    given[column] = value, _basis(shown[student], column)
+                    given[column] = value, basis_of(shown[student], column)
             students[student] = given
             # Clearing an outdated mark is what we ask for. Any other may be an accident.
-            lost = {c: value for c, (value, basis) in known.items() if basis == _basis(result, c)}
+            lost = {c: value for c, (value, basis) in known.items() if basis == basis_of(result, c)}
             lost = {c: v for c, v in (cleared.pop(student, {}) | lost).items() if c not in given}
             cleared |= {student: lost} if lost and student not in confirmed else {}
         return History(students, self.grades_checksum, cleared)
@@ -65,7 +65,7 @@ class History:
     def outdated(self, result: Result) -> list[str]:
         """The columns whose marks were given for other work than this."""
         given = self.students.get(result["student"], {})
-        return [column for column, (_, basis) in given.items() if basis != _basis(result, column)]
+        return [column for column, (_, basis) in given.items() if basis != basis_of(result, column)]
 
 
 def read_history(folder: Path) -> History:
@@ -87,7 +87,12 @@ def code_checksum(modules: dict[str, str]) -> str:
     return checksum(*(modules[part].strip() for part in PARTS if part in modules))
 
 
-def _basis(result: Result, column: str) -> str:
+def module_checksums(modules: dict[str, str]) -> dict[str, str]:
+    return {name: checksum(source.strip()) for name, source in modules.items()}
+
+
+def basis_of(result: Result, column: str) -> str:
+    """A checksum of the work that a mark in this column is given for."""
     if column == "override":
         return result.get("code_checksum", "")
     if column == "days_late":

@@ -6,49 +6,94 @@ from datetime import datetime
 from autograder.assignment.course import Course
 from autograder.common.escaping import counted
 from autograder.feedback.results import Result, has_error, tidy
+from autograder.staff import identity
 from autograder.staff.marks import lateness
+from autograder.staff.marks.by_hand import ByHand, by_hand
 from autograder.staff.marks.history import History
 from autograder.staff.marks.manual_marks import FILE_NAME, Entered
+from autograder.staff.marks.store import Store
 
 
 def add_up(
-    results: Sequence[Result], entered: dict[str, Entered], history: History, course: Course
+    results: Sequence[Result],
+    entered: dict[str, Entered],
+    history: History,
+    course: Course,
+    store: Store,
 ) -> tuple[list[Result], list[str]]:
     """The results with their totals, and what the instructor should be told."""
     marks = {result["student"]: entered.get(result["student"], Entered()) for result in results}
+    groups = _groups(course, [*marks])
     ids = {
-        r["student"]: [r["student"], *r.get("ids", ()), marks[r["student"]].gradebook_id]
-        for r in results
+        s: [s, *r.get("ids", ()), marks[s].gradebook_id, *course.groups.get(groups.get(s, ""), ())]
+        for s, r in zip(marks, results, strict=True)
     }
     extended = lateness.extensions_for(
         course.deadline, ids, {r["student"]: r["name"] for r in results}
     )
-    totals = [
-        _with_marks(r, marks[r["student"]], extended.get(r["student"]), history.outdated(r), course)
-        for r in results
-    ]
+    totals: list[Result] = []
+    for (student, row), result in zip(marks.items(), results, strict=True):
+        manual = by_hand(result, row, store, course)
+        outdated = [each for each in history.outdated(result) if each not in manual.overruled]
+        total = _with_marks(result, row, manual, extended.get(student), outdated, course)
+        totals.append({**total, "members": [*course.groups.get(groups.get(student, ""), ())]})
+    strangers = {
+        "These groups match no hand-in": course.groups.keys() - groups.values(),
+        "Marked on the marking page, but not in this class": store.students - marks.keys(),
+    }
     return totals, [
         *_mark_warnings(totals, marks, extended),
         *_time_warnings(totals, extended, course),
+        *(f"{what}: {', '.join(sorted(names))}." for what, names in strangers.items() if names),
     ]
+
+
+def _groups(course: Course, students: list[str]) -> dict[str, str]:
+    """Each hand-in's key in [groups]."""
+    keys = list(course.groups)
+    matches = identity.match_ids(students, keys).items()
+    return {found[0]: keys[at] for at, found in matches if len(found) == 1}
 
 
 def is_final(result: Result) -> bool:
     """False while a manual mark is in doubt, or our own failure has left the mark open."""
-    return not result["outdated"] and (not has_error(result) or result["override"] is not None)
+    is_in_doubt = result["outdated"] or result["unsettled"]
+    return not is_in_doubt and (not has_error(result) or result["override"] is not None)
+
+
+def has_a_mark(result: Result) -> bool:
+    """With no code to read, only a person can say that the mark is 0."""
+    return result["has_work"] or result["override"] is not None or bool(result["adjustments"])
+
+
+def open_flags(result: Result) -> list[str]:
+    flags = [flag for flag in result["attention"] if flag not in result["settled_flags"]]
+    return [*result["unsettled"], *flags]
+
+
+def unmarked(result: Result) -> list[str]:
+    """The questions that have an answer and no mark."""
+    blank = (number for number, mark in result["written"].items() if mark is None)
+    return [number for number in blank if {number, "0"} & result["answers"].keys()]
 
 
 def _with_marks(
-    result: Result, entered: Entered, extension: str | None, outdated: list[str], course: Course
+    result: Result,
+    entered: Entered,
+    manual: ByHand,
+    extension: str | None,
+    outdated: list[str],
+    course: Course,
 ) -> Result:
     days, deadline = entered.days_late, course.deadline
     if days is not None:
         days = lateness.beyond_extension(deadline, days, extension)
-    elif result["submitted"]:
-        submitted = datetime.fromisoformat(result["submitted"])
-        days = lateness.days_late_with(deadline, submitted, extension)
-    automatic = result["score"] if entered.override is None else entered.override
-    earned = automatic + sum(entered.written.values())
+    elif stamp := result["submitted"] or result.get("worksheet_time"):
+        days = lateness.days_late_with(deadline, datetime.fromisoformat(stamp), extension)
+    adjusted = result["score"] + sum(each["by"] for each in manual.adjustments)
+    earned = (adjusted if manual.override is None else manual.override) + sum(
+        manual.written.values()
+    )
     penalty = lateness.penalty(deadline, days or 0, earned)
     max_written = tidy(course.written_points * len(course.questions))
     flags = [
@@ -58,9 +103,15 @@ def _with_marks(
         **result,
         "attention": [_outdated_flag(outdated)] * bool(outdated) + flags,
         "outdated": outdated,
-        "written": {str(number): entered.written.get(number) for number in course.questions},
+        "unsettled": list(manual.unsettled.values()),
+        "settled_flags": [flag for flag in manual.settled_flags if flag in flags],
+        "written": {str(number): manual.written.get(number) for number in course.questions},
         "max_written": max_written,
-        "override": entered.override,
+        "rubric": manual.rubric,
+        "answer_comments": manual.comments,
+        "adjustments": manual.adjustments,
+        "line_comments": manual.lines,
+        "override": manual.override,
         "comment": entered.comment,
         "gradebook_id": entered.gradebook_id,
         "days_late": days,
@@ -84,6 +135,8 @@ def _mark_warnings(
                 f"{student}: {_outdated_flag(result['outdated'])}, so no total is given out. "
                 f"Change or clear that mark, or keep it with --confirm {student}."
             )
+        for doubt in result["unsettled"]:
+            yield f"{student}: {doubt}, so no total is given out. Settle it with `cardlab mark`."
         if override is not None and override < result["score"]:
             yield f"{student}: override {override:g} replaces a higher score, {result['score']:g}."
         if student in extended and (days := marks[student].days_late):
@@ -101,10 +154,17 @@ def _time_warnings(
         yield (
             f"No time stamp came with {counted(len(undated), 'hand-in')}, so no late penalty "
             f"was applied there. You can fill in days_late in {FILE_NAME}."
+            + " `export` takes the times from Moodle's worksheet."
+            * (undated[0]["source"] == "moodle")
         )
     if late := [result["student"] for result in undated if result["marked_late"]]:
         yield f"Marked late by the LMS, with no time given: {', '.join(late)}."
     if unused := [key for key in course.deadline.extensions if key not in extended.values()]:
         yield f"These extensions match no hand-in: {', '.join(unused)}."
+    if course.stage and extended:
+        dates = (
+            f"{key} to {course.deadline.extensions[key]:%d %B}" for key in {*extended.values()}
+        )
+        yield f"Extensions for the stage {course.stage.name}: {', '.join(sorted(dates))}."
     if not course.deadline.percent_per_day and any(result["days_late"] for result in results):
         yield "Some hand-ins are late, but nothing is taken off: percent_per_day is not set."

@@ -82,6 +82,7 @@ def _public_settings(course: Course) -> str:
         "parts": {"assigned": course.assigned, "provided": course.provided},
         "points": {**course.marked, "written": course.written_points},
         **({"rules": {"aces_may_count_one": True}} if course.aces_may_count_one else {}),
+        **({"marks": {"waived": course.waived}} if course.waived else {}),
         "limits": asdict(course.limits),
     }
     lines = ["# Set by your instructor. Grading uses their copy, so editing this changes no mark."]
@@ -90,6 +91,10 @@ def _public_settings(course: Course) -> str:
         lines += ["", f"[{name}]", *(f"{key} = {json.dumps(v)}" for key, v in section.items())]
     if course.deadline.due:
         lines += ["", "[deadline]", f"due = {course.deadline.due.isoformat()}"]
+    for stage in course.stages:
+        lines += ["", "[[stage]]", f"name = {json.dumps(stage.name, ensure_ascii=False)}"]
+        lines += [f"parts = {json.dumps(stage.parts)}"]
+        lines += [f"due = {stage.due.isoformat()}"] if stage.due else []
     return "\n".join(lines) + "\n"
 
 
@@ -161,12 +166,12 @@ def prove(files: Files, course: Course) -> None:
     with tempfile.TemporaryDirectory(prefix="cardlab-") as scratch:
         folder = Path(scratch)
         write_files(folder, files)
-        _expect(folder, "todo", "the starters should score 0")
+        _expect(folder, course, "todo", "the starters should score 0")
         write_files(folder, {f"blackjack/{p}.py": our_module(p).encode() for p in course.assigned})
-        _expect(folder, "passed", "the solutions should get full marks")
+        _expect(folder, course, "passed", "the solutions should get full marks")
 
 
-def _expect(folder: Path, status: str, rule: str) -> None:
+def _expect(folder: Path, course: Course, status: str, rule: str) -> None:
     command = [sys.executable, "-B", "-m", "autograder", "check", "--json"]
     done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
     if not done.stdout:
@@ -174,6 +179,6 @@ def _expect(folder: Path, status: str, rule: str) -> None:
         raise UsageError(f"Nothing was released: the kit's checks do not run: {reason}")
     result: Result = json.loads(done.stdout)
     for check in checks_of(result):
-        if check["status"] not in (status, "skipped"):
+        if check["status"] not in (status, "skipped") and check["id"] not in course.waived:
             found = f"{check['id']} is {check['status']}. {check['message']}"
             raise UsageError(f"Nothing was released: {rule}, but {found}")

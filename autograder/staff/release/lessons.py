@@ -127,6 +127,12 @@ def contents() -> dict[str, object]:
     }
 
 
+def lesson_code() -> dict[str, object]:
+    """What students may fairly have in common, since a lesson showed it."""
+    blocks = (block for each in lessons(Course(), "files", "").values() for block in each.blocks)
+    return {"examples": [block.code for block in blocks if isinstance(block, Example)]}
+
+
 def lesson_data(shown: dict[str, Lesson]) -> dict[str, bytes]:
     """The pictures and files that these lessons name, by their paths in a kit."""
     text = "\n".join(block[0] for each in shown.values() for block in each.blocks)

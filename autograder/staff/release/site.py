@@ -90,9 +90,8 @@ def _content(course: Course, shown: dict[str, Lesson]) -> dict[str, Any]:
     starters |= {f"my_tests/test_{part}.py": example_test(part) for part in course.tested}
     starters |= {f"warmups/{name}.py": each.starter for name, each in warm_ups(course).items()}
     starters["try_it.py"] = '# A place to try things. This file is not marked.\nprint("Hello")\n'
-    due = course.deadline.due
     return {
-        "due": f"{due:%A %d %B %Y, %H:%M (%Z)}" if due else "",
+        "due": " ".join(course.due_dates),
         "points": course.points,
         "testsPoints": course.tests_points,
         "canPlay": course.includes("twentyone"),

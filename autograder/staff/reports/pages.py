@@ -20,6 +20,7 @@ from autograder.common.templates import environment
 from autograder.feedback.results import Result, has_error, protections_of
 from autograder.feedback.terminal import STATUS_WORDS, chain_of_calls, protections_line
 from autograder.source.program import Program
+from autograder.staff.marks.totals import is_final, open_flags, unmarked
 from autograder.staff.reports import summary
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -28,21 +29,28 @@ _LINE = re.compile(r'(?:[^"\n]+|""".*?"""|")*\n', re.DOTALL)  # A docstring coun
 _FORMATTER = HtmlFormatter(nowrap=True)
 
 
-def _page(name: str, **values: object) -> str:
-    shared = {"who": summary.who, "has_error": has_error}
+def page(name: str, **values: object) -> str:
+    shared = {
+        "who": summary.who,
+        "has_error": has_error,
+        "is_final": is_final,
+        "unmarked": unmarked,
+    }
     return environment(_TEMPLATES).get_template(name).render(**shared, **values)
 
 
 def overview_page(results: Sequence[Result], course: Course, warnings: list[str]) -> str:
     marked = [result for result in results if not has_error(result)]
-    script = (_TEMPLATES / "page.js").read_text(encoding="utf-8")
-    return _page(
+    script = (_TEMPLATES.with_name("static") / "class.js").read_text(encoding="utf-8")
+    return page(
         "overview.html",
         results=results,
         marked=marked,
         course=course,
         warnings=warnings,
         summary=summary,
+        open_flags=open_flags,
+        pairs=summary.similar_pairs(results),
         advice=catalogue.mistakes(),
         protections=protections_line(protections_of(results)),
         script=Markup(script),
@@ -52,21 +60,24 @@ def overview_page(results: Sequence[Result], course: Course, warnings: list[str]
 
 def feedback_page(result: Result, course: Course, questions: dict[int, str]) -> str:
     values = {"result": result, "course": course, "questions": questions}
-    return _page(
-        "feedback.html", status_words=STATUS_WORDS, chain_of_calls=chain_of_calls, **values
-    )
+    return page("feedback.html", status_words=STATUS_WORDS, chain_of_calls=chain_of_calls, **values)
+
+
+def own_modules(program: Program) -> list[str]:
+    helpers = sorted(name for name in program.sources if name not in PARTS)
+    return list(filter(program.is_students, [*PARTS, *helpers]))
 
 
 def code_page(result: Result, program: Program) -> str:
-    helpers = sorted(name for name in program.sources if name not in PARTS)
-    modules = filter(program.is_students, [*PARTS, *helpers])
-    files = [(program.origin(name), _highlighted(program.sources[name])) for name in modules]
-    return _page("code.html", result=result, files=files)
+    modules = own_modules(program)
+    files = [(program.origin(name), highlighted(program.sources[name])) for name in modules]
+    return page("code.html", result=result, files=files)
 
 
-def _highlighted(source: str) -> Markup:
+def highlighted(source: str, first: int = 1) -> Markup:
     html = "".join(map(_coloured, _LINE.findall(source.rstrip() + "\n")))
-    return Markup("".join(f"<i>{n}</i>{line}\n" for n, line in enumerate(html.splitlines(), 1)))
+    lines = enumerate(html.splitlines(), first)
+    return Markup("".join(f"<i>{number}</i>{line}\n" for number, line in lines))
 
 
 @lru_cache(maxsize=5000)

@@ -11,11 +11,20 @@ from autograder.common.errors import UsageError, suggestion
 from autograder.common.escaping import for_spreadsheet
 from autograder.common.text_files import write_atomically
 from autograder.feedback.results import FORMAT, Result, has_error
-from autograder.staff.marks.history import History, checksum, code_checksum, read_history
+from autograder.staff.identity import page_name
+from autograder.staff.marks.by_hand import confirm
+from autograder.staff.marks.history import (
+    History,
+    checksum,
+    code_checksum,
+    module_checksums,
+    read_history,
+)
 from autograder.staff.marks.manual_marks import MarksSheet
 from autograder.staff.marks.questions import questions
 from autograder.staff.marks.sheets import new_sheet, number_text
-from autograder.staff.marks.totals import add_up, is_final
+from autograder.staff.marks.store import Store
+from autograder.staff.marks.totals import add_up, is_final, open_flags
 from autograder.staff.reports.pages import feedback_page, overview_page
 
 RESULTS = "results.json"
@@ -47,16 +56,21 @@ def load_graded(out: Path) -> Graded:
         source = out / stored["course_file"] if stored["course_file"] else None
     except (ValueError, LookupError, TypeError):
         raise UsageError(f"{path} is damaged, or not ours. Remove it and grade again.") from None
-    for result in (each for each in results if "code_checksum" not in each):  # The first release's.
-        result["code_checksum"] = code_checksum(saved_state(out, result["page"]).get("modules", {}))
-    return Graded(Settings(parse_course(text, str(path)), text, source), results)
+    for result in (each for each in results if "checksums" not in each):  # An earlier release's.
+        modules = saved_state(out, result["page"]).get("modules", {})
+        result["checksums"] = module_checksums(modules)
+        result.setdefault("code_checksum", code_checksum(modules))
+    course = parse_course(text, str(path)).at_stage(stored.get("stage"))
+    return Graded(Settings(course, text, source), results)
 
 
-def current_settings(given: Path | None, earlier: Settings) -> Settings:
+def current_settings(given: Path | None, earlier: Settings, stage: str | None = None) -> Settings:
     """The file named; or the one last used for these results; or course.toml here, if any."""
-    if given is None and earlier.path is not None:
-        return read_settings(earlier.path) if earlier.path.is_file() else earlier
-    return read_settings(given, Path.cwd())
+    if given is None and earlier.path is not None and not earlier.path.is_file():
+        return earlier
+    settings = read_settings(given or earlier.path, Path.cwd())
+    stage = stage or (earlier.course.stage.name if earlier.course.stage else None)
+    return settings._replace(course=settings.course.at_stage(stage))
 
 
 def read_marks(
@@ -76,16 +90,23 @@ def publish(
         raise UsageError(f"--confirm names no student {student}. {suggestion(student, names)}")
     sheet = read_marks(out, course, names, earlier)
     history = read_history(out).updated(sheet.values, earlier, results, confirmed)
-    results, warnings = add_up(results, sheet.entered, history, course)
+    store = Store(out)
+    for result in (result for result in results if result["student"] in confirmed):
+        confirm(result, store, "--confirm")
+    results, warnings = add_up(results, sheet.entered, history, course, store)
     warnings = [*sheet.warnings, *warnings, *history.warnings(), *_keep_edited_grades(out, history)]
     history.save(out)
     rows = ",\n".join(map(json.dumps, results))
-    header = json.dumps({"format": FORMAT, "course": text, "course_file": path and str(path)})[1:-1]
+    about = {"format": FORMAT, "course": text, "course_file": path and str(path)}
+    header = json.dumps(about | ({"stage": course.stage.name} if course.stage else {}))[1:-1]
     write_atomically(out / RESULTS, f'{{{header}, "submissions": [\n{rows}\n]}}\n')
     asked = {number: questions()[number].text for number in course.questions}
     for result in results:
         page = feedback_page(result, course, asked)
         write_atomically(out / "feedback" / f"{result['page']}.html", page)
+    for student in history.students.keys() - names.keys():  # They have left the class.
+        for folder in ("feedback", "code"):
+            (out / folder / f"{page_name(student)}.html").unlink(missing_ok=True)
     write_atomically(out / "index.html", overview_page(results, course, warnings))
     grades = new_sheet(_grade_rows(results, course)).to_bytes()
     write_atomically(out / "grades.csv", grades)
@@ -109,7 +130,11 @@ def _keep_edited_grades(out: Path, history: History) -> list[str]:
 def _grade_rows(results: Sequence[Result], course: Course) -> list[list[str]]:
     written = [f"q{number}" for number in course.questions]
     manual = ["override", "late_penalty", "total", "attention"]
-    rows = [["student", "name", *course.marked, "score", *written, *manual]]
+    # Last, and only where they are used, so that the other columns keep their places.
+    extras = ["adjustment"] * any(r["adjustments"] for r in results) + ["members"] * bool(
+        course.groups
+    )
+    rows = [["student", "name", *course.marked, "score", *written, *manual, *extras]]
     for result in results:
         # A mark that our own failure left open is blank, never a low number.
         parts = [
@@ -120,6 +145,10 @@ def _grade_rows(results: Sequence[Result], course: Course) -> list[list[str]]:
         numbers += [*result["written"].values(), result["override"], result["late_penalty"]]
         numbers.append(result["total"] if is_final(result) else None)
         who = [for_spreadsheet(result["student"]), for_spreadsheet(result["name"])]
-        attention = for_spreadsheet("; ".join(result["attention"]))
-        rows.append([*who, *map(number_text, numbers), attention])
+        attention = for_spreadsheet("; ".join(open_flags(result)))
+        more = {
+            "adjustment": number_text(sum(each["by"] for each in result["adjustments"])),
+            "members": for_spreadsheet(" ".join(result["members"])),
+        }
+        rows.append([*who, *map(number_text, numbers), attention, *(more[name] for name in extras)])
     return rows

@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from autograder.feedback.results import Result, checks_of
 from autograder.grading.verdicts import SETTLED
@@ -45,3 +46,27 @@ def pass_rates(results: Sequence[Result]) -> Iterator[tuple[str, list[tuple[str,
             (c[0]["title"], statistics.mean(e["status"] in SETTLED for e in c)) for c in columns
         ]
         yield parts[0]["name"], rates
+
+
+class Pair(NamedTuple):
+    one: Result
+    other: Result | None  # None for the solutions.
+    share: float
+    page: str  # Empty if it has none.
+
+
+def similar_pairs(results: Sequence[Result]) -> list[Pair]:
+    """Each once, the most alike first. Only the first hundred get a page."""
+    by_student, found = (
+        {result["student"]: result for result in results},
+        dict[object, tuple[Result, Result | None, float]](),
+    )
+    for result in results:
+        for likeness in result.get("similar", ()):
+            names = tuple(sorted((result["student"], likeness["to"])))
+            found.setdefault(names, (result, by_student.get(likeness["to"]), likeness["share"]))
+    ranked = sorted(found.values(), key=lambda pair: -pair[2])
+    return [
+        Pair(one, other, share, f"{one['page']}--{other['page'] if other else ''}" * (number < 100))
+        for number, (one, other, share) in enumerate(ranked)
+    ]

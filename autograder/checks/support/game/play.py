@@ -43,7 +43,7 @@ def whole_game(lab: Lab, deck: list[int], options: dict[str, object]) -> Played:
 
 
 def call(deck: list[int], sessions: int, quiet: bool) -> Call:
-    words = f"play(), with sessions={sessions} and cards for {len(deck) // 4},"
+    words = f"play(), with sessions={sessions} and enough cards for {len(deck) // 4},"
     code = game_code(deck, f"sessions={sessions}, quiet={quiet}"), "game.play()"
     return Call(words, *code) if len(deck) <= 24 else Call(words)
 
@@ -92,6 +92,11 @@ def expect_a_tally(student: Student) -> None:
             message = f"{described} ended by printing {loud['ending'].strip()[-80:]!r}"
             is_inverted = counts <= numbers_in(quiet["ending"].splitlines())
             mistake = "quiet-ignored" if is_inverted else "tally-missing"
+            if sessions > len(deck) // 4:  # It did print one, when the cards lasted.
+                short = call(deck[:4], 2, False)
+                student.fail(
+                    "When the cards run out, play() prints no tally.", "tally-skipped", call=short
+                )
             student.fail(
                 f"{message}; its counts were {loud['counts']}.",
                 mistake,

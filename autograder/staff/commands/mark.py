@@ -1,0 +1,63 @@
+"""`mark`: serve the marking page, or bring in another marker's copy."""
+
+import logging
+import secrets
+import webbrowser
+from argparse import Namespace
+from pathlib import Path
+
+from waitress.server import create_server
+
+from autograder.common.errors import UsageError
+from autograder.common.escaping import counted, one_line
+from autograder.staff.marking.app import create_app
+from autograder.staff.marking.folder import Folder
+from autograder.staff.marks import manual_marks, store
+from autograder.staff.reports.publish import RESULTS, load_graded
+
+
+def run(options: Namespace) -> int:
+    folder = Folder(options.graded)
+    for copy in options.merge:
+        print(one_line(_merge(folder, copy)))
+    if not options.merge:
+        _serve(folder, options.port, not options.no_browser)
+    for line in (*folder.publish(), "The class page and the feedback pages are up to date."):
+        print(one_line(line))
+    return 0
+
+
+def _serve(folder: Folder, port: int, opens_browser: bool) -> None:
+    token = secrets.token_urlsafe(24)
+    try:
+        server = create_server(create_app(folder, token), host="127.0.0.1", port=port)
+    except (OSError, OverflowError, ValueError) as error:
+        raise UsageError(f"Port {port} cannot be used: {error}. Try another --port.") from None
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    address = f"http://127.0.0.1:{server.effective_port}/?token={token}"  # type: ignore[union-attr]
+    print(f"Mark at {address}\nEach action is saved at once. Press Ctrl-C to stop.", flush=True)
+    if opens_browser:
+        webbrowser.open(address)
+    server.run()  # Until Ctrl-C.
+
+
+def _merge(folder: Folder, copy: Path) -> str:
+    home = copy.parent if copy.name == store.FILE_NAME else copy
+    if not (home / store.FILE_NAME).is_file():
+        raise UsageError(f"{copy} has no {store.FILE_NAME}. Name a copy of the graded folder.")
+    if (home / RESULTS).is_file():
+        theirs, ours = load_graded(home).settings.course, folder.course
+        if (theirs.title, theirs.marked) != (ours.title, ours.marked):
+            raise UsageError(f"{copy} holds the marks for another course or stage.")
+    new = [
+        each for each in store.Store(home).actions.values() if each.id not in folder.store.actions
+    ]
+    folder.store.add(new)
+    folder.refresh()
+    clashes = sum(store.is_clash(folder.store.current(key)) for key in {each.key for each in new})
+    said = f"Brought in {counted(len(new), 'action')} from {copy}."
+    said += f" {clashes} clash with yours: `cardlab mark` shows both sides." * bool(clashes)
+    sheets = [each / manual_marks.FILE_NAME for each in (home, folder.path)]
+    if all(each.is_file() for each in sheets) and len({each.read_bytes() for each in sheets}) > 1:
+        said += f" Its {manual_marks.FILE_NAME} differs from yours, and was not merged."
+    return said

@@ -1,0 +1,45 @@
+"""Each question's rubric. It starts as the marking guide's list of marks."""
+
+import re
+from typing import NamedTuple
+
+from autograder.assignment.course import Course
+from autograder.feedback.results import tidy
+from autograder.staff.marks.history import checksum
+from autograder.staff.marks.questions import questions
+from autograder.staff.marks.store import Action, Key, Store, is_clash
+
+
+class Item(NamedTuple):
+    id: str  # The question's number, a dot, and a name of its own.
+    text: str
+    points: float
+    is_clash: bool
+
+
+def start_rubrics(store: Store, course: Course) -> None:
+    """The ids depend only on the content, so two copies of a folder agree when they are merged."""
+    actions: list[Action] = []
+    for number in (number for number in course.questions if not rubric(store, number, True)):
+        lines = re.findall(r"(?m)^- ([\d.]+): (.+)$", questions()[number].marks)
+        scale = course.written_points / (sum(float(points) for points, _ in lines) or 1)
+        for at, (points, text) in enumerate(lines, 1):
+            key = Key("rubric", "", f"{number}.{at}")
+            value = {"text": text[0].upper() + text[1:], "points": tidy(float(points) * scale)}
+            if at == len(lines):  # Rounding must not put full marks out of reach.
+                so_far = sum(action.value["points"] for action in actions[len(actions) - at + 1 :])
+                value["points"] = tidy(course.written_points - so_far)
+            actions.append(Action(checksum(key, value), key, value, None, [], "", "the guide", ""))
+    store.add(actions)
+    store.refresh()
+
+
+def rubric(store: Store, number: int, with_removed: bool = False) -> list[Item]:
+    items = []
+    for key in (key for key in store.keys("rubric", "") if key.subject.startswith(f"{number}.")):
+        current = store.current(key)
+        value = next((action.value for action in current if action.value), None)
+        if value or with_removed:
+            text, points = (value["text"], value["points"]) if value else ("", 0)
+            items.append(Item(key.subject, text, points, is_clash(current)))
+    return items

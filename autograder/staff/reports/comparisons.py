@@ -1,0 +1,51 @@
+"""Two hand-ins that are alike, side by side. These pages are for staff alone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from markupsafe import Markup
+
+from autograder.assignment.course import Course
+from autograder.assignment.parts import PARTS
+from autograder.assignment.resources import our_module
+from autograder.common.text_files import write_atomically
+from autograder.feedback.results import Result
+from autograder.staff.reports.pages import highlighted, page
+from autograder.staff.reports.publish import saved_state
+from autograder.staff.reports.summary import similar_pairs
+from autograder.staff.similarity import Piece, Pieces, handed_out, reference_pieces, runs_in
+
+_LEAST_RUNS = 15  # A shorter function is alike in any two hand-ins.
+
+
+def write_comparisons(
+    out: Path, results: Sequence[Result], pieces: Mapping[str, Pieces], course: Course
+) -> None:
+    for old in (out / "similar").glob("*--*.html"):
+        old.unlink()
+    solutions = {part: our_module(part) for part in PARTS}
+    for one, other, share, name in (pair for pair in similar_pairs(results) if pair.page):
+        theirs = pieces[other["student"]] if other else reference_pieces(course)
+        left, right = (
+            saved_state(out, each["page"])["modules"] if each else solutions
+            for each in (one, other)
+        )
+        rows = [
+            (mine.module, alike, _shown(mine, left), _shown(twin, right))
+            for mine, twin, alike in _twins(pieces[one["student"]], theirs)
+        ]
+        text = page("similar.html", one=one, other=other, share=share, rows=rows)
+        write_atomically(out / "similar" / f"{name}.html", text)
+
+
+def _twins(ours: Pieces, theirs: Pieces) -> Iterator[tuple[Piece, Piece, float]]:
+    """Each function with the one that is most like it, wherever that stands."""
+    for piece in (each for each in ours if len(runs_in(each.tokens) - handed_out()) >= _LEAST_RUNS):
+        runs = runs_in(piece.tokens)
+        twin = max(theirs, key=lambda each: len(runs & runs_in(each.tokens)))
+        yield piece, twin, len(runs & runs_in(twin.tokens)) / len(runs)
+
+
+def _shown(piece: Piece, modules: dict[str, str]) -> Markup:
+    first, last = piece.lines
+    return highlighted("\n".join(modules[piece.module].split("\n")[first - 1 : last]), first)

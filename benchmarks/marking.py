@@ -1,0 +1,74 @@
+"""After `grade`: the search for copies, and the marking page's speed."""
+
+import json
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import urlopen
+
+from benchmarks.copies import HONEST, write_class_with_copies, write_mixed_class
+from benchmarks.measure import measure
+
+_ANSWERS = "".join(f"## {number}.\n\nA few words of an answer.\n\n" for number in (1, 2, 3, 4))
+# `grade` as it is, but with nothing to compare.
+_WITHOUT_SIMILARITY = """
+import sys
+from autograder.cli import main
+from autograder.staff import batch
+from autograder.staff.commands import grade
+batch.pieces_of = lambda *_: ()
+grade.with_likeness = lambda results, *_: [{**each, "similar": []} for each in results]
+if __name__ == "__main__":
+    sys.exit(main())
+"""
+
+
+@contextmanager
+def marking_page(folder: Path) -> Iterator[tuple[str, "subprocess.Popen[str]"]]:
+    """Runs `cardlab mark`, and gives the address that it prints. It is killed afterwards."""
+    command = [sys.executable, "-m", "autograder", "mark", str(folder), "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield (
+                re.findall(r"http\S+", server.stdout.readline() if server.stdout else "")[0],
+                server,
+            )
+        finally:
+            server.kill()
+
+
+def copies_found(folder: Path, file: str, copies: int) -> tuple[int, int, int]:
+    """How many copies are reported; how many honest students are, and how many of those there are."""
+    sources = write_class_with_copies(HONEST / file, folder / "class", copies)
+    measure(folder, "autograder", "grade", "class", "--out", "out")
+    results = json.loads((folder / "out" / "results.json").read_bytes())["submissions"]
+    named = {r["student"]: {sources.get(s["to"], s["to"]) for s in r["similar"]} for r in results}
+    honest = named.keys() - sources.keys()
+    found = sum(source in named[name] for name, source in sources.items())
+    # Someone who was copied is rightly paired with their copies, but with nobody else.
+    return found, sum(bool(named[name] - {name}) for name in honest), len(honest)
+
+
+def costs(folder: Path, size: int) -> tuple[float, float, float]:
+    """Similarity's share of `grade`'s time, the peak memory, and seconds to the next answer."""
+    write_mixed_class(HONEST / "held_out.toml", folder / "class", size)
+    for student in (folder / "class").iterdir():
+        (student / "answers.md").write_text(_ANSWERS)
+    (folder / "plain.py").write_text(_WITHOUT_SIMILARITY)
+    plain = measure(folder, "plain", "grade", "class", "--out", "plain", watch_memory=True)
+    whole = measure(folder, "autograder", "grade", "class", "--out", "out", watch_memory=True)
+    times, student = [], ""
+    with marking_page(folder / "out") as (address, _):
+        for _step in range(90):
+            began = time.perf_counter()
+            with urlopen(
+                f"{address.replace('/?', '/view/1?')}&move=open&student={student}"
+            ) as reply:
+                student = json.load(reply)["student"]
+            times.append(time.perf_counter() - began)
+    return whole.wall / plain.wall - 1, whole.megabytes, statistics.median(times)

@@ -1,0 +1,54 @@
+// Talks to the server. Jobs run one after another, so that fast typing is saved in order.
+
+import { byId, warn } from "../shared/dom";
+import type { Cell } from "./types";
+
+const token = new URLSearchParams(location.search).get("token") ?? "";
+let jobs: Promise<unknown> = Promise.resolve();
+let unfinished = 0;
+
+addEventListener("beforeunload", (event) => unfinished && event.preventDefault());
+
+export function address(path: string, query: Record<string, string> = {}): string {
+  return `${path}?${new URLSearchParams({ ...query, token })}`;
+}
+
+async function answerTo<Reply>(url: string, options?: RequestInit): Promise<Reply> {
+  const lost =
+    "Not saved: the server has stopped. Run cardlab mark again, and open its new address.";
+  const response = await fetch(url, options).catch(() => null);
+  const reply = await response?.json().catch(() => null);
+  if (!response?.ok) throw new Error(reply?.error ?? lost);
+  return reply;
+}
+
+export function get<Reply>(path: string, query: Record<string, string> = {}): Promise<Reply> {
+  return answerTo(address(path, query));
+}
+
+export function post<Reply>(path: string, data: object): Promise<Reply> {
+  const body = JSON.stringify({ ...data, who: byId<HTMLInputElement>("who").value });
+  return answerTo(address(path), {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body,
+  });
+}
+
+export function store(
+  cell: Pick<Cell, "key" | "seen" | "basis">,
+  value: unknown,
+): Promise<unknown> {
+  return post("set", { key: cell.key, seen: cell.seen, basis: cell.basis, value });
+}
+
+export function enqueue(job: () => Promise<unknown>): void {
+  unfinished++;
+  byId("main").ariaBusy = "true";
+  jobs = jobs
+    .then(job)
+    .catch((error) => warn(error.message))
+    .finally(() => {
+      byId("main").ariaBusy = String(--unfinished > 0);
+    });
+}

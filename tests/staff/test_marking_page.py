@@ -1,0 +1,304 @@
+"""`cardlab mark`: its server, its store, and the page in Chromium."""
+
+import csv
+import json
+import re
+import shutil
+import socket
+import sqlite3
+
+import pytest
+from playwright.sync_api import expect
+
+from autograder.staff.marking.app import create_app
+from autograder.staff.marking.folder import Folder
+from benchmarks.marking import marking_page
+from corpus import REFERENCE
+from support import ROOT, changed, results_in, unzipped, written
+
+COURSE = '[parts]\nassigned = ["card"]\n[points]\nwritten = 5\n'
+GRADEBOOK = "Student,ID,SIS Login ID,Section,Blackjack lab (7)\n" + "".join(
+    f"{name},{number},{name},A,\n" for number, name in enumerate(("ada", "bo", "cy"), 1)
+)
+TRICK = "<img src=x onerror=\"document.title='run'\"><script>document.title='run'</script>"
+
+
+@pytest.fixture
+def out(cardlab, tmp_path):
+    wrong = changed("card", "return self._suit", "return 0 * 1 + 0")["card"]
+    files = {
+        "course.toml": COURSE,
+        "book.csv": GRADEBOOK,
+        "class/ada/card.py": REFERENCE["card"],
+        "class/ada/answers.md": f"## 1.\nIt repeats. {TRICK}\n## 2.\nA hat.\n",
+        "class/bo/card.py": f"{wrong}\n# {TRICK}\n",
+        "class/bo/old/card.py": "class Card: x = 1",
+        "class/bo/answers.md": "## 1.\nA pattern.\n",
+        "class/cy/card.py": REFERENCE["card"],
+        "class/cy/answers.pdf": "%PDF-1.4",
+        "class/cy/answers.html": TRICK,
+    }
+    written(tmp_path, files)
+    cardlab("grade", "class", "--out", "out", "--jobs", 1)
+    return tmp_path / "out"
+
+
+class Marker:
+    def __init__(self, folder, name="Kim"):
+        self.client, self.name = create_app(Folder(folder), "t").test_client(), name
+
+    def ask(self, path, data=None, status=200, **query):
+        options = {"base_url": "http://127.0.0.1:9", "query_string": {"token": "t", **query}}
+        method, body = ("GET", None) if data is None else ("POST", {"who": self.name, **data})
+        response = self.client.open(path, method=method, json=body, **options)
+        assert response.status_code == status, response.text
+        return response.json if response.is_json else response
+
+    def view(self, student, topic=1):
+        return self.ask(f"/view/{topic}", student=student)
+
+    def set(self, cell, value, status=200):
+        return self.ask("/set", {**cell, "value": value}, status)
+
+    def give(self, student, *items, cell=None):
+        self.set(
+            cell or self.view(student)["cell"], {"items": items, "points": None, "comment": ""}
+        )
+
+
+def exported(cardlab, *options):
+    said = cardlab("export", "out", "--gradebook", "book.csv", *options)
+    with open("out/upload/book.csv", newline="") as file:
+        return {row[0]: row[-1] for row in list(csv.reader(file))[1:]}, said
+
+
+def type_into_the_sheet(out, student, column, value):
+    rows = list(csv.reader((out / "marks.csv").read_text().splitlines()))
+    next(row for row in rows if row[0] == student)[rows[0].index(column)] = value
+    (out / "marks.csv").write_text("\n".join(map(",".join, rows)) + "\n")
+
+
+def test_only_this_page_with_its_token_is_answered(out):
+    client, home = Marker(out).client, "http://127.0.0.1:9"
+    assert client.get("/?token=t", base_url=home).status_code == 200
+    for path, headers in (
+        ("/", {}),
+        ("/people?token=\xe9", {}),
+        ("/static/mark.js", {}),
+        ("/?token=t", {"Host": "example.org:9"}),
+        ("/?token=t", {"Origin": "http://example.org"}),
+        ("/?token=t", {"Origin": "http://127.0.0.1:10"}),
+        ("/?token=t", {"Origin": "null"}),
+    ):
+        assert client.get(path, base_url=home, headers=headers).status_code == 403, (path, headers)
+
+
+def test_documents_open_but_never_as_a_page(out):
+    marker = Marker(out)
+    kinds = [marker.ask(f"/document/{n}", student="cy").mimetype for n in range(2)]
+    assert sorted(kinds) == ["application/pdf", "text/plain"]
+    marker.ask("/document/5", student="cy", status=400)
+
+
+def test_bad_values_are_refused_with_the_cause(out):
+    marker = Marker(out)
+    answer, part = marker.view("ada")["cell"], marker.view("bo", "flags")["parts"][0]["cell"]
+    for cell, value, said in (
+        (answer, {"items": [], "points": 6, "comment": ""}, "from 0 to 5"),
+        (answer, {"items": [], "points": float("nan"), "comment": ""}, "from 0 to 5"),
+        (answer, {"items": [], "points": 1, "comment": "x" * 5001}, "over 5,000"),
+        (part, {"score": 9, "reason": " "}, "reason cannot be empty"),
+        ({**part, "key": ["line", "bo", "card:999"]}, {"text": "x"}, "no line 999"),
+    ):
+        assert said in marker.set(cell, value, 409)["error"]
+    marker.set({**answer, "key": ["answer", "nobody", "1"]}, None, 400)
+    assert marker.view("ada")["cell"]["history"] == []
+
+
+def test_each_action_is_kept_and_can_be_undone(out):
+    kim, lee = Marker(out), Marker(out, "Lee")
+    kim.give("ada", "1.1")
+    kim.give("ada", "1.1", "1.3")
+    lee.give("bo", "1.2")
+    with sqlite3.connect(out / "marking.sqlite") as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (1,)
+        query = "SELECT who, at, earlier FROM actions WHERE student = 'ada'"
+        who, at, earlier = database.execute(query).fetchall()[-1]
+    assert (who, at[:2], json.loads(earlier)["items"]) == ("Kim", "20", ["1.1"])
+    marks = []
+    for _ in range(2):
+        kim.ask("/undo", {})
+        marks.append(kim.view("ada")["mark"])
+    assert (marks, kim.view("bo")["mark"]) == ([2, None], 2)
+    assert "nothing to undo" in kim.ask("/undo", {}, 409)["error"]
+    kim.give("bo", "1.3")
+    assert "Kim has changed that" in lee.ask("/undo", {}, 409)["error"]
+
+
+def test_copies_merge_and_a_clash_is_held_back(cardlab, out, tmp_path):
+    copy = shutil.copytree(out, tmp_path / "copy")
+    kim, lee = Marker(out), Marker(copy, "Lee")
+    for marker, item in ((kim, "1.1"), (lee, "1.3")):
+        marker.give("ada", item)
+        marker.give("bo", "1.2")
+    lee.give("cy", "1.3")
+    assert "3 actions from copy. 1 clash" in cardlab("mark", "out", "--merge", "copy")
+    assert "0 actions" in cardlab("mark", "out", "--merge", "copy/marking.sqlite")
+    marks, said = exported(cardlab)
+    assert (marks["ada"], marks["cy"]) == ("", "11")
+    assert "Kim and Lee marked question 1 differently" in said
+    assert results_in(out)["bo"]["written"]["1"] == 2
+    kim.give("ada", "1.3")
+    cardlab("mark", "copy", "--merge", "out")
+    assert exported(cardlab)[0]["ada"] == "11" == str(results_in(copy)["ada"]["total"])
+
+
+@pytest.mark.parametrize(("use", "total"), [("sheet", "14"), ("page", "12")])
+def test_a_disagreement_with_the_sheet_waits_for_a_choice(cardlab, out, use, total):
+    marker = Marker(out)
+    marker.give("ada", "1.1")
+    type_into_the_sheet(out, "ada", "q1", "2")
+    assert exported(cardlab)[0]["ada"] == "12"
+    type_into_the_sheet(out, "ada", "q1", "4")
+    marks, said = exported(cardlab)
+    assert marks["ada"] == ""
+    assert "marks.csv gives 4 for q1, but the marking page gives 2" in said
+    (doubt,) = marker.view("ada")["doubts"]
+    marker.set(doubt["cell"], {"sheet": 4, "page": 2, "use": use})
+    assert exported(cardlab)[0]["ada"] == total
+    type_into_the_sheet(out, "ada", "q1", "5")
+    assert exported(cardlab)[0]["ada"] == ""
+
+
+def test_an_override_and_an_adjustment_must_agree(cardlab, out):
+    marker = Marker(out)
+    marker.set(marker.view("ada", "flags")["parts"][0]["cell"], {"score": 8, "reason": "Style."})
+    for override, total in (("8", "8"), ("9", "")):
+        type_into_the_sheet(out, "ada", "override", override)
+        assert exported(cardlab)[0]["ada"] == total
+
+
+def test_marks_for_work_that_has_changed_are_flagged(cardlab, out, tmp_path):
+    marker = Marker(out)
+    seen_before = marker.view("bo")["cell"]
+    marker.give("ada", "1.1")
+    flags = marker.view("bo", "flags")
+    marker.set(flags["parts"][0]["cell"], {"score": 9, "reason": "Close."})
+    marker.set(flags["flags"][0], {"note": ""})
+    later = {"class/bo/answers.md": "## 1.\nOther.", "class/bo/card.py": REFERENCE["card"]}
+    written(tmp_path, later | {"class/al/card.py": REFERENCE["card"]})
+    cardlab("grade", "class", "--out", "out")
+    marker.give("bo", "1.1", cell=seen_before)  # The page still showed the old answer.
+    assert len(marker.view("bo", "flags")["doubts"]) == 2
+    marks, said = exported(cardlab)
+    assert (marks["ada"], marks["bo"], results_in(out)["bo"]["settled_flags"]) == ("12", "", [])
+    assert "the work has changed since question 1 was entered" in said
+    assert exported(cardlab, "--confirm", "bo")[0]["bo"] == "11"
+
+
+def test_a_newer_or_damaged_store_stops_everything(cardlab, out):
+    Marker(out).give("ada", "1.1")
+    with sqlite3.connect(out / "marking.sqlite") as database:
+        database.execute("PRAGMA user_version = 2")
+    assert "newer cardlab" in cardlab("export", "out", "--gradebook", "book.csv", expect=2)
+    (out / "marking.sqlite").write_text("no database" * 99)
+    assert "cannot be used" in cardlab("mark", "out", expect=2)
+
+
+def test_a_busy_port_is_named(cardlab, out):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        assert f"Port {port} cannot be used" in cardlab("mark", "out", "--port", port, expect=2)
+
+
+def test_a_folder_of_the_first_release_opens_with_its_typed_marks(tmp_path):
+    unzipped(ROOT / "tests/compatibility/first_release/graded.zip", tmp_path)
+    folder = next(tmp_path.rglob("results.json")).parent
+    with (folder / "marks.csv").open(encoding="utf-8-sig") as file:
+        typed = {row["student"]: float(row["q1"]) for row in csv.DictReader(file) if row["q1"]}
+    marker = Marker(folder)
+    assert typed
+    assert {student: marker.view(student)["mark"] for student in typed} == typed
+    assert marker.view(next(iter(typed)), "flags")["files"]
+    marker.ask("/publish", {"confirmed": []})
+    assert {s: r["written"]["1"] for s, r in results_in(folder).items() if s in typed} == typed
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+    expect(page.locator("#main")).to_have_attribute("aria-busy", "false")
+
+
+@pytest.mark.slow
+def test_two_markers_a_kill_a_regrade_and_an_export(cardlab, out, tmp_path, context):
+    with marking_page(out) as (address, _):
+        kim, lee = pages = [context.new_page() for _ in range(2)]
+        for page, name in zip(pages, ("Kim", "Lee"), strict=True):
+            page.goto(address)
+            page.get_by_label("Marker").fill(name)
+            press(page, "Escape")
+        expect(kim.locator(".answer")).to_have_text(f"It repeats. {TRICK}")
+        press(kim, "1", "2", "c")
+        kim.keyboard.type("Well seen, 1 more.")
+        press(kim, "Escape", "n", "1", "3", "3", "2", "u")
+        expect(kim.locator("#mark")).to_have_text("2 / 5")
+        press(lee, "3")  # Lee has not seen Kim's mark for the same answer.
+        lee.get_by_role("button", name="Keep Kim's").click()
+        expect(lee.locator("#mark")).to_have_text("4 / 5")
+        press(lee, "n", "0", "h")
+        expect(lee.get_by_role("link", name="Open document")).to_have_count(2)
+        expect(lee.locator("#topic-1")).to_contain_text("done")
+        assert not re.search(r"\b(ada|bo|cy)\b", lee.locator("body").inner_text())
+        lee.get_by_label("Edit item 1").click()
+        lee.get_by_label("Points").fill("1.5")
+        lee.keyboard.press("Enter")
+        expect(lee.locator("#item-1")).to_contain_text("1.5")
+
+        kim.locator("#topic-flags").click()
+        expect(kim.locator(".listing")).to_contain_text(TRICK)
+        kim.get_by_label("Adjust card").click()
+        kim.get_by_label("Mark, out of").fill("7")
+        kim.get_by_label("Reason").fill("Only one getter is wrong.")
+        kim.get_by_role("button", name="Save").click()
+        kim.locator(".line", has_text="return 0 * 1").get_by_role("button").click()
+        kim.get_by_label("Comment, which").fill("Which field has the suit?")
+        kim.get_by_role("button", name="Save").click()
+        expect(kim.locator(".remark")).to_be_visible()
+        kim.get_by_role("button", name="Settle").first.click()
+        expect(kim.get_by_text("Settled by Kim")).to_be_visible()
+        assert {page.title() for page in pages} == {"Marking: Blackjack lab"}
+    press(lee, "1")
+    expect(lee.get_by_role("alert")).to_contain_text("Not saved")
+
+    written(tmp_path, {"course.toml": f"seed = 'another'\n{COURSE}"})
+    assert "q1 none -> 3.5: marked by hand" in cardlab("grade", "class", "--out", "out")
+    assert exported(cardlab)[0] == {"ada": "13.5", "bo": "8.5", "cy": "10"}
+    for student, texts in {
+        "ada": [
+            "13.5 / 30",
+            "Question 1: 3.5 / 5",
+            "Well seen, 1 more.",
+            "It is deterministic",
+            TRICK,
+        ],
+        "bo": ["8.5 / 30", "Only one getter", "return 0 * 1 + 0", "Which field has the suit?"],
+        "cy": ["Question 1: 0 / 5"],
+    }.items():
+        kim.goto((out / f"feedback/{student}.html").as_uri())
+        for text in texts:
+            expect(kim.locator("body")).to_contain_text(text)
+        lost = kim.locator("h2 + .lost .number").all_inner_texts()
+        assert (
+            30 + sum(float(n.replace("\u2212", "-")) for n in lost)
+            == results_in(out)[student]["total"]
+        )
+
+    kim.goto((out / "index.html").as_uri())
+    for _ in range(2):
+        kim.get_by_role("button", name="total").click()
+    kim.reload()
+    expect(kim.locator("#students tbody td:first-child")).to_have_text(["ada", "cy", "bo"])
+    kim.get_by_label("Search").fill("BO")
+    cells = kim.locator("#students tbody tr:visible td").all_inner_texts()
+    assert float(cells[2]) + float(cells[3]) + float(cells[4]) == float(cells[-2]) == 8.5

@@ -1,0 +1,261 @@
+"""Waivers, stages, groups, regrades, Moodle's times, Canvas's feedback, and copies."""
+
+import csv
+import io
+import json
+import shutil
+import zipfile
+from dataclasses import replace
+from random import Random
+
+import nbformat
+import pytest
+
+from autograder.assignment.course import Course, parse_course
+from autograder.assignment.parts import PARTS
+from autograder.common.archives import zipped
+from autograder.common.errors import UsageError
+from autograder.compat import mark
+from autograder.source.program import program_of
+from autograder.staff.release import kit
+from autograder.staff.similarity import pieces_of, with_likeness
+from autograder.submission import Submission
+from benchmarks.copies import HONEST, disguised, honest_students
+from corpus import REFERENCE, STARTERS
+from support import QUICK, changed, failures, graded, module_files, notebook, results_in, written
+
+CARD, ONLY_CARD = REFERENCE["card"], '[parts]\nassigned = ["card"]\n'
+STAGES = """
+[parts]
+assigned = ["card", "scoring"]
+[points]
+written = 5
+[deadline]
+time_zone = "UTC"
+percent_per_day = 10
+[extensions]
+bo = 2027-03-04
+[[stage]]
+name = "Week 1"
+parts = ["card"]
+due = 2027-03-01 12:00:00
+[[stage]]
+Name = "Week 10"
+parts = ["Scoring"]
+due = 2027-03-08 12:00:00
+"""
+
+
+def uploaded(path):
+    with open(path, newline="", encoding="utf-8-sig") as file:
+        return list(csv.reader(file))[1:]
+
+
+def test_a_waived_check_pays_everyone_and_spares_later_parts():
+    course = replace(
+        QUICK, waived=("stack.iteration", "stack.mixed", "stack.any_item", "stack.large")
+    )
+    upside_down = changed("stack", "yield node.item", "yield 1")
+    assert failures(graded(upside_down, course, ["stack", "deck"])) == {}
+    for result in (
+        graded({"stack": ""}, course, ["stack"]),
+        mark(Submission("x"), course, ["stack"]),
+    ):
+        assert result["score"] == 4
+
+
+def test_a_regrade_lists_what_changed_and_why(cardlab, tmp_path):
+    public = {
+        "class/ada/card.py": CARD.replace("self._face_up", "self.up"),
+        "class/bo/card.py": CARD,
+    }
+    written(tmp_path, public | {"class/cy/card.py": CARD, "course.toml": ONLY_CARD})
+    cardlab("grade", "class", "--out", "out")
+    assert "No mark changed." in cardlab("grade", "class", "--out", "out")
+    written(tmp_path, {"course.toml": f"{ONLY_CARD}[marks]\nwaived = ['card.privat']"})
+    assert "Did you mean card.private?" in cardlab("grade", "class", "--out", "out", expect=2)
+    written(tmp_path, {"course.toml": f"{ONLY_CARD}[marks]\nwaived = ['Card.Private']"})
+    written(tmp_path, {"class/bo/card.py": CARD.replace("= value", "= True")})
+    shutil.rmtree(tmp_path / "class/cy")
+    written(tmp_path, {"out/feedback/my notes.html": "mine"})
+    said = cardlab("grade", "class", "--out", "out")
+    assert "-> 10: card.private is now waived" in said
+    assert "the hand-in changed (card.face_up" in said
+    pages = {path.name for path in (tmp_path / "out/feedback").iterdir()}
+    assert pages == {"ada.html", "bo.html", "my notes.html"}
+
+
+def test_each_stage_has_its_own_parts_deadline_and_column(cardlab, tmp_path):
+    broken = {
+        "card.py": CARD.replace("return self._rank", "return 2"),
+        "scoring.py": REFERENCE["scoring"],
+    }
+    files = {
+        "course.toml": STAGES,
+        "book.csv": "Student,ID,SIS Login ID,Section,Week 10 (8),Lab: week 1 (7)\n",
+    }
+    for name, work in (("ada", broken), ("bo", broken | {"card.py": CARD})):
+        files |= {f"class/{name}/lab/{file}": text for file, text in work.items()}
+        files[f"class/{name}/lab/timestamp.txt"] = "2027-03-03 09:00:00 UTC"
+        files["book.csv"] += f"{name},{len(name)},{name},A,,\n"
+    written(tmp_path, files)
+    cardlab("grade", "class", "--out", "one", "--stage", "week 1")
+    cardlab("grade", "class", "--out", "two", "--stage", "Week 10")
+    one, two = results_in(tmp_path / "one"), results_in(tmp_path / "two")
+    assert [(r["max_total"], r["days_late"]) for r in one.values()] == [(10, 2), (10, 0)]
+    assert [(r["score"], r["max_total"], r["days_late"]) for r in two.values()] == [(12, 32, 0)] * 2
+    cardlab("export", "one", "--gradebook", "book.csv")
+    cardlab("export", "two", "--gradebook", "one/upload/book.csv")
+    assert uploaded("two/upload/book.csv")[1][-2:] == ["12", "10"]
+    assert "for Week 1 in" in cardlab("grade", "class", "--out", "one")
+    assert "an --out of its own" in cardlab(
+        "grade", "class", "--out", "one", "--stage", "Week 10", expect=2
+    )
+    assert "Did you mean Week 1" in cardlab(
+        "grade", "class", "--out", "x", "--stage", "Week1", expect=2
+    )
+
+
+def test_the_kit_shows_the_stages(cardlab, tmp_path):
+    written(tmp_path, kit.kit_files(parse_course(STAGES, "x")))
+    sentence = "Week 10 (scoring, written) is due Monday 08 March 2027, 12:00 (UTC)."
+    assert sentence in (tmp_path / "README.md").read_text()
+    assert sentence in cardlab("check", expect=1)
+    assert "bo" not in (tmp_path / "course.toml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ("[stage]\nname = 'a'", r"written \[\[stage\]\]"),
+        ("[[stage]]\nparts = ['card']", "needs a name"),
+        ("[[stage]]\nname = 'a'\nparts = ['crad']", "Did you mean card"),
+        ("[[stage]]\nname = 'a'\nparts = ['card']\ndue = 2027-03-01", "no time zone"),
+        ("[marks]\nwaived = 'card.private'", "must be a list"),
+        ("[groups]\na = ['x', 1]\nb = ['X']", "in two groups: a and b"),
+        ("[groups]\na = []", "must list"),
+    ],
+)
+def test_bad_settings_are_named(settings, said):
+    with pytest.raises(UsageError, match=said):
+        parse_course(settings, "x")
+
+
+MOODLE = (
+    "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,"
+    "Last modified (submission),Last modified (grade),Feedback comments\n"
+)
+
+
+def test_a_groups_marks_and_feedback_go_to_each_member(cardlab, tmp_path):
+    names = ("ada", "bo", "cy", "dee")
+    rows = "".join(
+        f"Participant {n},{s} X,{s}@example.org,,,10,Yes,-,-,\n" for n, s in enumerate(names, 1)
+    )
+    groups = "[groups]\nTeam-A = ['ada', 'bo@example.org', 'cy', 'eli']\nnobody = ['x']\n"
+    files = {"class/Team-A/card.py": CARD, "class/cy/card.py": CARD, "class/dee/card.py": CARD}
+    written(tmp_path, files | {"course.toml": ONLY_CARD + groups, "book.csv": MOODLE + rows})
+    assert "match no hand-in: nobody" in cardlab("grade", "class", "--out", "out")
+    said = cardlab("export", "out", "--gradebook", "book.csv")
+    assert [row[4] for row in uploaded("out/upload/book.csv")] == ["10", "10", "", "10"]
+    assert "hand-in of their own too, so no mark was entered:\n  cy X" in said
+    assert "not found in the gradebook:\n  of the group Team-A (eli)" in said
+    with zipfile.ZipFile("out/upload/book-feedback.zip") as archive:
+        assert [b"Team-A" in archive.read(name) for name in archive.namelist()] == [
+            True,
+            True,
+            False,
+        ]
+
+
+@pytest.mark.parametrize(
+    ("header", "times"),
+    [
+        (MOODLE, ("Monday, 1 March 2027, 11:59 AM", "Tuesday, 2 March 2027, 9:05 PM", "3/2/27")),
+        (
+            "Identifiant,Nom,Courriel,Statut,Note,Note max,Modifiable,Remise,Notation,Avis\n",
+            ("lundi 1 mars 2027, 11:59", "mardi 2 mars 2027, 21:05", "3/2/27"),
+        ),
+    ],
+)
+def test_lateness_comes_from_moodles_worksheet(cardlab, tmp_path, header, times):
+    late = "[deadline]\ndue = 2027-03-01 12:00:00\ntime_zone = 'Europe/Paris'\npercent_per_day = 10"
+    files = {"course.toml": ONLY_CARD + late, "book.csv": header}
+    for number, (name, time) in enumerate(zip(("Ada Q", "Bo R", "Cy S"), times, strict=True), 1):
+        files[f"class/{name}_{number}_assignsubmission_file/card.py"] = CARD
+        files["book.csv"] += f'Participant {number},{name},x,,,10,Yes,"{time}",-,\n'
+    written(tmp_path, files)
+    cardlab("grade", "class", "--out", "out")
+    assert "cannot be read, so fill in days_late" in cardlab(
+        "export", "out", "--gradebook", "book.csv"
+    )
+    assert [row[4] for row in uploaded("out/upload/book.csv")] == ["10", "8", "10"]
+    assert "No mark changed" in cardlab("grade", "class", "--out", "out")
+    assert "2 days late" in (tmp_path / "out/feedback/2.html").read_text("utf-8")
+
+
+def test_canvas_gets_feedback_as_the_kind_of_file_that_was_handed_in(cardlab, tmp_path):
+    files = {
+        "quillada_LATE_11_901_my work-1.zip": zipped({"card.py": CARD.encode()}),
+        "quillada_LATE_11_902_notes.pdf": b"%PDF",
+        "reedbo_12_903_card.py": CARD,
+        "salecy_13_904_lab.ipynb": notebook(f"%%part card\n{CARD}"),
+        "tandee_14_905_essay.pdf": b"%PDF",
+    }
+    book = "Student,ID,Section,Blackjack lab (7)\n" + "".join(
+        f"S{n},{n},A,\n" for n in range(11, 15)
+    )
+    written(written(tmp_path, {"course.toml": ONLY_CARD, "book.csv": book}) / "class", files)
+    cardlab("grade", "class", "--out", "out")
+    said = cardlab("export", "out", "--gradebook", "book.csv")
+    assert "send them their page in feedback/:\n  tandee (14)" in said
+    with zipfile.ZipFile("out/upload/book-feedback.zip") as archive:
+        assert archive.namelist() == [name for name in files if not name.endswith(".pdf")]
+        bundle, script, book = map(archive.read, archive.namelist())
+    assert (
+        zipfile.ZipFile(io.BytesIO(bundle)).read("feedback.html")
+        == (tmp_path / "out/feedback/11.html").read_bytes()
+    )
+    assert b"# 10 / 10" in script
+    assert all(line.startswith(b"#") for line in script.splitlines())
+    nbformat.validate(json.loads(book))
+    assert b"Feedback for salecy" in book
+
+
+def likeness(students):
+    course = Course()
+    pieces = {
+        n: pieces_of(program_of(Submission(n, m), course), course) for n, m in students.items()
+    }
+    found = with_likeness([{"student": name} for name in students], pieces, course)
+    return {
+        each["student"]: [s["to"] for s in each["similar"]] for each in found if each["similar"]
+    }
+
+
+@pytest.mark.parametrize("rewrites", [False, True])
+def test_copies_are_found_and_nobody_else_is_named(rewrites):
+    students, rng = honest_students(HONEST / "tuning.toml"), Random(0)
+    students["copy"] = disguised(students["a3"], rng, rewrites)
+    students |= {f"leak{n}": disguised(REFERENCE, rng, rewrites) for n in range(7)}
+    students |= {f"idle{n}": STARTERS for n in range(2)}
+    students |= {f"begun{n}": STARTERS | {"card": students["a1"]["card"]} for n in range(2)}
+    found = likeness(students)
+    assert [found.pop(f"leak{n}")[0] for n in range(7)] == ["reference"] * 7
+    assert found == {"a3": ["copy"], "copy": ["a3"]}
+
+
+def test_likeness_is_for_staff_alone(cardlab, tmp_path):
+    honest = honest_students(HONEST / "tuning.toml")
+    copy = disguised(honest["b1"], Random(0), rewrites=False)
+    for name, modules in (("ada", honest["b1"]), ("bo", copy), ("cy", honest["a2"])):
+        written(tmp_path, module_files(dict.fromkeys(PARTS, "") | modules, f"class/{name}/"))
+    cardlab("grade", "class", "--out", "out")
+    ada, bo, cy = results_in(tmp_path / "out").values()
+    assert (ada["similar"], cy["similar"]) == ([{"to": "bo", "share": 1}], [])
+    assert (ada["total"], ada["attention"]) == (bo["total"], [])
+    assert "Likeness is not proof" in (tmp_path / "out/similar/ada--bo.html").read_text("utf-8")
+    assert "alike" not in (tmp_path / "out/feedback/ada.html").read_text("utf-8")
+    shutil.rmtree(tmp_path / "class/bo")
+    cardlab("grade", "class", "--out", "out")
+    assert list((tmp_path / "out/similar").iterdir()) == []
