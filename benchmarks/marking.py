@@ -43,7 +43,7 @@ def marking_page(folder: Path) -> Iterator[tuple[str, "subprocess.Popen[str]"]]:
 
 
 def copies_found(folder: Path, file: str, copies: int) -> tuple[int, int, int]:
-    """How many copies are reported; how many honest students are, and how many of those there are."""
+    """Count the copies reported, the honest students reported, and all honest students."""
     sources = write_class_with_copies(HONEST / file, folder / "class", copies)
     measure(folder, "autograder", "grade", "class", "--out", "out")
     results = json.loads((folder / "out" / "results.json").read_bytes())["submissions"]
@@ -57,8 +57,8 @@ def copies_found(folder: Path, file: str, copies: int) -> tuple[int, int, int]:
 def costs(folder: Path, size: int) -> tuple[float, float, float]:
     """Similarity's share of `grade`'s time, the peak memory, and seconds to the next answer."""
     write_mixed_class(HONEST / "held_out.toml", folder / "class", size)
-    for student in (folder / "class").iterdir():
-        (student / "answers.md").write_text(_ANSWERS)
+    for hand_in in (folder / "class").iterdir():
+        (hand_in / "answers.md").write_text(_ANSWERS)
     (folder / "plain.py").write_text(_WITHOUT_SIMILARITY)
     plain = measure(folder, "plain", "grade", "class", "--out", "plain", watch_memory=True)
     whole = measure(folder, "autograder", "grade", "class", "--out", "out", watch_memory=True)

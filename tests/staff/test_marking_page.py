@@ -215,7 +215,8 @@ def test_a_folder_of_the_first_release_opens_with_its_typed_marks(tmp_path):
     unzipped(ROOT / "tests/compatibility/first_release/graded.zip", tmp_path)
     folder = next(tmp_path.rglob("results.json")).parent
     with (folder / "marks.csv").open(encoding="utf-8-sig") as file:
-        typed = {row["student"]: float(row["q1"]) for row in csv.DictReader(file) if row["q1"]}
+        rows = list(csv.DictReader(file, delimiter=";"))
+    typed = {row["student"]: float(row["q1"].replace(",", ".")) for row in rows if row["q1"]}
     marker = Marker(folder)
     assert typed
     assert {student: marker.view(student)["mark"] for student in typed} == typed
