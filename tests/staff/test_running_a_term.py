@@ -116,6 +116,14 @@ def test_each_stage_has_its_own_parts_deadline_and_column(cardlab, tmp_path):
     )
 
 
+def test_a_part_that_is_in_no_stage_is_named(cardlab, tmp_path):
+    settings = STAGES.replace('["card", "scoring"]', '["card", "scoring", "stack"]')
+    written(tmp_path, {"course.toml": settings, "class/ada/card.py": CARD})
+    assert "never marked with --stage: stack." in cardlab(
+        "grade", "class", "--out", "one", "--stage", "week 1"
+    )
+
+
 def test_the_kit_shows_the_stages(cardlab, tmp_path):
     written(tmp_path, kit.kit_files(parse_course(STAGES, "x")))
     sentence = "Week 10 (scoring, written) is due Monday 08 March 2027, 12:00 (UTC)."

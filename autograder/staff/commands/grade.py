@@ -81,6 +81,9 @@ def run(options: Namespace) -> int:
     print(f"Settings: {settings.path or 'the defaults, as there is no course.toml here'}.")
     if ignored:
         warnings.append(f"Not taken as hand-ins: {', '.join(ignored)}.")
+    staged = {part for stage in course.stages for part in stage.parts}
+    if course.stage and (rest := [part for part in course.assigned if part not in staged]):
+        warnings.append(f"In no stage, so never marked with --stage: {', '.join(rest)}.")
     changed = list(changes(earlier.results, results, before, course))
     if earlier.results:
         changed.insert(0, "Marks that changed:" if changed else "No mark changed.")
