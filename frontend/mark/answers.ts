@@ -50,7 +50,7 @@ export function showAnswer(next: AnswerView, isNew: boolean, acting: Act): void 
       "button",
       { id: `item-${at + 1}`, ariaPressed, onclick: () => pressNumber(at + 1) },
       el("kbd", {}, String(at + 1)),
-      el("b", {}, String(item.points)),
+      el("b", {}, `${item.points > 0 ? "+" : ""}${item.points}`),
       el("span", {}, item.text),
     );
     const edit = button("Edit", () => editItem(item));
@@ -76,16 +76,11 @@ export function showAnswer(next: AnswerView, isNew: boolean, acting: Act): void 
     ),
     ...clashing.map((item) => clash(item.cell, "two markers changed one item", act)),
     ...doubts(view, act, view.rubric),
+    el("ul", "items", ...items, el("li", {}, nothing)),
     el(
-      "ul",
-      "items",
-      ...items,
-      el(
-        "li",
-        {},
-        nothing,
-        button("Add", () => editItem()),
-      ),
+      "p",
+      {},
+      button("Add an item", () => editItem()),
     ),
   );
   fill(byId("history"), history(view.cell, view.rubric));

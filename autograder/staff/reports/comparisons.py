@@ -16,6 +16,7 @@ from autograder.staff.reports.summary import similar_pairs
 from autograder.staff.similarity import Piece, Pieces, handed_out, reference_pieces, runs_in
 
 _LEAST_RUNS = 15  # A shorter function is alike in any two hand-ins.
+_LEAST_ALIKE = 0.25  # Below this, the closest function is often another one altogether.
 
 
 def write_comparisons(
@@ -43,7 +44,8 @@ def _twins(ours: Pieces, theirs: Pieces) -> Iterator[tuple[Piece, Piece, float]]
     for piece in (each for each in ours if len(runs_in(each.tokens) - handed_out()) >= _LEAST_RUNS):
         runs = runs_in(piece.tokens)
         twin = max(theirs, key=lambda each: len(runs & runs_in(each.tokens)))
-        yield piece, twin, len(runs & runs_in(twin.tokens)) / len(runs)
+        if (alike := len(runs & runs_in(twin.tokens)) / len(runs)) >= _LEAST_ALIKE:
+            yield piece, twin, alike
 
 
 def _shown(piece: Piece, modules: dict[str, str]) -> Markup:
