@@ -143,8 +143,8 @@ def _stages(tables: Any, course: Course) -> tuple[Stage, ...]:
             raise ValueError(
                 f"The stage {name} has no assigned part {part!r}. {suggestion(part, known)}"
             )
-        zone = course.deadline.zone
-        due = _moment(table["due"], zone, f"The due date of {name}") if "due" in table else None
+        zone, due = course.deadline.zone, course.deadline.due
+        due = _moment(table["due"], zone, f"The due date of {name}") if "due" in table else due
         own = _section(table, "extensions", None)
         zone = zone or (due.tzinfo if due else None)
         extended = {who: _moment(when, zone, f"extensions.{who}") for who, when in own.items()}
@@ -153,6 +153,9 @@ def _stages(tables: Any, course: Course) -> tuple[Stage, ...]:
         named = {part for stage in stages for part in stage.parts}
         rest = [each for each in (TESTS, WRITTEN) if each in known and each not in named]
         stages[-1] = replace(stages[-1], parts=(*stages[-1].parts, *rest))
+    first = min((stage.due for stage in stages if stage.due), default=None)
+    for who in (who for who, at in course.deadline.extensions.items() if first and at < first):
+        raise ValueError(f"extensions.{who} is earlier than the due date of every stage.")
     return tuple(_with_extensions(stage, stages, course.deadline) for stage in stages)
 
 

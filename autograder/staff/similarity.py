@@ -24,7 +24,7 @@ from autograder.source.program import Program
 
 REFERENCE = "reference"
 _RUN = 16  # Tokens' characters. A name is one character.
-_LEAST_SHARE, _LEAST_RUNS = 0.6, 90
+_LEAST_SHARE, _LEAST_RUNS = 2 / 3, 90
 _LEAST_SHARE_OF_REFERENCE = 0.75  # Higher, as what is common is not left out there.
 _COMMON_SHARE, _FEWEST_COMMON = 0.1, 6  # So a ring of up to five is seen even in a small class.
 _MOST_LISTED, _LONGEST_FUNCTION = 3, 20_000

@@ -9,10 +9,13 @@ const TYPING_MS = 400;
 let view: AnswerView;
 let act: Act;
 let typing = 0;
+let replacements = 0; // How often a regrade has changed the answer that was on show.
 let typed: string | null = null; // A comment that is about to be saved.
 
 function change(edit: (answer: Answer) => Partial<Answer>): void {
-  act(() => {
+  const whenPressed = replacements;
+  act(async () => {
+    if (whenPressed !== replacements) return; // It was meant for the earlier answer.
     if (view.cell.isClash) throw new Error("Choose which marker's mark to keep first.");
     const answer = view.cell.value ?? { items: [], points: null, comment: "" };
     return store(view.cell, { ...answer, ...edit(answer) });
@@ -40,8 +43,14 @@ export function pressNumber(number: number): void {
 }
 
 export function showAnswer(next: AnswerView, isNew: boolean, acting: Act): void {
+  const isReplaced = !isNew && next.cell.basis !== view.cell.basis;
   [view, act] = [next, acting];
-  if (isNew) layOut();
+  if (isNew || isReplaced) layOut();
+  if (isReplaced) {
+    replacements++;
+    const said = "A later hand-in has been graded. Read the new answer before you mark it.";
+    ask("This answer has changed", [el("p", {}, said)], "Close");
+  }
   const value = view.cell.isClash ? null : view.cell.value;
   const focused = document.activeElement?.id;
   const items = view.rubric.map((item, at) => {

@@ -153,6 +153,46 @@ def test_copies_merge_and_a_clash_is_held_back(cardlab, out, tmp_path):
     assert exported(cardlab)[0]["ada"] == "11" == str(results_in(copy)["ada"]["total"])
 
 
+def test_undoing_the_choice_in_a_clash_brings_the_clash_back(out):
+    kim, lee = Marker(out), Marker(out, "Lee")
+    unmarked = lee.view("ada")["cell"]
+    kim.give("ada", "1.1")
+    lee.give("ada", "1.3", cell=unmarked)
+    kim.give("ada", "1.1")
+    kim.ask("/undo", {})
+    (doubt,) = kim.view("ada")["doubts"]
+    assert doubt["text"] == "Kim and Lee marked question 1 differently"
+
+
+def test_a_merge_lists_the_marks_that_a_changed_rubric_moves(cardlab, out, tmp_path):
+    lee = Marker(shutil.copytree(out, tmp_path / "copy"), "Lee")
+    Marker(out).give("ada", "1.1", "1.3")
+    lee.set(lee.view("ada")["rubric"][2]["cell"], None)
+    assert "ada: 13 -> 12\n    q1 3 -> 2" in cardlab("mark", "out", "--merge", "copy")
+
+
+def test_marks_follow_a_change_in_what_a_question_is_worth(cardlab, out, tmp_path):
+    marker = Marker(out)
+    marker.give("ada", "1.1", "1.2", "1.3")
+    marker.set(marker.view("bo")["cell"], {"items": [], "points": 3, "comment": ""})
+    shutil.copytree(out, tmp_path / "copy")
+    for most, marks in ((10, [10, 6]), (2, [2, 1.2])):
+        written(tmp_path, {"course.toml": COURSE.replace("5", str(most))})
+        said = cardlab("grade", "class", "--out", "out")
+        assert f"-> {most}: the points changed" in said and "scaled to match" in said
+        assert [marker.view(student)["mark"] for student in ("ada", "bo")] == marks
+    assert "other points" in cardlab("mark", "out", "--merge", "copy", expect=2)
+
+
+def test_a_typed_mark_does_not_pass_to_the_work_of_a_student_who_returns(cardlab, out, tmp_path):
+    type_into_the_sheet(out, "bo", "q1", "5")
+    shutil.move(tmp_path / "class/bo", tmp_path / "bo")
+    cardlab("grade", "class", "--out", "out")
+    written(shutil.move(tmp_path / "bo", tmp_path / "class/bo"), {"answers.md": "## 1.\nOther."})
+    cardlab("grade", "class", "--out", "out")
+    assert results_in(out)["bo"]["outdated"] == ["q1"]
+
+
 @pytest.mark.parametrize(("use", "total"), [("sheet", "14"), ("page", "12")])
 def test_a_disagreement_with_the_sheet_waits_for_a_choice(cardlab, out, use, total):
     marker = Marker(out)
@@ -229,6 +269,20 @@ def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
     expect(page.locator("#main")).to_have_attribute("aria-busy", "false")
+
+
+@pytest.mark.slow
+def test_an_answer_that_is_replaced_while_on_show_is_not_marked_unseen(cardlab, out, context):
+    with marking_page(out) as (address, _):
+        page = context.new_page()
+        page.goto(address)
+        expect(page.locator(".answer")).to_contain_text("It repeats.")
+        written(out.parent, {"class/ada/answers.md": "## 1.\nOther."})
+        cardlab("grade", "class", "--out", "out")
+        press(page, "1", "2", "3")
+        expect(page.get_by_role("dialog")).to_contain_text("This answer has changed")
+        expect(page.locator(".answer")).to_have_text("Other.")
+    assert exported(cardlab)[0]["ada"] == ""
 
 
 @pytest.mark.slow

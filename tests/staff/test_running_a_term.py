@@ -25,6 +25,7 @@ from corpus import REFERENCE, STARTERS
 from support import QUICK, changed, failures, graded, module_files, notebook, results_in, written
 
 CARD, ONLY_CARD = REFERENCE["card"], '[parts]\nassigned = ["card"]\n'
+CARD_STAGE = "[[stage]]\nname = 'a'\nparts = ['card']\n"
 STAGES = """
 [parts]
 assigned = ["card", "scoring"]
@@ -124,6 +125,18 @@ def test_a_part_that_is_in_no_stage_is_named(cardlab, tmp_path):
     )
 
 
+def test_without_a_stage_an_extension_is_no_deadline(cardlab, tmp_path):
+    work = {"class/bo/lab/card.py": CARD, "class/bo/lab/timestamp.txt": "2027-03-07 09:00:00 UTC"}
+    written(tmp_path, work | {"course.toml": STAGES})
+    assert "With no --stage" in cardlab("grade", "class", "--out", "out")
+    assert results_in(tmp_path / "out")["bo"]["late_penalty"] == 0
+
+
+def test_a_stage_with_no_due_date_has_the_courses():
+    course = parse_course("[deadline]\ndue = 2027-03-01T12:00:00Z\n" + CARD_STAGE, "x")
+    assert course.at_stage("a").deadline.due == course.deadline.due
+
+
 def test_the_kit_shows_the_stages(cardlab, tmp_path):
     written(tmp_path, kit.kit_files(parse_course(STAGES, "x")))
     sentence = "Week 10 (scoring, written) is due Monday 08 March 2027, 12:00 (UTC)."
@@ -141,6 +154,7 @@ def test_the_kit_shows_the_stages(cardlab, tmp_path):
         ("[[stage]]\nname = 'a'\nparts = ['card']\ndue = 2027-03-01", "no time zone"),
         ("[marks]\nwaived = 'card.private'", "must be a list"),
         ("[groups]\na = ['x', 1]\nb = ['X']", "in two groups: a and b"),
+        (STAGES.replace("2027-03-04", "2026-03-04"), "bo is earlier than the due date of every"),
         ("[groups]\na = []", "must list"),
     ],
 )
@@ -200,6 +214,37 @@ def test_lateness_comes_from_moodles_worksheet(cardlab, tmp_path, header, times)
     assert [row[4] for row in uploaded("out/upload/book.csv")] == ["10", "8", "10"]
     assert "No mark changed" in cardlab("grade", "class", "--out", "out")
     assert "2 days late" in (tmp_path / "out/feedback/2.html").read_text("utf-8")
+    written(tmp_path, {"book.csv": files["book.csv"].replace(times[0], times[1])})
+    assert "grade the new:\n  Ada Q" in cardlab("export", "out", "--gradebook", "book.csv")
+    assert uploaded("out/upload/book.csv")[0][4] == "10"
+
+
+def test_a_group_has_its_members_times_and_extensions(cardlab, tmp_path):
+    settings = (
+        "[deadline]\ndue = 2027-03-01T12:00:00Z\npercent_per_day = 10\n"
+        "[groups]\n55 = ['ada', 'bo', '3']\n[extensions]\n3 = 2027-03-02T12:00:00Z"
+    )
+    rows = "".join(
+        f'Participant {n},{s} X,{s}@example.org,,,10,Yes,"4 March 2027, 11:00",-,\n'
+        for n, s in enumerate(("ada", "bo"), 1)
+    )
+    files = {f"class/{name}_assignsubmission_file/card.py": CARD for name in ("A_55", "Cy_3")}
+    written(tmp_path, files | {"course.toml": ONLY_CARD + settings, "book.csv": MOODLE + rows})
+    cardlab("grade", "class", "--out", "out")
+    cardlab("export", "out", "--gradebook", "book.csv")
+    assert [row[4] for row in uploaded("out/upload/book.csv")] == ["8", "8"]
+
+
+def test_canvas_returns_a_groups_feedback_only_to_whoever_attached_it(cardlab, tmp_path):
+    groups = "[groups]\n11 = [11, 12, 13]\n"
+    book = "Student,ID,Section,Lab (7)\n" + "".join(f"S{n},{n},A,\n" for n in (11, 12, 13))
+    files = {"class/ada_11_901_card.py": CARD, "class/cy_13_903_card.py": CARD}
+    written(tmp_path, files | {"course.toml": ONLY_CARD + groups, "book.csv": book})
+    cardlab("grade", "class", "--out", "out")
+    said = cardlab("export", "out", "--gradebook", "book.csv")
+    assert "in feedback/:\n  of the group 11 (12)\n" in said
+    with zipfile.ZipFile("out/upload/book-feedback.zip") as archive:
+        assert archive.namelist() == ["ada_11_901_card.py"]
 
 
 def test_canvas_gets_feedback_as_the_kind_of_file_that_was_handed_in(cardlab, tmp_path):

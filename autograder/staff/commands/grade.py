@@ -81,9 +81,7 @@ def run(options: Namespace) -> int:
     print(f"Settings: {settings.path or 'the defaults, as there is no course.toml here'}.")
     if ignored:
         warnings.append(f"Not taken as hand-ins: {', '.join(ignored)}.")
-    staged = {part for stage in course.stages for part in stage.parts}
-    if course.stage and (rest := [part for part in course.assigned if part not in staged]):
-        warnings.append(f"In no stage, so never marked with --stage: {', '.join(rest)}.")
+    warnings += _about_stages(course)
     changed = list(changes(earlier.results, results, before, course))
     if earlier.results:
         changed.insert(0, "Marks that changed:" if changed else "No mark changed.")
@@ -96,6 +94,14 @@ def run(options: Namespace) -> int:
         print(one_line(line))
     print(f"Open {out / 'index.html'}. To mark by hand, run: cardlab mark {out}")
     return 3 if any(map(has_error, results)) else 0
+
+
+def _about_stages(course: Course) -> list[str]:
+    if course.stages and not course.stage:
+        return ["With no --stage, every part was marked, and the stages' due dates were not used."]
+    staged = {part for stage in course.stages for part in stage.parts}
+    rest = ", ".join(part for part in course.assigned if part not in staged)
+    return [f"In no stage, so never marked with --stage: {rest}."] if course.stage and rest else []
 
 
 def _with_progress_bar(graded: Iterable[Finished], total: int) -> Iterable[Finished]:

@@ -13,16 +13,18 @@ from autograder.common.escaping import counted, one_line
 from autograder.staff.marking.app import create_app
 from autograder.staff.marking.folder import Folder
 from autograder.staff.marks import manual_marks, store
+from autograder.staff.marks.changes import changes
 from autograder.staff.reports.publish import RESULTS, load_graded
 
 
 def run(options: Namespace) -> int:
     folder = Folder(options.graded)
-    for copy in options.merge:
-        print(one_line(_merge(folder, copy)))
-    if not options.merge:
+    if options.merge:
+        lines = _merge_all(folder, options.merge)
+    else:
         _serve(folder, options.port, not options.no_browser)
-    for line in (*folder.publish(), "The class page and the feedback pages are up to date."):
+        lines = folder.publish()
+    for line in (*lines, "The class page and the feedback pages are up to date."):
         print(one_line(line))
     return 0
 
@@ -41,6 +43,16 @@ def _serve(folder: Folder, port: int, opens_browser: bool) -> None:
     server.run()  # Until Ctrl-C.
 
 
+def _merge_all(folder: Folder, copies: list[Path]) -> list[str]:
+    folder.publish()
+    before = load_graded(folder.path).results
+    for copy in copies:
+        print(one_line(_merge(folder, copy)))
+    warnings, course = folder.publish(), folder.course
+    changed = [*changes(before, load_graded(folder.path).results, course, course)]
+    return [*["Marks that changed:"] * bool(changed), *changed, *warnings]
+
+
 def _merge(folder: Folder, copy: Path) -> str:
     home = copy.parent if copy.name == store.FILE_NAME else copy
     if not (home / store.FILE_NAME).is_file():
@@ -49,6 +61,8 @@ def _merge(folder: Folder, copy: Path) -> str:
         theirs, ours = load_graded(home).settings.course, folder.course
         if (theirs.title, theirs.marked) != (ours.title, ours.marked):
             raise UsageError(f"{copy} holds the marks for another course or stage.")
+        if theirs.written_points != ours.written_points:
+            raise UsageError(f"{copy} has other points for each question. Grade it again first.")
     new = [
         each for each in store.Store(home).actions.values() if each.id not in folder.store.actions
     ]

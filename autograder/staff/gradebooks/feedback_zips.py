@@ -50,17 +50,15 @@ _KINDS: dict[str, Callable[[bytes], bytes]] = {
 }
 
 
-def for_canvas(folder: Path, results: Sequence[Result]) -> tuple[bytes, list[str]]:
+def for_canvas(folder: Path, placed: Sequence[tuple[Result, Person]]) -> tuple[bytes, list[str]]:
     """The zip, and who is not reached by it."""
     files, left_out = {}, []
-    for result in results:
-        # Text that was typed into Canvas has no attachment's id.
-        names = [n for n in result.get("attachments", ()) if re.search(r"_[^_]+_\d+_", n)]
+    for result, person in placed:
+        # The user's id, then the attachment's. Text that was typed into Canvas has no second.
+        own = re.compile(rf"_{re.escape(person.ids['id'])}_\d+_")
+        names = [name for name in result.get("attachments", ()) if own.search(name)]
         usable = [(name, kind) for kind in _KINDS for name in names if name.lower().endswith(kind)]
         for name, kind in usable[:1]:
             files[name] = _KINDS[kind](_page(folder, result))
-        others = [each for each in result["members"] if each != result["student"]]
-        left_out += [who(result)] * (not usable) + [
-            f"{m}, of the group {who(result)}" for m in others
-        ]
+        left_out += [who(result)] * (not usable)
     return zipped(files), left_out

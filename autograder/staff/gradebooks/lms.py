@@ -85,7 +85,7 @@ def export(
         write_atomically(feedback, feedback_zips.for_moodle(folder, final))
         lines.append(f"Upload {feedback} as its feedback files.")
     elif layout.lms == "canvas" and any(result["source"] == "canvas" for result in graded.results):
-        data, left_out = feedback_zips.for_canvas(folder, [*filter(is_final, graded.results)])
+        data, left_out = feedback_zips.for_canvas(folder, final)
         write_atomically(feedback, data)
         lines.append(f"Upload {feedback} with the assignment's Re-Upload Submissions.")
         for name in left_out:

@@ -23,7 +23,7 @@ def changes(
     was = {result["student"]: result for result in earlier}
     for new in (result for result in now if result["student"] in was):
         old = was[new["student"]]
-        if reasons := [*_parts(old, new, before, after), *_by_hand(old, new)]:
+        if reasons := [*_parts(old, new, before, after), *_by_hand(old, new, before, after)]:
             yield f"  {new['student']}: {old['total']:g} -> {new['total']:g}"
             yield from (f"    {reason}" for reason in reasons)
 
@@ -63,11 +63,12 @@ def _cause(old: Result, new: Result, before: Course, after: Course) -> str:
     return " and ".join(dict.fromkeys(found)) or "the checks changed"
 
 
-def _by_hand(old: Result, new: Result) -> Iterator[str]:
+def _by_hand(old: Result, new: Result, before: Course, after: Course) -> Iterator[str]:
     olds, news = _manual_marks(old), _manual_marks(new)
     for name in (name for name in olds | news if olds.get(name) != news.get(name)):
         was, now = (f"{each[name]:g}" if name in each else "none" for each in (olds, news))
-        yield f"{name} {was} -> {now}: marked by hand"
+        is_scaled = name.startswith("q") and before.written_points != after.written_points
+        yield f"{name} {was} -> {now}: {'the points changed' if is_scaled else 'marked by hand'}"
     if old["late_penalty"] != new["late_penalty"]:
         days = f"days late {old['days_late'] or 0} -> {new['days_late'] or 0}"
         why = "its rate, or the marks that it is a share of, changed"

@@ -36,15 +36,18 @@ class History:
         """A mark that is new to us was typed while the earlier results were on show."""
         shown = {result["student"]: result for result in (*now, *earlier)}
         students = {student: self.students.get(student, {}) for student in (*self.students, *shown)}
-        cleared = dict(self.cleared)
+        cleared, present = dict(self.cleared), {result["student"] for result in earlier or now}
         for result in now:
             student = result["student"]
             known, given = students[student], {}
+            is_back = student in self.students and student not in present
             for column, value in marks.get(student, {}).items():
                 if student in confirmed:
                     given[column] = value, basis_of(result, column)
                 elif column in known and known[column][0] == value:
                     given[column] = known[column]
+                elif is_back and basis_of(result, column):  # We never saw it beside their work.
+                    given[column] = value, "unknown"
                 else:
                     given[column] = value, basis_of(shown[student], column)
             students[student] = given

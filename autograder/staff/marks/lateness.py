@@ -10,25 +10,37 @@ from autograder.feedback.results import tidy
 from autograder.staff import identity
 
 _DAY = 24 * 60 * 60
+Ids = Mapping[str, Sequence[str]]  # By hand-in.
 
 
 def extensions_for(
-    deadline: Deadline, ids: Mapping[str, Sequence[str]], names: Mapping[str, str]
+    deadline: Deadline, ids: Ids, names: Mapping[str, str], members: Ids | None = None
 ) -> dict[str, str]:
-    """Each student's key in [extensions], which names them by an id or by name."""
+    """Each student's key in [extensions], which names them by an id or by name.
+
+    A member's extension is their whole group's.
+    """
     found: dict[str, str] = {}
     for key in deadline.extensions:
-        wanted = identity.exact_id(key).casefold()
-        students = [s for s in ids if wanted in (identity.exact_id(i).casefold() for i in ids[s])]
-        students = students or [s for s in names if identity.similar_name(key, names[s])]
+        students, groups = _having(key, ids), _having(key, members or {})
+        students = (
+            students
+            if students or groups
+            else [s for s in names if identity.similar_name(key, names[s])]
+        )
         if len(students) > 1:
             raise UsageError(f"The extension for {key} fits {', '.join(students)}. Use an id.")
-        for student in students:
+        for student in (*students, *groups):
             if deadline.extensions[found.setdefault(student, key)] != deadline.extensions[key]:
                 raise UsageError(
                     f"The extensions for {found[student]} and {key} are for one student."
                 )
     return found
+
+
+def _having(wanted: str, ids: Ids) -> list[str]:
+    wanted = identity.exact_id(wanted).casefold()
+    return [s for s in ids if wanted in (identity.exact_id(each).casefold() for each in ids[s])]
 
 
 def days_late(deadline: Deadline, submitted: datetime, known_as: Iterable[str]) -> int:
@@ -40,9 +52,9 @@ def days_late(deadline: Deadline, submitted: datetime, known_as: Iterable[str]) 
 
 def days_late_with(deadline: Deadline, submitted: datetime, extension: str | None) -> int:
     """Each 24 hours, or part of them. A time without a zone is taken to be in the course's."""
-    due = deadline.extensions[extension] if extension else deadline.due
-    if due is None:
+    if deadline.due is None:
         return 0
+    due = deadline.extensions[extension] if extension else deadline.due
     moment = submitted if submitted.tzinfo else submitted.replace(tzinfo=deadline.zone)
     seconds = int(moment.timestamp()) - due.timestamp()
     return 0 if seconds <= 60 * deadline.grace_minutes else math.ceil(seconds / _DAY)

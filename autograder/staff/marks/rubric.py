@@ -7,7 +7,9 @@ from autograder.assignment.course import Course
 from autograder.feedback.results import tidy
 from autograder.staff.marks.history import checksum
 from autograder.staff.marks.questions import questions
-from autograder.staff.marks.store import Action, Key, Store, is_clash
+from autograder.staff.marks.store import Action, Key, Store, is_clash, timestamp
+
+_SCALE = Key("scale", "", "written")  # What a question was worth when the marks were given.
 
 
 class Item(NamedTuple):
@@ -30,8 +32,40 @@ def start_rubrics(store: Store, course: Course) -> None:
                 so_far = sum(action.value["points"] for action in actions[len(actions) - at + 1 :])
                 value["points"] = tidy(course.written_points - so_far)
             actions.append(Action(checksum(key, value), key, value, None, [], "", "the guide", ""))
+    if actions and not store.current(_SCALE):
+        most = course.written_points
+        actions.append(Action(checksum(_SCALE, most), _SCALE, most, None, [], "", "the guide", ""))
     store.add(actions)
     store.refresh()
+
+
+def rescale(store: Store, course: Course) -> list[str]:
+    """If a question is now worth something else, so is each item and mark. Says so, if it is."""
+    scales, most = store.current(_SCALE), course.written_points
+    if not scales or not most or (was := scales[-1].value) == most:
+        return []
+
+    def successor(action: Action, value: object) -> Action:
+        name, now = checksum(action.id, most), timestamp()
+        old, who = action.value, f"{action.who}, rescaled"
+        return Action(name, action.key, value, old, [action.id], action.basis, who, now)
+
+    keys = [
+        *store.keys("rubric", ""),
+        *(k for s in store.students for k in store.keys("answer", s)),
+    ]
+    scaled = [
+        successor(action, {**action.value, "points": tidy(action.value["points"] * most / was)})
+        for key in keys
+        for action in store.current(key)
+        if action.value and action.value["points"]
+    ]
+    store.add([*scaled, *(successor(action, most) for action in scales)])
+    store.refresh()
+    return [
+        f"Each question was worth {was:g} and is now worth {most:g}, so the marking page's rubrics "
+        "and marks were scaled to match. Marks in marks.csv were not."
+    ]
 
 
 def rubric(store: Store, number: int, with_removed: bool = False) -> list[Item]:

@@ -25,7 +25,7 @@ _TABLE = """CREATE TABLE IF NOT EXISTS actions (
 
 
 class Key(NamedTuple):
-    kind: str  # rubric, answer, adjustment, line, flag or sheet
+    kind: str  # rubric, scale, answer, adjustment, line, flag or sheet
     student: str
     subject: str
 
@@ -86,8 +86,8 @@ class Store:
     ) -> None:
         """`seen` are the ids of the actions that the marker was shown."""
         replaced = [action for action in self.history(key) if action.id in seen]
-        earlier, now = replaced[-1].value if replaced else None, datetime.now(timezone.utc)
-        ids, at = [action.id for action in replaced], now.isoformat(timespec="seconds")
+        earlier = replaced[-1].value if replaced else None
+        ids, at = [action.id for action in replaced], timestamp()
         self.add([Action(uuid.uuid4().hex, key, value, earlier, ids, basis, who, at, undoes)])
 
     def add(self, actions: Iterable[Action]) -> None:
@@ -111,10 +111,18 @@ class Store:
             raise UsageError(f"{others[0].who} has changed that since, so it cannot be undone.")
         # In a clash, taking one's own side back leaves the other's.
         before = others or [self.actions[each] for each in last.replaces]
-        value, basis = (before[-1].value, before[-1].basis) if before else (None, "")
-        seen = [action.id for action in (*mine, *others[-1:])]
-        self.record(last.key, value, seen, basis, who, undoes=last.id)
+        seen = [action.id for action in current]
+        if is_clash(before):  # Both sides come back, each under its marker's name.
+            for side in before:
+                self.record(last.key, side.value, seen, side.basis, side.who, undoes=last.id)
+        else:
+            value, basis = (before[-1].value, before[-1].basis) if before else (None, "")
+            self.record(last.key, value, seen, basis, who, undoes=last.id)
         return last.key
+
+
+def timestamp() -> str:
+    return datetime.now(timezone.utc).isoformat(timespec="seconds")
 
 
 def is_clash(current: Sequence[Action]) -> bool:

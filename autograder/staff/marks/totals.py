@@ -24,19 +24,20 @@ def add_up(
     """The results with their totals, and what the instructor should be told."""
     marks = {result["student"]: entered.get(result["student"], Entered()) for result in results}
     groups = _groups(course, [*marks])
+    members = {student: course.groups[key] for student, key in groups.items()}
     ids = {
-        s: [s, *r.get("ids", ()), marks[s].gradebook_id, *course.groups.get(groups.get(s, ""), ())]
+        s: [s, *r.get("ids", ()), marks[s].gradebook_id]
         for s, r in zip(marks, results, strict=True)
     }
     extended = lateness.extensions_for(
-        course.deadline, ids, {r["student"]: r["name"] for r in results}
+        course.deadline, ids, {r["student"]: r["name"] for r in results}, members
     )
     totals: list[Result] = []
     for (student, row), result in zip(marks.items(), results, strict=True):
         manual = by_hand(result, row, store, course)
         outdated = [each for each in history.outdated(result) if each not in manual.overruled]
         total = _with_marks(result, row, manual, extended.get(student), outdated, course)
-        totals.append({**total, "members": [*course.groups.get(groups.get(student, ""), ())]})
+        totals.append({**total, "members": [*members.get(student, ())]})
     strangers = {
         "These groups match no hand-in": course.groups.keys() - groups.values(),
         "Marked on the marking page, but not in this class": store.students - marks.keys(),
@@ -151,11 +152,15 @@ def _time_warnings(
 ) -> Iterator[str]:
     undated = [result for result in results if result["days_late"] is None]
     if undated and course.deadline.due:
+        is_moodle = undated[0]["source"] == "moodle"
         yield (
             f"No time stamp came with {counted(len(undated), 'hand-in')}, so no late penalty "
-            f"was applied there. You can fill in days_late in {FILE_NAME}."
-            + " `export` takes the times from Moodle's worksheet."
-            * (undated[0]["source"] == "moodle")
+            + (
+                "applies there until `export` reads the worksheet"
+                if is_moodle
+                else "was applied there"
+            )
+            + f". You can fill in days_late in {FILE_NAME}."
         )
     if late := [result["student"] for result in undated if result["marked_late"]]:
         yield f"Marked late by the LMS, with no time given: {', '.join(late)}."

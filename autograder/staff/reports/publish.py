@@ -22,6 +22,7 @@ from autograder.staff.marks.history import (
 )
 from autograder.staff.marks.manual_marks import MarksSheet
 from autograder.staff.marks.questions import questions
+from autograder.staff.marks.rubric import rescale
 from autograder.staff.marks.sheets import new_sheet, number_text
 from autograder.staff.marks.store import Store
 from autograder.staff.marks.totals import add_up, is_final, open_flags
@@ -91,10 +92,12 @@ def publish(
     sheet = read_marks(out, course, names, earlier)
     history = read_history(out).updated(sheet.values, earlier, results, confirmed)
     store = Store(out)
+    rescaled = rescale(store, course)
     for result in (result for result in results if result["student"] in confirmed):
         confirm(result, store, "--confirm")
     results, warnings = add_up(results, sheet.entered, history, course, store)
-    warnings = [*sheet.warnings, *warnings, *history.warnings(), *_keep_edited_grades(out, history)]
+    warnings = [*sheet.warnings, *rescaled, *warnings, *history.warnings()]
+    warnings += _keep_edited_grades(out, history)
     history.save(out)
     rows = ",\n".join(map(json.dumps, results))
     about = {"format": FORMAT, "course": text, "course_file": path and str(path)}
