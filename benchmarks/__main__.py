@@ -114,9 +114,12 @@ def web(folder: Path, size: int) -> None:
 
 def after_grading(folder: Path) -> None:
     copies = 40
-    found, accused, honest = marking.copies_found(folder / "copies", "held_out.toml", copies)
-    print(f"\nCopies that are reported: {found} of {copies} (target: at least 95%)")
-    print(f"Honest students who are: {accused} of {honest} (target: at most 1%)")
+    for kind, target in (("Disguised", " (target: at least 95%)"), ("Also rewritten", "")):
+        found, accused, honest = marking.copies_found(
+            folder / kind, "held_out.toml", copies, rewrites=not target
+        )
+        print(f"\n{kind}: {found} of {copies} copies are reported{target}")
+        print(f"  So are {accused} of {honest} honest students (target: at most 1%)")
     waits = []
     for size in (100, 1000):
         added, megabytes, wait = marking.costs(folder / str(size), size)

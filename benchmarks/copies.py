@@ -68,14 +68,14 @@ def _names(tree: ast.AST, any_kind: bool = False) -> set[str]:
     return {name for name in found if isinstance(name, str) and not name.endswith("__")}
 
 
-def write_class_with_copies(file: Path, folder: Path, copies: int) -> dict[str, str]:
-    """Returns whom each copy is of. Every second one is rewritten a little, too."""
+def write_class_with_copies(
+    file: Path, folder: Path, copies: int, rewrites: bool
+) -> dict[str, str]:
+    """Returns whom each copy is of."""
     students, rng, sources = honest_students(file), Random(1), {}
     for number in range(copies):
         sources[f"copy{number}"] = rng.choice(list(students)[::2])
-    made = {
-        name: disguised(students[of], rng, int(name[4:]) % 2 == 1) for name, of in sources.items()
-    }
+    made = {name: disguised(students[of], rng, rewrites) for name, of in sources.items()}
     for name, modules in (students | made).items():
         write_student(folder / name, modules)
     return sources

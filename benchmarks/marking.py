@@ -42,9 +42,9 @@ def marking_page(folder: Path) -> Iterator[tuple[str, "subprocess.Popen[str]"]]:
             server.kill()
 
 
-def copies_found(folder: Path, file: str, copies: int) -> tuple[int, int, int]:
+def copies_found(folder: Path, file: str, copies: int, rewrites: bool) -> tuple[int, int, int]:
     """Count the copies reported, the honest students reported, and all honest students."""
-    sources = write_class_with_copies(HONEST / file, folder / "class", copies)
+    sources = write_class_with_copies(HONEST / file, folder / "class", copies, rewrites)
     measure(folder, "autograder", "grade", "class", "--out", "out")
     results = json.loads((folder / "out" / "results.json").read_bytes())["submissions"]
     named = {r["student"]: {sources.get(s["to"], s["to"]) for s in r["similar"]} for r in results}

@@ -71,7 +71,8 @@ def test_from_release_to_gradebook(released, tmp_path, cardlab, base_python):
     written(kit, module_files())
     assert "All checks pass." in student("autograder", "check")
     written(kit, {"test_mine.py": "from blackjack.card import Card\ndef test(): assert Card(1, 0)"})
-    assert f"{len(collect_checks()) + 1} passed" in student("pytest", "-q")
+    examples = len(list(kit.glob("my_tests/test_*.py")))  # Each has one test.
+    assert f"{len(collect_checks()) + examples + 1} passed" in student("pytest", "-q")
     assert "1 passed" in student("pytest", "autograder/checks/test_card.py::test_getters")
 
 

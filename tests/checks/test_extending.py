@@ -54,7 +54,8 @@ def test_the_guides_examples(tmp_path):
     kit = tmp_path / "out/student"
     cells = json.loads((kit / "lab.ipynb").read_bytes())["cells"]
     assert {"part_counting", "check_counting"} <= {cell["id"] for cell in cells}
-    assert "| `counting` | `count_aces` | card | 4 |" in (kit / "README.md").read_text()
+    readme = (kit / "README.md").read_text()
+    assert "| `counting` | `count_aces` | [" in readme and "(lessons/counting.md) | 4 |" in readme
     assert "raise NotImplementedError" in (kit / "blackjack/counting.py").read_text()
 
 

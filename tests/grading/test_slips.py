@@ -66,7 +66,7 @@ def test_two_faults_get_a_line_but_no_credit():
     (source,) = changed("scoring", "total + 10 <= TARGET", "total + 10 < TARGET").values()
     result = graded({"scoring": source.replace("is_face_up()", "is_face_up")}, parts=["scoring"])
     first = terminal.first_to_fix(result)[1]
-    assert first["where"]["line"] == line_of("scoring", "is_face_up()")
+    assert first["where"]["line"] == line_of("scoring", "total + 10 <= TARGET")
     assert "more may be needed" in first["where_text"]
     assert (result["parts"][0]["slip"], first["score"]) == (None, 0)
 

@@ -51,7 +51,7 @@ def test_the_example_class(cardlab, tmp_path, either_route):
     assert [row["score"] for row in rows.values()] == ["100", "95.25", "94.5", "60", "98.5", "0"]
     assert (rows["bo-zipped"]["scoring"], rows["bo-zipped"]["game"]) == ("9", "18")
     stored = json.loads((tmp_path / "out/results.json").read_bytes())
-    check = stored["submissions"][1]["parts"][1]["checks"][4]
+    check = next(c for c in stored["submissions"][1]["parts"][1]["checks"] if c["message"])
     assert stored["format"] == 1
     assert check["message"] == "get_score(A, A, A) returned 23; it should be 13."
     assert (check["status"], check["score"], check["max_score"]) == ("failed", 0, 2)
@@ -152,12 +152,15 @@ def test_students_text_stays_text(cardlab, tmp_path, small_course):
     assert [key[:2] for key in rows_of(out / "grades.csv")] == ["'=", "CO", "co"]
     assert [key[:2] for key in rows_of(out / "marks.csv")] == ["'=", "CO", "co"]
     pages = {path: Tags(path) for path in out.rglob("*.html")}
-    assert len({str(path).lower() for path in pages}) == 7
+    assert len({str(path).lower() for path in pages if path.parent.name != "similar"}) == 7
     assert all("img" not in page.tags for page in pages.values())
     assert sum(markup in page.text for page in pages.values()) == 2
     # Nothing is fetched from elsewhere, and every link leads somewhere.
-    links = {link.partition("#")[0] for page in pages.values() for link in page.links}
-    assert {out / link for link in links} == set(pages) - {out / "index.html"}
+    links = {path.parent / link.partition("#")[0] for path in pages for link in pages[path].links}
+    assert {link.resolve() for link in links if not link.is_dir()} >= set(pages) - {
+        out / "index.html"
+    }
+    assert all(link.exists() for link in links)
 
 
 @posix_only

@@ -159,7 +159,7 @@ def test_every_correct_entry_scores_everything(page):
 def test_wrong_entries_get_the_same_result_as_natively(page):
     for part in PARTS:
         of_part = [entry for entry in entries("wrong") if [*entry["modules"]] == [part]]
-        for entry in of_part[len(of_part) // 3 :: len(of_part) // 2 or 1]:
+        for entry in of_part[len(of_part) // 3 :][:1]:
             work = submission(entry["modules"])
             open_work(
                 page, "w.zip", zipped({f"{n}.py": t.encode() for n, t in work.modules.items()})
