@@ -26,7 +26,7 @@ REFERENCE = "reference"
 _RUN = 16  # Tokens' characters. A name is one character.
 _LEAST_SHARE, _LEAST_RUNS = 2 / 3, 90
 _LEAST_SHARE_OF_REFERENCE = 0.75  # Higher, as what is common is not left out there.
-_COMMON_SHARE, _FEWEST_COMMON = 0.1, 6  # So a ring of up to five is seen even in a small class.
+_COMMON_SHARE, _FEWEST_COMMON = 0.1, 6
 _MOST_LISTED, _LONGEST_FUNCTION = 3, 20_000
 
 
@@ -104,7 +104,10 @@ def reference_pieces(course: Course) -> Pieces:
 def telling_runs(pieces: Mapping[str, Pieces]) -> dict[str, set[int]]:
     """Each student's runs, without those that were handed out or that many have."""
     runs = {student: _runs(own) - handed_out() for student, own in pieces.items()}
-    counts = Counter(run for own in runs.values() for run in own)
+    # Copies of one hand-in count once, or a ring would hide itself. Not if they are half the class.
+    counts, twins = Counter[int](), Counter(map(frozenset, runs.values()))
+    for own, number in twins.items():
+        counts.update(dict.fromkeys(own, number if 2 * number >= len(runs) else 1))
     too_many = max(_FEWEST_COMMON, _COMMON_SHARE * len(runs))
     common = {run for run, count in counts.items() if count >= too_many}
     return {student: own - common for student, own in runs.items()}

@@ -298,6 +298,14 @@ def test_copies_are_found_and_nobody_else_is_named(rewrites):
     assert found == {"a3": ["copy"], "copy": ["a3"]}
 
 
+def test_a_ring_is_found_but_not_what_half_the_class_has():
+    students, rng = dict([*honest_students(HONEST / "tuning.toml").items()][:16]), Random(0)
+    ring = {f"copy{n}": disguised(students["a3"], rng, rewrites=False) for n in range(16)}
+    few = dict([*ring.items()][:8])
+    assert likeness(students | few).keys() == {"a3", *few}
+    assert likeness(students | ring) == {}
+
+
 def test_likeness_is_for_staff_alone(cardlab, tmp_path):
     honest = honest_students(HONEST / "tuning.toml")
     copy = disguised(honest["b1"], Random(0), rewrites=False)
