@@ -154,7 +154,8 @@ def test_students_text_stays_text(cardlab, tmp_path, small_course):
     pages = {path: Tags(path) for path in out.rglob("*.html")}
     assert len({str(path).lower() for path in pages if path.parent.name != "similar"}) == 7
     assert all("img" not in page.tags for page in pages.values())
-    assert sum(markup in page.text for page in pages.values()) == 2
+    quoting = {path.parent.name for path, page in pages.items() if markup in page.text}
+    assert quoting == {"feedback", "code", "similar"}
     # Nothing is fetched from elsewhere, and every link leads somewhere.
     links = {path.parent / link.partition("#")[0] for path in pages for link in pages[path].links}
     assert {link.resolve() for link in links if not link.is_dir()} >= set(pages) - {
