@@ -200,5 +200,7 @@ def test_a_worker_that_is_given_no_cpu_is_not_taken_for_idle(monkeypatch):
         return measure(self, *arguments)
 
     monkeypatch.setattr(meter.Meter, "exceeded", starved)
-    result = graded(score_does("for _ in range(3 * 10**6): pass"), QUICK, ["scoring"])
+    # By its own CPU time, so that it is still running at the first look on a fast machine too.
+    busy = "import time; t = time.process_time; e = t() + 0.2; any(t() > e for _ in iter(int, 1))"
+    result = graded(score_does(busy), QUICK, ["scoring"])
     assert (len(paused), failures(result)) == (1, {})
