@@ -14,7 +14,7 @@ Ids = Mapping[str, Sequence[str]]  # By hand-in.
 
 
 def extensions_for(
-    deadline: Deadline, ids: Ids, names: Mapping[str, str], members: Ids | None = None
+    deadline: Deadline, ids: Ids, names: Mapping[str, str], members: Ids
 ) -> dict[str, str]:
     """Each student's key in [extensions], which names them by an id or by name.
 
@@ -22,12 +22,9 @@ def extensions_for(
     """
     found: dict[str, str] = {}
     for key in deadline.extensions:
-        students, groups = _having(key, ids), _having(key, members or {})
-        students = (
-            students
-            if students or groups
-            else [s for s in names if identity.similar_name(key, names[s])]
-        )
+        students, groups = _having(key, ids), _having(key, members)
+        if not students and not groups:
+            students = [s for s in names if identity.similar_name(key, names[s])]
         if len(students) > 1:
             raise UsageError(f"The extension for {key} fits {', '.join(students)}. Use an id.")
         for student in (*students, *groups):

@@ -57,10 +57,8 @@ class Pair(NamedTuple):
 
 def similar_pairs(results: Sequence[Result]) -> list[Pair]:
     """Each once, the most alike first. Only the first hundred get a page."""
-    by_student, found = (
-        {result["student"]: result for result in results},
-        dict[object, tuple[Result, Result | None, float]](),
-    )
+    by_student = {result["student"]: result for result in results}
+    found: dict[object, tuple[Result, Result | None, float]] = {}
     for result in results:
         for likeness in result.get("similar", ()):
             names = tuple(sorted((result["student"], likeness["to"])))
