@@ -6,6 +6,7 @@ starters, the lessons, and whatever many in the class have written.
 
 import ast
 import importlib.util
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -44,6 +45,8 @@ Pieces = Sequence[Piece]
 @cache
 def _copydetect() -> Any:
     """Its utils alone. The package's __init__ loads matplotlib, which takes half a second."""
+    # Or numpy starts a busy thread for each core, for matrix products that we never ask for.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if "copydetect" not in sys.modules and (spec := importlib.util.find_spec("copydetect")):
         sys.modules["copydetect"] = importlib.util.module_from_spec(spec)
     return importlib.import_module("copydetect.utils")
@@ -71,10 +74,12 @@ def _pieces(module: str, source: str) -> Iterator[Piece]:
             text = ast.unparse(ast.Module(body, []))[:_LONGEST_FUNCTION]
         except syntax.TOO_COMPLEX:
             continue
-        yield Piece(module, (function.lineno, function.end_lineno or 0), _tokens(text))
+        # Each line is now a whole statement, and most have been seen in another hand-in.
+        tokens = "".join(_tokens(line.strip()) for line in text.split("\n"))
+        yield Piece(module, (function.lineno, function.end_lineno or 0), tokens)
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=5000)
 def _tokens(code: str) -> str:
     return str(_copydetect().filter_code(code, "", "python")[0])
 
@@ -97,8 +102,12 @@ def handed_out() -> frozenset[int]:
 
 
 def reference_pieces(course: Course) -> Pieces:
-    parts = (part for part in course.marked if part in PARTS)
-    return [piece for part in parts for piece in _pieces(part, our_module(part))]
+    return [piece for part in course.marked if part in PARTS for piece in _solved(part)]
+
+
+@cache
+def _solved(part: str) -> Pieces:
+    return list(_pieces(part, our_module(part)))
 
 
 def telling_runs(pieces: Mapping[str, Pieces]) -> dict[str, set[int]]:
