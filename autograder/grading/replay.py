@@ -8,6 +8,7 @@ from autograder.sandbox.probes import Probe
 from autograder.sandbox.replies import MALFORMED, place
 from autograder.sandbox.runner import Request, Runner, Stopped
 from autograder.sandbox.worker.lab import Lab
+from autograder.sandbox.worker.observer import MOST_LINES
 from autograder.sandbox.worker.values import Chain
 from autograder.source.program import Place, Program
 from autograder.source.queries import names_by_line
@@ -36,7 +37,7 @@ class Step(NamedTuple):
     @property
     def is_late(self) -> bool:
         """Is it among the last steps of a very long run?"""
-        return self.number > 1000
+        return self.number > MOST_LINES // 2
 
 
 @dataclass(frozen=True)
@@ -112,9 +113,8 @@ def _seeded(program: Program, runner: Runner, part: str, call: Call, raised: str
     codes = [call.code.replace("SEED", str(seed)) for seed in range(1, _MOST_SEEDS)]
     for code in codes if "SEED" in call.code and (raised or call.shows_it) else ():
         seen = replay(program, runner, part, Call("", code, call.shows_it), "lines")
-        if seen.was_stopped or (
-            seen.error[0] == raised if seen.error else seen.result == "True" and not raised
-        ):
+        shows_it = seen.error[0] == raised if seen.error else seen.result == "True" and not raised
+        if shows_it or seen.was_stopped or seen == Replay(code):  # The last if it hit a limit.
             return code
     return codes[0]
 

@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 
 import pytest
 
@@ -125,6 +126,11 @@ def test_an_endless_loop_shows_the_value_that_never_changes(changes, said):
     assert "repeat" in check["explanation"]
     assert said in check["explanation"]
     assert said in check["steps"]
+
+
+def test_an_endless_loop_on_one_line_is_traced_too():
+    check = first_failure(score_does("while True: pass"), "scoring")
+    assert re.search(r"does not seem to end. Line \d+ repeats.", check["steps"])
 
 
 def test_a_retry_on_the_solutions_shows_nothing_that_it_printed():

@@ -1,8 +1,10 @@
 """Watches one call closely: what it prints, the lines that it runs, and its variables."""
 
+import dis
 import sys
 from collections.abc import Callable
-from types import FrameType
+from functools import lru_cache
+from types import CodeType, FrameType
 from typing import Any
 
 from .console import Console
@@ -80,10 +82,13 @@ class Observer:
         is_wanted = is_student_code(frame) and place_of(frame)[0] in self._names
         is_importing = is_wanted and frame.f_code.co_name == "<module>"
         if (is_wanted and not is_importing) or frame.f_code.co_filename == EXAMPLE:
+            frame.f_trace_opcodes = bool(_jumps_to_themselves(frame.f_code))
             return self._event
         return None
 
     def _event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "opcode" and frame.f_lasti in _jumps_to_themselves(frame.f_code):
+            event = "line"
         is_example = frame.f_code.co_filename == EXAMPLE
         module, line = (EXAMPLE, frame.f_lineno) if is_example else place_of(frame)
         if not is_example and module not in self._focus:
@@ -140,6 +145,13 @@ class Observer:
         )
         plain = {n: v for n, v in variables.items() if n != "self" and not is_a(v, "Stack")}
         return {**{name: short(value) for name, value in plain.items()}, **drawn}
+
+
+@lru_cache(maxsize=200)
+def _jumps_to_themselves(code: CodeType) -> set[int]:
+    """`while True: pass` is one such instruction, and Python reports no line while it repeats."""
+    jumps = (each for each in dis.get_instructions(code) if "JUMP" in each.opname)
+    return {each.offset for each in jumps if each.argval == each.offset}
 
 
 def _text_of(error: BaseException) -> str:
