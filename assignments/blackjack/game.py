@@ -90,7 +90,7 @@ class Game:
 
         Example: holding 10, 2, with 3, 2, 4 to come, the player takes all three and has 21.
 
-        Rule: toss with self.rng, not the random module, and do not seed it. Any even draw
+        Rule: toss with self.rng, not the random module, and do not seed it. Any fair toss
         will do, such as self.rng.random() < 0.5, and either side may mean "take a card".
         """
         # TODO: replace the next line with your code.

@@ -8,7 +8,7 @@ from autograder.checks.support.game.table import COIN_HAND, Case, both_sides, ca
 from autograder.checks.support.game.turns import expect_turns
 from autograder.checks.support.game.winner import expect_winners
 from autograder.checks.support.shuffle import shared as shuffling
-from autograder.plugin import Lab, Plain, Report, Student, constant, points, probe
+from autograder.plugin import Call, Lab, Plain, Report, Student, constant, points, probe
 
 TARGET = constant("TARGET_SCORE")
 
@@ -116,11 +116,9 @@ def test_table_is_shown(student: Student) -> None:
         shown = {sum(sizes) for sizes in table.shown if min(sizes) > 0}
         if missed := [count for count in range(2, max(dealt, 2) + 1) if count not in shown]:
             message = f"{call(*case)} did not show the table with {missed[0]} cards on it."
-            student.fail(
-                message,
-                "table-not-shown" if 2 in table.dealer and dealt > 3 else None,
-                call=call(*case),
-            )
+            mistake = "table-not-shown" if 2 in table.dealer and dealt > 3 else None
+            aloud = Call(message, call(*case).code.replace("quiet=True", "quiet=False"))
+            student.fail(message, mistake, call=aloud)
 
 
 @points(1)

@@ -63,7 +63,9 @@ def call(hand: list[int], options: Options) -> Call:
     typed = f"hand = [{', '.join(map(examples.card, hand))}]"
     if len(hand) > 3 and min(hand) > 0:
         typed = f"hand = [Card(rank, Card.SPADES) for rank in {hand}]"
-    return Call(f"get_score({hand_text(hand)}{more})", typed, f"get_score(hand{more})")
+    return Call(
+        f"get_score([{hand_text(hand) if hand else ''}]{more})", typed, f"get_score(hand{more})"
+    )
 
 
 def expect_scores(student: Student, name: str, **options: bool) -> None:

@@ -12,7 +12,7 @@ _STANDARD = {"random": "import random", "Path": "from pathlib import Path"}
 _AFTERWARDS = {
     "shuffle_deck": "cards", "simple_shuffle": "list(deck)", "fisher_yates_shuffle": "list(deck)",
     "combine": "list(deck), list(other)", "play_player": "list(game.player)",
-    "play_dealer": "list(game.dealer)",
+    "play_dealer": "list(game.dealer)", "play": "game.player_wins, game.dealer_wins, game.ties",
 }  # fmt: skip
 
 
@@ -33,6 +33,8 @@ def runnable(replay: Replay) -> str:
         lines.append(f"print({_AFTERWARDS[called]})")
     elif called.startswith("read_"):
         lines[-1] = f"print(list({lines[-1]}))"
-    elif last and (replay.result != "None" or not replay.printed):
-        lines[-1] = f"print({lines[-1]})"
+    elif called == "play_session":
+        lines[-1] = f"print({lines[-1]}, list(game.player), list(game.dealer))"
+    elif last:  # So that what it returns can be told from what it prints.
+        lines[-1] = f'print("It returns", repr({lines[-1]}))'
     return "\n".join([*["; ".join(imports)] * bool(imports), *lines])

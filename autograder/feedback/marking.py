@@ -15,6 +15,7 @@ from autograder.grading.collection import Check, collect_checks
 from autograder.grading.inquiry import Inquiry, with_replays, with_slips
 from autograder.grading.replay import Replay
 from autograder.grading.scores import CheckScore, score_parts
+from autograder.grading.slips import Slip
 from autograder.grading.verdicts import Crash, Verdict
 from autograder.sandbox.runner import Incidents, Runner
 from autograder.source.program import Place, Program, program_of
@@ -147,11 +148,13 @@ def _check_result(scored: CheckScore, inquiry: Inquiry) -> CheckResult:
         "steps": traces.steps_text(replay, program),
         "where": _line(program, where) if where else None,
         "where_text": messages.where_text(program, where, slip, bool(mistake)) if where else "",
-        "lesson": _lesson(check, verdict, mistake, program.course),
+        "lesson": _lesson(check, verdict, mistake, slip, program.course),
     }
 
 
-def _lesson(check: Check, verdict: Verdict, mistake: str | None, course: Course) -> Section | None:
+def _lesson(
+    check: Check, verdict: Verdict, mistake: str | None, slip: Slip | None, course: Course
+) -> Section | None:
     """The section that teaches what went wrong; failing that, the part's own steps."""
     if check.part == TESTS and not verdict.is_settled:
         return {"file": f"lessons/{TESTING}.md", "section": ""}
@@ -160,8 +163,9 @@ def _lesson(check: Check, verdict: Verdict, mistake: str | None, course: Course)
     if verdict.is_failure:
         named = catalogue.sections(check.part)
         error = verdict.finding.raised.kinds[0] if isinstance(verdict.finding, Crash) else ""
-        taught = named.get(mistake or ""), named.get(error), python_errors.section_for(verdict)
-        for section in filter(None, (*taught, TASK)):
+        # The edit that mends it says more than a symptom does, such as a missing return.
+        taught = map(named.get, (slip.aspect.name if slip else "", mistake or "", error))
+        for section in filter(None, (*taught, python_errors.section_for(verdict), TASK)):
             if name := lesson_with(section, course, check.part):
                 return {"file": f"lessons/{name}.md", "section": section}
     return None

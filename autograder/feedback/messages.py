@@ -128,7 +128,7 @@ def why_it_stopped(cause: Cause, line: int) -> str:
 def credit_note(program: Program, part: str, place: Place, share: float) -> str:
     where = f"{program.origin(place[0])}, line {place[1]}"
     return (
-        f"one small change at {where} would mend {part}, so each of its failed checks earns "
+        f"one small change at {where} would fix {part}, so each of its failed checks earns "
         f"{share:.0%} of its marks"
     )
 

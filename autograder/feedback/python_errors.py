@@ -26,6 +26,10 @@ _EXPLAINED_BY_ADVICE = (
     "method-not-called",
     "missing-super-init",
 )
+_IN_GIVEN_CODE = (
+    "The error came inside {}.py, which is given and right. So your line passes it a value "
+    "that it cannot use. What kind of value does it expect?"
+)
 
 
 @cache
@@ -43,7 +47,10 @@ def explain(verdict: Verdict, replay: Replay, program: Program) -> str:
         if verdict.mistake in _EXPLAINED_BY_ADVICE:
             return ""
         around = (each for place in replay.lines for each in _upward_range(program, place))
-        return " ".join([_exception(str(finding.raised), replay), *around]).strip()
+        said, places = _exception(str(finding.raised), replay), finding.raised.places
+        if said and places and not program.is_students(places[-1][0]):
+            said = _IN_GIVEN_CODE.format(places[-1][0])
+        return " ".join([said, *around]).strip()
     traps = (trap for place in replay.lines for trap in _traps(program, place, replay))
     return next(traps, "")
 

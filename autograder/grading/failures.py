@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from functools import cache
 
 from autograder.common.errors import GraderFault
@@ -9,6 +10,7 @@ from autograder.grading.verdicts import BadSyntax, Crash, Failure, Halted, NotSt
 from autograder.sandbox.replies import Raised
 from autograder.sandbox.runner import Cause, Incidents, Stopped
 from autograder.source import queries
+from autograder.source.edits.context import members_of_classes
 from autograder.source.program import Place, Program
 
 _TOO_SLOW: tuple[Cause, ...] = ("cpu", "waiting", "output", "submission")
@@ -84,9 +86,10 @@ def _slip_on_line(program: Program, raised: Raised, place: Place | None) -> str 
         return None
     if "'float' object cannot be interpreted as an integer" in raised.text:
         return "float-division"
-    if raised.text not in ("'bool' object is not callable", "'int' object is not callable"):
+    if not re.fullmatch("'(bool|int|float)' object is not callable", raised.text):
         return None
     if not raised.places:
         return "field-hides-method"
     called = queries.calls_on_line(program.sources[place[0]], place[1]) if place else set()
-    return "property-called" if called & {"num_of_cards", "numOfCards"} else None
+    kinds = {each.get(name) for each in members_of_classes(program).values() for name in called}
+    return "property-called" if "property" in kinds else None

@@ -18,6 +18,7 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".heic", ".gif", ".webp")
 _ONE_QUESTION = re.compile(r"(?:q|a|question|answers?)?[-_ ]?([1-4])")
 _NEVER_ANSWERS = re.compile(
     r"(cards|requirements|timestamp|submission_secret|licen[cs]e|makefile)\b.*"
+    r"|pile\.txt"  # The reader's "call that you can try" writes it.
 )
 
 

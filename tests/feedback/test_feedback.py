@@ -28,7 +28,7 @@ def checked(changes, parts=()):
         (
             changed("scoring", "total + 10 <= TARGET_SCORE", "total < 15"),
             "scoring.one_ace",
-            "get_score(A, 2, 9) returned 22; it should be 12.",
+            "get_score([A, 2, 9]) returned 22; it should be 12.",
             None,
         ),
         (
@@ -75,7 +75,7 @@ def test_an_unrelated_exception_is_reported_as_what_it_is():
     failure = failures(checked(changes, ["scoring"]))["scoring.numbers"]
     assert (failure["status"], failure["mistake"]) == ("failed", None)
     said, line = failure["message"].splitlines()
-    assert said == "get_score(2) raised RuntimeError: boom."
+    assert said == "get_score([2]) raised RuntimeError: boom."
     assert line.endswith(": raise RuntimeError('boom')")
 
 

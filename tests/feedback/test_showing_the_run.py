@@ -58,11 +58,35 @@ def test_a_crash_shows_the_checked_part_first_with_its_values():
         (changed("deck", '", ".join(str(card) for card in self)', '"{self}"'), "has an f before"),
         (changed("deck", "return len(self)", "len = 0\n        return len(self)"), "len holds 0"),
         (changed("stack", "yield node.item", "return self"), "needs an iterator back"),
+        (changed("simple_shuffle", "Stack(), Stack()", "[], []"), "Did you mean it to be a list?"),
+        (changed("reader", "parse_card(text)", "parse_card((1, text))"), "inside notation.py"),
     ],
 )
 def test_pythons_own_errors_are_put_in_plain_words(changes, said):
     check = first_failure(changes, *changes)
     assert said in " ".join(" ".join(terminal.failure(check)).split())
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new", "said", "section"),
+    [
+        ("game", "hand.push(", "self.player.push(", "never uses", "Your task"),
+        ("game", "raise OutOfCards\n", "return OutOfCards\n", "is raised", "Raising an error"),
+        (
+            "scoring",
+            "card.get_rank()",
+            "Card.get_rank()",
+            "one object",
+            "Objects and their methods",
+        ),
+        ("twentyone", ", 0, -1)", ", 0)", "counts up", "Swapping, and counting down"),
+    ],
+)
+def test_the_line_and_the_lesson_follow_the_cause(part, old, new, said, section):
+    check = first_failure(changed(part, old, new), part)
+    assert new.strip() in check["where_text"]
+    assert said in check["where_text"]
+    assert check["lesson"]["section"] == section
 
 
 def test_an_uncalled_method_is_not_blamed_for_an_unrelated_crash():

@@ -102,6 +102,34 @@ def test_a_warm_up_starts_unfinished_and_can_be_finished(name):
         assert result["max_score"] == 0
 
 
+def warm_up_failure(name, old, new):
+    source = solved_warm_up(name).replace(old, new)
+    with SubprocessRunner(Course().limits) as runner:
+        result = check_warm_up(warm_ups(Course())[name], source, "x.py", Course(), runner)
+    return next(iter(failures(result).values()))
+
+
+@pytest.mark.parametrize("word", ["abc", "password1"])
+def test_a_warm_ups_given_lines_are_never_blamed(word):
+    assert warm_up_failure("good_case", "umbrella", word)["where"] is None
+
+
+def test_the_mistake_that_a_warm_up_starts_with_is_found():
+    assert warm_up_failure("hours", "// 60", "/ 60")["where"]["line"] == 11
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "section"),
+    [
+        ("freezer", "< Freezer.COLDEST", "< COLDEST", "Constants"),
+        ("lamp", "self._presses", "presses", "Writing a class"),
+        ("trip", "self.speed >", "self.speed() >", "Properties"),
+    ],
+)
+def test_a_warm_ups_usual_mistake_leads_to_its_section(name, old, new, section):
+    assert warm_up_failure(name, old, new)["lesson"]["section"] == section
+
+
 def test_a_warm_up_gets_the_usual_feedback_and_changes_no_check(cardlab, handout):
     before = cardlab("check", "--json", expect=1)
     slip = solved_warm_up("lamp").replace("self._presses += 1", "print('hi'); self._pressed += 1")
@@ -135,9 +163,14 @@ def test_every_section_and_check_that_feedback_names_exists():
     errors = read_toml(ROOT / "autograder/feedback/python_errors.toml")["errors"]
     assert {each["section"] for each in errors if "section" in each} <= headings
     ids = {check.id for check in collect_checks()}
+    aspects = read_toml(ROOT / "autograder/feedback/aspects.toml")
     for part in PARTS:
         assert {*catalogue.sections(part).values()} <= headings
-        assert catalogue.sections(part).keys() <= {*catalogue.mistakes(), "AttributeError"}
+        assert catalogue.sections(part).keys() <= {
+            *catalogue.mistakes(),
+            *aspects,
+            "AttributeError",
+        }
         keys = read_toml(catalogue.CHECKS / f"{part}.toml").get("check_hints", {})
         assert {f"{part}.{name}" for key in keys for name in key.split()} <= ids
 
@@ -208,7 +241,9 @@ def test_the_exam_accepts_either_rule_for_aces_but_no_other():
 @pytest.mark.parametrize(
     ("part", "old", "new", "shown"),
     [
-        ("scoring", "total += 10 if", "total += 9 if", "9"),
+        ("scoring", "total += 10 if", "total += 9 if", "It returns 9"),
+        ("scoring", "    return total\n", "    print(total)\n", "2\nIt returns None"),
+        ("game", "range(self.sessions)", "range(self.sessions * 2)", "1 1 0"),
         ("simple_shuffle", "len(deck) // 2", "0", "[<Ace of Spades>, <2 of Spades>"),
         ("fisher_yates", "for card in picked", "for card in picked[1:]", "[<"),
         ("reader", "Card(rank, suit)", "Card(suit, rank)", "[<Ace of Spades>]"),

@@ -93,7 +93,7 @@ def test_check_says_when_the_saved_notebook_differs(tmp_path, is_saved):
     written(tmp_path, {"lab.ipynb": notebook(cell if is_saved else cell.replace("= value", "= 1"))})
     cells = executed(tmp_path, cells=[cell, "check('card')"])
     assert shown(cells, "text/plain") == ["10.0"]
-    assert ("is NOT what you would hand in" in printed(cells[-1])) != is_saved
+    assert ("is not yet what you would hand in" in printed(cells[-1])) != is_saved
 
 
 def test_trial_lines_that_never_end_hold_up_no_other_cell(tmp_path):

@@ -53,7 +53,7 @@ def test_the_example_class(cardlab, tmp_path, either_route):
     stored = json.loads((tmp_path / "out/results.json").read_bytes())
     check = next(c for c in stored["submissions"][1]["parts"][1]["checks"] if c["message"])
     assert stored["format"] == 1
-    assert check["message"] == "get_score(A, A, A) returned 23; it should be 13."
+    assert check["message"] == "get_score([A, A, A]) returned 23; it should be 13."
     assert (check["status"], check["score"], check["max_score"]) == ("failed", 0, 2)
 
 

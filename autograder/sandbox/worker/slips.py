@@ -102,9 +102,14 @@ def _unknown_name(error: NameError, text: str, frame: FrameType) -> Slip | None:
     name, owner = quoted[1], frame.f_locals.get("self")
     if name == "self":
         return "missing-self", ""
+    for label, cls in frame.f_globals.items() if name.isupper() else ():
+        if isinstance(cls, type) and name in vars(cls):
+            return "constant-without-class", f"Did you mean {label}.{name}?"
     for member in (name, f"_{name}") if owner is not None else ():
         if member in dir(owner):
             return "missing-self", f"Did you mean self.{member}?"
+    if frame.f_code.co_name != "__init__" and name in _locals_of_constructor(type(owner)):
+        return "missing-self", f"In __init__, {name} is only a local variable."
     if isinstance(error, UnboundLocalError):
         return None
     like_built_ins = (each for each in frame.f_builtins if abs(len(each) - len(name)) < 2)
@@ -121,7 +126,7 @@ def _unknown_attribute(owner: Any, name: str, frame: FrameType | None) -> Slip |
             return slip
     elif _skips_parent(cls, name):
         return "missing-super-init", ""
-    elif name in constructor.co_varnames[constructor.co_argcount :]:
+    elif name in _locals_of_constructor(cls):
         return "missing-self", f"In __init__, {name} is only a local variable."
     is_inside = frame is not None and frame.f_locals.get("self") is owner
     for getter in () if is_inside else (f"get_{name.strip('_')}", f"is_{name.strip('_')}"):
@@ -136,6 +141,11 @@ def _unknown_attribute(owner: Any, name: str, frame: FrameType | None) -> Slip |
     if never_stored and name.lstrip("_") in constructor.co_varnames:  # type: ignore[union-attr]
         return "missing-self", "__init__ stores nothing on self."
     return None
+
+
+def _locals_of_constructor(cls: type) -> tuple[str, ...]:
+    code = getattr(cls.__init__, "__code__", None)  # type: ignore[misc]
+    return tuple(code.co_varnames[code.co_argcount :]) if code else ()
 
 
 def _skips_parent(cls: type, name: str) -> bool:

@@ -92,6 +92,9 @@ def _plain_name(
         yield scope.replace(node, generators[0], 2.5)
     elif name == "self" and isinstance(parent, ast.Attribute | ast.Call | ast.For):
         yield from (scope.replace(node, other, 0.25) for other in scope.variables[:3])
+    if isinstance(parent, ast.Attribute) and classes.get(name, {}).get(parent.attr) == "method":
+        for other in scope.variables:
+            yield scope.replace(node, other, 3 + 2 * _likeness(name, other), "on-class")
     is_an_owner = isinstance(parent, ast.Attribute | ast.Raise | ast.ExceptHandler)
     if name in classes and not is_called and not is_an_owner:
         yield scope.replace(node, f"{name}()", 3, "call")
@@ -126,6 +129,8 @@ def _attribute(
         yield scope.replace(call or node, owner, 2)
     if owner == "self" and name.lstrip("_") in scope.variables:
         yield scope.replace(node, name.lstrip("_"), 0.8)
+    if owner == "self" and kind == "field" and not is_stored:
+        yield from (scope.replace(node, other, 2.2, "unused") for other in scope.unused)
     siblings = [
         other for other, its_kind in members.items() if its_kind == kind and "__" not in other
     ]

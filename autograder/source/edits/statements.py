@@ -13,6 +13,7 @@ from autograder.source.edits.context import (
 )
 from autograder.source.queries import called_name
 
+_EXCEPTION = r"(?:\w*Error|Exception|OutOfCards)"
 _SIMPLE = ast.Expr | ast.Assign | ast.AugAssign | ast.Return | ast.Raise | ast.Break | ast.Continue
 # At the start of a line: what is written, what may be meant, and how likely that is.
 _KEYWORDS = (
@@ -22,9 +23,9 @@ _KEYWORDS = (
     (r"pass\b", "break", 0.7), (r"continue\b", "pass", 0.3), (r"return\b.*", "break", 0.4),
     (r"return$", "break", 1.2),
     (r"return\b.*", "continue", 0.4), (r"break\b", "return", 0.3), (r"yield\b", "return", 0.5),
-    (r"yield\b", "yield from", 0.5), (r"return (?=\w*Error)", "raise ", 4),
+    (r"yield\b", "yield from", 0.5), (f"return (?={_EXCEPTION})", "raise ", 4),
     (r"return\b", "yield", 0.6),
-    (r"return\b", "yield from", 0.4), (r"return ", "", 0.4), (r"(?=\w+Error\()", "raise ", 4),
+    (r"return\b", "yield from", 0.4), (r"return ", "", 0.4), (rf"(?={_EXCEPTION}(\(|$))", "raise ", 4),
     (r"print\(", "return (", 1), (r"return (.+)", r"print(\2)", 0.4), (r"elif\b.*:", "else:", 0.3),
     (r"print\(", "raise ValueError(", 0.4), (r"print\(", "raise IndexError(", 0.4),
     (r"return( None)?$", "raise IndexError", 0.5),

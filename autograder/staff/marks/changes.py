@@ -59,7 +59,7 @@ def _cause(old: Result, new: Result, before: Course, after: Course) -> str:
         said for key, said in _SETTINGS.items() if getattr(before, key) != getattr(after, key)
     ]
     if not found and before.waived != after.waived:
-        return "a waiver changed which edit would mend the part"
+        return "a waiver changed which edit would fix the part"
     return " and ".join(dict.fromkeys(found)) or "the checks changed"
 
 

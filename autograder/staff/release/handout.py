@@ -12,6 +12,7 @@ from autograder.assignment.starters import solved, starter
 from autograder.common.text_files import read_toml
 from autograder.source.edits import context
 from autograder.staff.marks.questions import LESSON, questions
+from autograder.staff.release.exercises import warm_up_stubs
 from autograder.staff.release.lesson_files import lesson_files
 from autograder.staff.release.lessons import TEMPLATES, Prose, lesson_data, lessons
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
@@ -74,10 +75,10 @@ def printed_matter() -> dict[str, object]:
 
 
 def given_lines() -> dict[str, object]:
-    """For each part, fingerprints of the lines that come with its starter."""
+    """For each part and warm-up, fingerprints of the right lines that come with its starter."""
     found: dict[str, object] = {}
-    for part in PARTS:
-        lines, tree = starter(part).split("\n"), ast.parse(starter(part))
+    for part, source in ({name: starter(name) for name in PARTS} | warm_up_stubs()).items():
+        lines, tree = source.split("\n"), ast.parse(source)
         scopes = [""] * len(lines)
         for node in ast.walk(tree):  # Outer ones come first, and inner ones overwrite them.
             if isinstance(node, ast.FunctionDef | ast.ClassDef):

@@ -1,4 +1,4 @@
-"""Whole hours. This function has a mistake: check it, read the failure, and mend it.
+"""Whole hours. This function has a mistake: check it, read the failure, and fix it.
 
 These calls are checked:
     whole_hours(150)  ->  2
