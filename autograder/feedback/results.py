@@ -105,6 +105,7 @@ class Result(_Marked, total=False):
     similar: list[Likeness]
     members: list[str]  # The gradebook ids of its group.
     worksheet_time: str | None  # When it was handed in, by Moodle's grading worksheet.
+    replaced_time: str | None  # The same, for the work that this hand-in replaced.
     rubric: dict[str, list[RubricItem]]  # By question.
     answer_comments: dict[str, str]
     adjustments: list[Adjustment]

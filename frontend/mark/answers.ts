@@ -2,6 +2,7 @@
 
 import { ask, button, byId, el, fill } from "../shared/dom";
 import { type Act, clash, documents, doubts, history } from "./doubts";
+import { markField, markIn } from "./numbers";
 import { store } from "./server";
 import type { Answer, AnswerView, Item } from "./types";
 
@@ -110,16 +111,10 @@ function layOut(): void {
     clearTimeout(typing);
     typing = setTimeout(saveComment, TYPING_MS);
   };
-  const points = el("input", {
-    id: "points",
-    type: "number",
-    min: "0",
-    max: String(question.points),
-    step: "any",
-  });
+  const points = Object.assign(markField("", 0, question.points), { id: "points" });
   points.onchange = () => {
-    const mark = points.value === "" ? null : points.valueAsNumber;
-    change(() => ({ items: [], points: mark }));
+    const text = points.value.trim();
+    change(() => ({ items: [], points: text ? markIn(text) : null }));
   };
   const runs = evidence.flatMap(({ code, outputs }) => [
     el("pre", "soft", code),
@@ -159,15 +154,8 @@ function layOut(): void {
 }
 
 async function editItem(item?: Item): Promise<void> {
-  const limit = view.question.points;
   const text = el("input", { value: item?.text ?? "", className: "wide", maxLength: 300 });
-  const points = el("input", {
-    type: "number",
-    step: "any",
-    min: String(-limit),
-    max: String(limit),
-    value: String(item?.points ?? 1),
-  });
+  const points = markField(item?.points ?? 1, -view.question.points, view.question.points);
   const body = [
     el("p", {}, el("label", {}, "Text ", text)),
     el("p", {}, el("label", {}, "Points ", points)),
@@ -182,6 +170,6 @@ async function editItem(item?: Item): Promise<void> {
   );
   const id = `${view.cell.key[2]}.${crypto.getRandomValues(new Uint32Array(1))[0]}`;
   const cell = item?.cell ?? { key: ["rubric", "", id], seen: [], basis: "" };
-  if (choice === "Save") act(() => store(cell, { text: text.value, points: points.valueAsNumber }));
+  if (choice === "Save") act(() => store(cell, { text: text.value, points: markIn(points.value) }));
   if (choice === "Remove") act(() => store(cell, null));
 }

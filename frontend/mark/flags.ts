@@ -2,6 +2,7 @@
 
 import { ask, button, byId, el, fill } from "../shared/dom";
 import { type Act, documents, doubts, history } from "./doubts";
+import { markField, markIn } from "./numbers";
 import { store } from "./server";
 import type { Cell, CodeView, Part } from "./types";
 
@@ -49,13 +50,7 @@ function flag(cell: Cell<{ note: string }>, number: number): HTMLElement {
 
 function part({ name, score, most, cell, failed }: Part): HTMLElement {
   const adjust = button("Adjust", async () => {
-    const mark = el("input", {
-      type: "number",
-      step: "any",
-      min: "0",
-      max: String(most),
-      value: String(cell.value?.score ?? score),
-    });
+    const mark = markField(cell.value?.score ?? score, 0, most);
     const reason = el("textarea", { rows: 2, value: cell.value?.reason ?? "", required: true });
     const body = [
       el("p", {}, el("label", {}, `Mark, out of ${most} `, mark)),
@@ -70,7 +65,7 @@ function part({ name, score, most, cell, failed }: Part): HTMLElement {
       "Cancel",
     );
     if (choice === "Save")
-      act(() => store(cell, { score: mark.valueAsNumber, reason: reason.value }));
+      act(() => store(cell, { score: markIn(mark.value), reason: reason.value }));
     if (choice === "Remove") act(() => store(cell, null));
   });
   Object.assign(adjust, { id: `adjust-${name}`, ariaLabel: `Adjust ${name}` });

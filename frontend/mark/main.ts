@@ -7,15 +7,26 @@ import { showFlags } from "./flags";
 import { enqueue, get, post } from "./server";
 import type { AnswerView, CodeView, Common, Key, Person } from "./types";
 
+const LONGEST_CLICK_MS = 1000;
 const hide = byId<HTMLInputElement>("hide");
 const who = byId<HTMLInputElement>("who");
 const chooser = byId<HTMLSelectElement>("student");
 let [topic, student] = ["", ""];
 let topics: string[] = [];
 let people: Person[] = [];
+let clickEnded: Promise<unknown> = Promise.resolve();
+
+// Pressing a button saves what was being typed. To redraw at once would swallow that click.
+addEventListener("pointerdown", () => {
+  clickEnded = new Promise((resolve) => {
+    addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, LONGEST_CLICK_MS);
+  });
+});
 
 async function show(move: string, isNew = true): Promise<void> {
   const view = await get<AnswerView | CodeView>(`view/${topic}`, { student, move });
+  await clickEnded;
   student = view.student;
   if (view.size !== people.length || people[view.at]?.student !== student) await loadPeople();
   chooser.selectedIndex = view.at;
@@ -37,8 +48,15 @@ function act(change: () => Promise<unknown>): void {
 function go(move: string, first: () => unknown = () => {}): void {
   saveComment();
   enqueue(async () => {
-    await first();
-    await show(move);
+    const onShow = [topic, student] as const;
+    try {
+      await first();
+      await show(move);
+    } catch (error) {
+      [topic, student] = onShow;
+      listPeople();
+      throw error;
+    }
   });
 }
 

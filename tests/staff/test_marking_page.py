@@ -182,6 +182,47 @@ def test_marks_follow_a_change_in_what_a_question_is_worth(cardlab, out, tmp_pat
         assert f"-> {most}: the points changed" in said and "scaled to match" in said
         assert [marker.view(student)["mark"] for student in ("ada", "bo")] == marks
     assert "other points" in cardlab("mark", "out", "--merge", "copy", expect=2)
+    (tmp_path / "copy/results.json").unlink()
+    assert "other points" in cardlab("mark", "out", "--merge", "copy/marking.sqlite", expect=2)
+
+
+def test_undo_brings_back_nothing_from_before_a_change_of_points(cardlab, out, tmp_path):
+    marker = Marker(out)
+    marker.set(marker.view("ada")["rubric"][0]["cell"], None)
+    written(tmp_path, {"course.toml": COURSE.replace("5", "10")})
+    cardlab("grade", "class", "--out", "out")
+    assert "points have changed" in marker.ask("/undo", {}, 409)["error"]
+
+
+def test_an_adjustment_is_held_when_its_part_is_worth_something_else(cardlab, out, tmp_path):
+    written(tmp_path, {"class/bo/card.py": "class Card: y = 2"})
+    cardlab("grade", "class", "--out", "out")
+    marker = Marker(out)
+    (part,) = marker.view("bo", "flags")["parts"]
+    assert part["score"] == 0
+    marker.set(part["cell"], {"score": 8, "reason": "Handed in on paper."})
+    written(tmp_path, {"course.toml": COURSE + "card = 40\n"})
+    cardlab("grade", "class", "--out", "out")
+    assert exported(cardlab)[0]["bo"] == ""
+
+
+def test_undo_never_takes_back_another_markers_mark(out):
+    kim, lee = Marker(out), Marker(out, "Lee")
+    for marker, item in ((kim, "1.1"), (lee, "1.3"), (kim, "1.2")):
+        marker.give("ada", item)
+    kim.ask("/undo", {})
+    assert "Lee has changed that" in kim.ask("/undo", {}, 409)["error"]
+    assert kim.view("ada")["cell"]["value"]["items"] == ["1.3"]
+    lee.ask("/undo", {})
+    assert kim.view("ada")["cell"]["value"]["items"] == ["1.1"]
+
+
+def test_undo_does_not_skip_over_keeping_a_students_marks(out):
+    kim = Marker(out)
+    kim.give("bo", "1.1")
+    kim.ask("/publish", {"confirmed": ["ada"]})
+    assert "cannot be undone" in kim.ask("/undo", {}, 409)["error"]
+    assert kim.view("bo")["mark"] == 2
 
 
 def test_a_typed_mark_does_not_pass_to_the_work_of_a_student_who_returns(cardlab, out, tmp_path):
@@ -283,6 +324,29 @@ def test_an_answer_that_is_replaced_while_on_show_is_not_marked_unseen(cardlab, 
         expect(page.get_by_role("dialog")).to_contain_text("This answer has changed")
         expect(page.locator(".answer")).to_have_text("Other.")
     assert exported(cardlab)[0]["ada"] == ""
+
+
+@pytest.mark.slow
+def test_a_mark_goes_where_it_was_meant_as_it_was_typed(out, context):
+    with marking_page(out) as (address, _):
+        page = context.new_page()
+        page.goto(address)
+        field = page.get_by_label("Or a mark")
+        for typed in ("0,5", "3-"):
+            field.fill(typed)
+            press(page, "Escape")
+            expect(page.locator("#mark")).to_have_text("0.5 / 5")
+        expect(page.get_by_role("alert")).to_contain_text("is not a number")
+        field.fill("3")
+        page.locator("#topic-2").click(delay=300)
+        expect(page.locator(".answer")).to_have_text("A hat.")
+
+        type_into_the_sheet(out, "bo", "q2", "44")
+        page.locator("#student").select_option(index=1)
+        expect(page.get_by_role("alert")).to_contain_text("44")
+        expect(page.locator("#student option:checked")).to_have_text("ada")
+        type_into_the_sheet(out, "bo", "q2", "")
+    assert Marker(out).view("ada")["mark"] == 3
 
 
 @pytest.mark.slow

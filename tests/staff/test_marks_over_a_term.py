@@ -1,8 +1,12 @@
 """Manual marks through regrades, new hand-ins and other files."""
 
+import json
+import shutil
+
 import openpyxl
 import pytest
 
+from autograder.staff.marks.history import checksum
 from corpus import REFERENCE
 from support import changed, results_in, written
 
@@ -120,3 +124,58 @@ def test_marks_that_vanish_from_the_sheet_are_reported_until_confirmed(cardlab, 
 def test_an_unused_copy_of_a_part_that_loses_marks_is_flagged(cardlab, term, graded, flags):
     written(term / "class/ada", {"card.py": graded, "card_final.py": REFERENCE["card"]})
     assert cardlab(*GRADE).count("card_final.py also defines Card") == flags
+
+
+@pytest.mark.parametrize("relocate", [shutil.move, shutil.copytree])
+def test_a_course_folder_that_has_moved_uses_its_own_settings(cardlab, term, relocate, monkeypatch):
+    written(term / "autumn", {"course.toml": "[parts]\nassigned = ['card']\n"})
+    monkeypatch.chdir(term / "autumn")
+    cardlab("grade", term / "class", "--out", "out")
+    monkeypatch.chdir(term)
+    relocate(term / "autumn", term / "spring")
+    monkeypatch.chdir(written(term / "spring", {"course.toml": "[points]\ncard = 30\n"}))
+    assert "Run `grade` again" in cardlab("export", "out", "--gradebook", "../book.csv", expect=2)
+    cardlab("grade", term / "class", "--out", "out")
+    assert results_in(term / "spring/out")["ada"]["max_score"] == 120
+
+
+def test_settings_that_have_gone_or_are_passed_over_are_named(cardlab, term, monkeypatch):
+    monkeypatch.chdir(written(term / "other", {"course.toml": ""}))
+    assert "in this folder was not read" in cardlab("grade", "../class", "--out", "../out")
+    monkeypatch.chdir(term)
+    (term / "course.toml").unlink()
+    for command in (GRADE, EXPORT):
+        assert "course.toml has gone" in cardlab(*command)
+
+
+def test_typed_marks_are_named_when_the_points_change(cardlab, term):
+    written(term, {"out/marks.csv": "student,q1,override\nada,5,9\n"})
+    assert "NOT scaled" not in cardlab(*GRADE)
+    course = (term / "course.toml").read_text().replace("= 5", "= 10\ncard = 20")
+    written(term, {"course.toml": course})
+    assert cardlab(*GRADE).count("NOT scaled. Check them for: ada") == 2
+
+
+@pytest.mark.parametrize("is_format_1", [False, True])
+def test_a_mark_does_not_outlive_the_document_that_an_answer_names(cardlab, term, is_format_1):
+    work = {"answers.md": "## 1\nSee report.pdf", "report.pdf": "%PDF one"}
+    written(term / "class/ada", work)
+    cardlab(*GRADE)
+    written(term, {"out/marks.csv": "student,q1\nada,4\n"})
+    if is_format_1:
+        marks = {"ada": {"q1": [4, checksum("See", "report.pdf")]}}
+        written(term, {"out/.marks-history.json": json.dumps({"students": marks, "format": 1})})
+    assert "--confirm" not in cardlab(*GRADE)
+    written(term / "class/ada", {"report.pdf": "%PDF two"})
+    for _ in range(2):
+        assert "--confirm ada" in cardlab(*GRADE)
+
+
+def test_an_extension_before_the_due_date_makes_nobody_late(cardlab, term):
+    deadline = "[deadline]\ndue = 2027-03-02T23:59:00Z\npercent_per_day = 10\n"
+    course = (term / "course.toml").read_text() + deadline + "[extensions]\nada = 2026-03-05\n"
+    written(term, {"course.toml": course, "class/ada/lab/timestamp.txt": "2027-03-02 09:00:00 UTC"})
+    shutil.move(term / "class/ada/card.py", term / "class/ada/lab")
+    (term / "class/ada/answers.md").unlink()
+    assert "before the due date, so they are not used: ada" in cardlab(*GRADE)
+    assert results_in(term / "out")["ada"]["days_late"] == 0

@@ -17,12 +17,24 @@ from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.compat import mark
 from autograder.source.program import program_of
+from autograder.staff.gradebooks import gradescope
 from autograder.staff.release import kit
 from autograder.staff.similarity import pieces_of, with_likeness
 from autograder.submission import Submission
 from benchmarks.copies import HONEST, disguised, honest_students
 from corpus import REFERENCE, STARTERS
-from support import QUICK, changed, failures, graded, module_files, notebook, results_in, written
+from support import (
+    QUICK,
+    changed,
+    failures,
+    graded,
+    module_files,
+    notebook,
+    results_in,
+    tarred,
+    unzipped,
+    written,
+)
 
 CARD, ONLY_CARD = REFERENCE["card"], '[parts]\nassigned = ["card"]\n'
 CARD_STAGE = "[[stage]]\nname = 'a'\nparts = ['card']\n"
@@ -115,6 +127,23 @@ def test_each_stage_has_its_own_parts_deadline_and_column(cardlab, tmp_path):
     assert "Did you mean Week 1" in cardlab(
         "grade", "class", "--out", "x", "--stage", "Week1", expect=2
     )
+
+
+@pytest.mark.slow
+def test_gradescope_gets_a_zip_for_each_stage(cardlab, tmp_path):
+    written(tmp_path, {"course.toml": STAGES.replace("bo =", "'Reed, Bo' =")})
+    assert "for the stage Week 10" in cardlab("release", "--out", "release")
+    (week_1,) = (tmp_path / "release").glob("gradescope-week-1-*.zip")
+    root, scores = unzipped(week_1, tmp_path / "root/source").parent, []
+    for name in ("Ada Quill", "Bo Reed"):
+        metadata = {"created_at": "2027-03-03T09:00:00+00:00", "users": [{"name": name}]}
+        written(
+            root, {"submission/card.py": CARD, "submission_metadata.json": json.dumps(metadata)}
+        )
+        assert gradescope.main(root) == 0
+        results = json.loads((root / "results/results.json").read_bytes())
+        scores.append((results["score"], sum(test["max_score"] for test in results["tests"])))
+    assert scores == [(8, 10), (10, 10)]
 
 
 def test_a_part_that_is_in_no_stage_is_named(cardlab, tmp_path):
@@ -215,8 +244,45 @@ def test_lateness_comes_from_moodles_worksheet(cardlab, tmp_path, header, times)
     assert "No mark changed" in cardlab("grade", "class", "--out", "out")
     assert "2 days late" in (tmp_path / "out/feedback/2.html").read_text("utf-8")
     written(tmp_path, {"book.csv": files["book.csv"].replace(times[0], times[1])})
-    assert "grade the new:\n  Ada Q" in cardlab("export", "out", "--gradebook", "book.csv")
+    said = cardlab("export", "out", "--gradebook", "book.csv")
+    assert "days_late in marks.csv:\n  Ada Q" in said
+    assert "late penalty:\n  Bo R (2): 2 days" in said
     assert uploaded("out/upload/book.csv")[0][4] == "10"
+
+
+def test_an_old_worksheets_time_is_not_given_to_new_work(cardlab, tmp_path):
+    late = "[deadline]\ndue = 2027-03-01T12:00:00Z\npercent_per_day = 10"
+    path, row = (
+        "class/Ada Q_1_assignsubmission_file/card.py",
+        'Participant 1,Ada Q,x,,,10,Yes,"{}",-,',
+    )
+    books = {f"{day}.csv": MOODLE + row.format(f"{day} March 2027, 11:00") for day in (1, 4)}
+    written(tmp_path, books | {"course.toml": ONLY_CARD + late, path: CARD})
+    cardlab("grade", "class", "--out", "out")
+    assert "No time stamp" not in cardlab("export", "out", "--gradebook", "1.csv")
+    written(tmp_path, {path: f"{CARD}# New\n"})
+    for _ in range(2):
+        cardlab("grade", "class", "--out", "out")
+    assert "download it again" in cardlab("export", "out", "--gradebook", "1.csv")
+    cardlab("export", "out", "--gradebook", "4.csv")
+    assert [uploaded(f"out/upload/{day}.csv")[0][4] for day in (1, 4)] == ["", "7"]
+
+
+def test_feedback_goes_back_only_with_the_total_that_it_shows(cardlab, tmp_path):
+    book = "Student,ID,Section,Lab (7)\nS1,11,A,\nS2,12,A,7\nS3,13,A,\n"
+    files = {"a_11_901_card.py": CARD, "b_12_902_card.py": CARD, "c_13_903_notes.txt": "Sorry"}
+    written(written(tmp_path, {"course.toml": ONLY_CARD, "book.csv": book}) / "class", files)
+    cardlab("grade", "class", "--out", "out")
+    cardlab("export", "out", "--gradebook", "book.csv")
+    with zipfile.ZipFile("out/upload/book-feedback.zip") as archive:
+        assert archive.namelist() == ["a_11_901_card.py"]
+
+
+def test_an_extension_that_went_to_the_next_stage_is_named(cardlab, tmp_path):
+    files = {"class/bo/lab/card.py": CARD, "class/bo/lab/timestamp.txt": "2027-03-07 09:00:00 UTC"}
+    written(tmp_path, files | {"course.toml": STAGES.replace("2027-03-04", "2027-03-08")})
+    said = cardlab("grade", "class", "--out", "out", "--stage", "Week 1")
+    assert "counts only for Week 10: bo" in said
 
 
 def test_a_group_has_its_members_times_and_extensions(cardlab, tmp_path):
@@ -253,7 +319,7 @@ def test_canvas_gets_feedback_as_the_kind_of_file_that_was_handed_in(cardlab, tm
         "quillada_LATE_11_902_notes.pdf": b"%PDF",
         "reedbo_12_903_card.py": CARD,
         "salecy_13_904_lab.ipynb": notebook(f"%%part card\n{CARD}"),
-        "tandee_14_905_essay.pdf": b"%PDF",
+        "tandee_14_905_work.tar.gz": tarred({"card.py": CARD.encode()}),
     }
     book = "Student,ID,Section,Blackjack lab (7)\n" + "".join(
         f"S{n},{n},A,\n" for n in range(11, 15)
@@ -263,7 +329,7 @@ def test_canvas_gets_feedback_as_the_kind_of_file_that_was_handed_in(cardlab, tm
     said = cardlab("export", "out", "--gradebook", "book.csv")
     assert "send them their page in feedback/:\n  tandee (14)" in said
     with zipfile.ZipFile("out/upload/book-feedback.zip") as archive:
-        assert archive.namelist() == [name for name in files if not name.endswith(".pdf")]
+        assert archive.namelist() == [name for name in files if not name.endswith((".pdf", ".gz"))]
         bundle, script, book = map(archive.read, archive.namelist())
     assert (
         zipfile.ZipFile(io.BytesIO(bundle)).read("feedback.html")

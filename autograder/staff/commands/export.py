@@ -5,7 +5,12 @@ from argparse import Namespace
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
 from autograder.staff.gradebooks import lms
-from autograder.staff.reports.publish import current_settings, load_graded, publish
+from autograder.staff.reports.publish import (
+    current_settings,
+    load_graded,
+    publish,
+    settings_warnings,
+)
 
 
 def run(options: Namespace) -> int:
@@ -17,12 +22,13 @@ def run(options: Namespace) -> int:
     if now.course != graded.settings.course:
         raise UsageError(f"{now.path} has changed since these were graded. Run `grade` again.")
     graded, lines = publish(folder, graded, graded.results, options.confirm)
+    lines += settings_warnings(now)
     if options.gradebook:
         target = options.out or folder / "upload"
         if options.out is None or target.is_dir():
             target /= options.gradebook.name
         how = lms.Filling(options.scale, options.overwrite)
-        lines += lms.export(folder, graded, options.gradebook, target, options.column, how)
+        lines = lms.export(folder, graded, options.gradebook, target, options.column, how, lines)
     if options.nbgrader:
         from autograder.staff.gradebooks import nbgrader_book  # nbformat is slow to import.
 

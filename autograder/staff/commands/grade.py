@@ -28,6 +28,7 @@ from autograder.staff.reports.publish import (
     load_graded,
     publish,
     read_marks,
+    settings_warnings,
 )
 from autograder.staff.reports.summary import common_mistakes, spread
 from autograder.staff.similarity import Pieces, with_likeness
@@ -81,6 +82,7 @@ def run(options: Namespace) -> int:
     print(f"Settings: {settings.path or 'the defaults, as there is no course.toml here'}.")
     if ignored:
         warnings.append(f"Not taken as hand-ins: {', '.join(ignored)}.")
+    warnings += [] if options.course else settings_warnings(settings)
     warnings += _about_stages(course)
     changed = list(changes(earlier.results, results, before, course))
     if earlier.results:

@@ -14,6 +14,7 @@ from autograder.staff.marking.app import create_app
 from autograder.staff.marking.folder import Folder
 from autograder.staff.marks import manual_marks, store
 from autograder.staff.marks.changes import changes
+from autograder.staff.marks.rubric import scale_of
 from autograder.staff.reports.publish import RESULTS, load_graded
 
 
@@ -61,11 +62,10 @@ def _merge(folder: Folder, copy: Path) -> str:
         theirs, ours = load_graded(home).settings.course, folder.course
         if (theirs.title, theirs.marked) != (ours.title, ours.marked):
             raise UsageError(f"{copy} holds the marks for another course or stage.")
-        if theirs.written_points != ours.written_points:
-            raise UsageError(f"{copy} has other points for each question. Grade it again first.")
-    new = [
-        each for each in store.Store(home).actions.values() if each.id not in folder.store.actions
-    ]
+    marks = store.Store(home)
+    if scale_of(marks) not in (None, scale_of(folder.store)):
+        raise UsageError(f"{copy} has other points for each question. Grade it again first.")
+    new = [each for each in marks.actions.values() if each.id not in folder.store.actions]
     folder.store.add(new)
     folder.refresh()
     clashes = sum(store.is_clash(folder.store.current(key)) for key in {each.key for each in new})

@@ -13,9 +13,9 @@ from autograder.feedback.results import Result
 from autograder.staff.gradebooks import feedback_zips
 from autograder.staff.gradebooks.layout import Layout, Person, read_layout
 from autograder.staff.gradebooks.matching import for_each_member, match
-from autograder.staff.gradebooks.worksheet_times import with_times
+from autograder.staff.gradebooks.worksheet_times import needs_a_newer_worksheet, with_times
 from autograder.staff.marks.sheets import Sheet, number_in, number_text, read_sheet
-from autograder.staff.marks.totals import has_a_mark, is_final, unmarked
+from autograder.staff.marks.totals import NO_TIME, has_a_mark, is_final, unmarked
 from autograder.staff.reports.publish import Graded, publish
 from autograder.staff.reports.summary import who
 
@@ -28,6 +28,10 @@ _OUTDATED = "The hand-in has changed since it was marked by hand, so no mark was
 _UNSETTLED = (
     "A mark given by hand is in doubt, so no mark was entered (settle it with `cardlab mark`)"
 )
+_OLD_WORKSHEET = (
+    "The worksheet's time is that of an earlier hand-in, so no mark was entered "
+    "(download it again, or set days_late in marks.csv)"
+)
 _NO_MEMBER = "In [groups], but not found in the gradebook"
 _TWO_HAND_INS = "In a group, but with a hand-in of their own too, so no mark was entered"
 _NO_ATTACHMENT = "Canvas cannot return feedback to these, so send them their page in feedback/"
@@ -36,13 +40,13 @@ _KEPT = "Already had another mark, which was kept (--overwrite replaces it)"
 _EXCUSED = "Excused, and left so"
 _TOO_HIGH = "Above the column's maximum, so not entered (--scale fits totals to it)"
 _UNMARKED = "Entered, but with written answers that are not marked yet"
+_LATE = "Entered with a late penalty"
 
 
 @dataclass
 class Filling:
     scale: bool = False
     overwrite: bool = False
-    entered: int = 0
     remarks: dict[str, list[str]] = field(default_factory=dict)
 
     def remark(self, what: str, who: str) -> None:
@@ -50,9 +54,15 @@ class Filling:
 
 
 def export(
-    folder: Path, graded: Graded, gradebook: Path, target: Path, column: str | None, how: Filling
+    folder: Path,
+    graded: Graded,
+    gradebook: Path,
+    target: Path,
+    column: str | None,
+    how: Filling,
+    warnings: list[str],
 ) -> list[str]:
-    """Write the file to upload, and return what the instructor should be told."""
+    """Write the file to upload. Return what to tell the instructor, after the `warnings` so far."""
     if target.exists() and target.samefile(gradebook):
         raise UsageError(f"{gradebook} is never changed. Name another file with --out.")
     sheet, course = read_sheet(gradebook), graded.settings.course
@@ -64,32 +74,32 @@ def export(
         sheet.rows, column, course.title, course.stage.name if course.stage else ""
     )
     about_times: list[str] = []
-    if layout.lms == "moodle" and course.deadline.due:
+    if has_times := layout.lms == "moodle" and bool(course.deadline.due):
         timed, about_times = with_times(graded.results, layout)
-        graded = publish(folder, graded._replace(results=timed), graded.results)[0]
-    placed, point = _placed(graded.results, layout, how), _decimal_mark(sheet)
-    for result, person in placed:
-        if reason := _enter(result, person, layout, how, point):
+        graded, now = publish(folder, graded._replace(results=timed), graded.results)
+        warnings = [*dict.fromkeys([*(w for w in warnings if not w.startswith(NO_TIME)), *now])]
+    entered, point = list[tuple[Result, Person]](), _decimal_mark(sheet)
+    for result, person in _placed(graded.results, layout, how):
+        is_undated = has_times and needs_a_newer_worksheet(result)
+        if reason := _OLD_WORKSHEET if is_undated else _enter(result, person, layout, how, point):
             how.remark(reason, who(result))
+            continue
+        entered.append((result, person))
+        if unmarked(result):
+            how.remark(_UNMARKED, who(result))
+        if has_times and result["late_penalty"]:
+            how.remark(_LATE, f"{who(result)}: {counted(result['days_late'] or 0, 'day')}")
     write_atomically(target, sheet.to_bytes())
 
     lms = layout.lms.capitalize()
-    lines = [f"Entered {counted(how.entered, 'mark')} under {layout.title!r}."]
+    lines = [*warnings, f"Entered {counted(len(entered), 'mark')} under {layout.title!r}."]
     lines += [f"Upload {target} to {lms}.", *sheet.encoding_warnings(gradebook.name)]
     lines += about_times
-    feedback, final = (
-        target.with_name(f"{target.stem}-feedback.zip"),
-        [p for p in placed if is_final(p[0])],
-    )
-    if layout.lms == "moodle":
-        write_atomically(feedback, feedback_zips.for_moodle(folder, final))
-        lines.append(f"Upload {feedback} as its feedback files.")
-    elif layout.lms == "canvas" and any(result["source"] == "canvas" for result in graded.results):
-        data, left_out = feedback_zips.for_canvas(folder, final)
-        write_atomically(feedback, data)
-        lines.append(f"Upload {feedback} with the assignment's Re-Upload Submissions.")
-        for name in left_out:
-            how.remark(_NO_ATTACHMENT, name)
+    zip_path = target.with_name(f"{target.stem}-feedback.zip")
+    if layout.lms == "moodle" or any(
+        each["source"] == layout.lms == "canvas" for each in graded.results
+    ):
+        lines += _write_feedback(folder, zip_path, layout.lms, entered, how)
     titles = (graded.settings.course.title.casefold(), "blackjack")
     if (
         column is None
@@ -104,9 +114,32 @@ def export(
     theirs = {p.maximum for p in layout.people if not math.isnan(p.maximum)} - {ours}
     if theirs and not how.scale:
         lines.append(f"Totals are out of {ours:g}, but the column is out of {max(theirs):g}.")
+    elif theirs:
+        lines.append(
+            f"Totals were scaled to {max(theirs):g}. The feedback is still out of {ours:g}."
+        )
     for what, people in how.remarks.items():
         lines += [f"{what}:", *(f"  {who}" for who in people)]
     return lines
+
+
+def _write_feedback(
+    folder: Path, path: Path, lms: str, entered: list[tuple[Result, Person]], how: Filling
+) -> list[str]:
+    """Only where the gradebook has our total, which is the one that the page gives."""
+    if lms == "moodle":
+        data, left_out = feedback_zips.for_moodle(folder, entered), list[str]()
+    else:
+        data, left_out = feedback_zips.for_canvas(folder, entered)
+    write_atomically(path, data)
+    for name in left_out:
+        how.remark(_NO_ATTACHMENT, name)
+    way = (
+        "as its feedback files"
+        if lms == "moodle"
+        else "with the assignment's Re-Upload Submissions"
+    )
+    return [f"Upload {path} {way}.", "It has feedback only for those whose mark was entered."]
 
 
 def _placed(results: list[Result], layout: Layout, how: Filling) -> list[tuple[Result, Person]]:
@@ -129,6 +162,7 @@ def _placed(results: list[Result], layout: Layout, how: Filling) -> list[tuple[R
 
 
 def _enter(result: Result, person: Person, layout: Layout, how: Filling, point: str) -> str | None:
+    """Returns why not, if the mark was not entered."""
     if not is_final(result):
         return (
             _OUTDATED if result["outdated"] else _UNSETTLED if result["unsettled"] else _NOT_FINAL
@@ -150,10 +184,9 @@ def _enter(result: Result, person: Person, layout: Layout, how: Filling, point: 
         if old.lower() not in _NO_MARK_YET and not how.overwrite:
             return _KEPT
         row[layout.column] = number_text(total).replace(".", point)
-    how.entered += 1
     if layout.comment_column is not None and not row[layout.comment_column].strip():
         row[layout.comment_column] = for_spreadsheet(result["comment"])
-    return _UNMARKED if unmarked(result) else None
+    return None
 
 
 def _decimal_mark(sheet: Sheet) -> str:

@@ -10,7 +10,10 @@ from autograder.staff.reports.summary import who
 
 _USED = "Lateness is by the worksheet's submission times, read in the course's time zone."
 _UNREAD = "These times cannot be read, so fill in days_late in marks.csv:"
-_NEWER = "These have handed in again. Their earlier work and time count until you grade the new:"
+_NEWER = (
+    "The worksheet now gives these a later time, and the earlier one still counts. Grade their "
+    "new hand-in, or if you have, fill in days_late in marks.csv:"
+)
 
 
 def with_times(results: Sequence[Result], layout: Layout) -> tuple[list[Result], list[str]]:
@@ -28,6 +31,8 @@ def with_times(results: Sequence[Result], layout: Layout) -> tuple[list[Result],
             unread.append(f"  {who(result)}: {given[0]}")
         if known and stamp > known:
             newer.append(f"  {who(result)}")
+        if stamp <= (result.get("replaced_time") or ""):  # That was the time of other work.
+            stamp = ""
         timed.append({**result, "worksheet_time": min(filter(None, (known, stamp)), default=None)})
     said = [_USED] * any(result["worksheet_time"] for result in timed)
     return timed, [*said, *[_UNREAD] * bool(unread), *unread, *[_NEWER] * bool(newer), *newer]
@@ -37,7 +42,17 @@ def with_earlier_times(results: Sequence[Result], earlier: Sequence[Result]) -> 
     """A time holds for as long as the work is the same."""
 
     def work(result: Result) -> object:
-        return result["student"], str(result["checksums"]), str(result["answers"])
+        return result["checksums"], result["answers"]
 
-    times = {work(result): result.get("worksheet_time") for result in earlier}
-    return [{**result, "worksheet_time": times.get(work(result))} for result in results]
+    was, timed = {result["student"]: result for result in earlier}, list[Result]()
+    for result in results:
+        old = was.get(result["student"], result)
+        known, replaced = old.get("worksheet_time"), old.get("replaced_time")
+        if work(old) != work(result):
+            known, replaced = None, known or replaced
+        timed.append({**result, "worksheet_time": known, "replaced_time": replaced})
+    return timed
+
+
+def needs_a_newer_worksheet(result: Result) -> bool:
+    return bool(result.get("replaced_time")) and result["days_late"] is None

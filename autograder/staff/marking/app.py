@@ -108,7 +108,12 @@ def create_app(folder: Folder, token: str) -> Flask:
     @app.post("/publish")
     @up_to_date
     def publish() -> Any:
-        return {"warnings": folder.publish(tuple(map(str, request.get_json()["confirmed"])))}
+        confirmed = tuple(map(str, request.get_json()["confirmed"]))
+        who = _marker() if confirmed else ""
+        warnings = folder.publish(confirmed)
+        for student in confirmed:
+            folder.store.record(Key("kept", student, ""), True, [], "", who)
+        return {"warnings": warnings}
 
     @app.get("/document/<int:number>")
     @up_to_date

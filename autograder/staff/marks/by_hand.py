@@ -33,7 +33,7 @@ def basis_for(key: Key, result: Result) -> str:
     if key.kind == "answer":
         return basis_of(result, f"q{key.subject}")
     if key.kind == "adjustment":
-        scores = [part["score"] for part in result["parts"] if part["name"] == key.subject]
+        scores = [(p["score"], p["max_score"]) for p in result["parts"] if p["name"] == key.subject]
         return checksum(result["checksums"].get(key.subject), scores)
     if key.kind == "line":
         return result["checksums"].get(key.subject.rpartition(":")[0], "")
@@ -112,11 +112,12 @@ def by_hand(result: Result, entered: Entered, store: Store, course: Course) -> B
     return marks
 
 
-def confirm(result: Result, store: Store, who: str) -> None:
+def confirm(result: Result, store: Store) -> None:
     """Keep this student's marks from the page for the work as it is now."""
     for kind in ("answer", "adjustment", "line"):
         for key in store.keys(kind, result["student"]):
             current, basis = store.current(key), basis_for(key, result)
             if not is_clash(current) and current[0].value and current[0].basis != basis:
-                store.record(key, current[0].value, [each.id for each in current], basis, who)
+                seen = [each.id for each in current]
+                store.record(key, current[0].value, seen, basis, "--confirm")
     store.refresh()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -12,7 +13,8 @@ from autograder.common.text_files import write_atomically
 from autograder.feedback.results import Result
 from autograder.staff.marks.manual_marks import Values
 
-_FILE_NAME, _FORMAT = ".marks-history.json", 1
+_FILE_NAME, _FORMAT = ".marks-history.json", 2
+_DOCUMENT = re.compile(r"(?m)^\[See the file .* \(checksum (\w+)\)\.\]$")
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class History:
     ) -> "History":
         """A mark that is new to us was typed while the earlier results were on show."""
         shown = {result["student"]: result for result in (*now, *earlier)}
-        students = {student: self.students.get(student, {}) for student in (*self.students, *shown)}
+        students = {student: self._of(student, shown) for student in (*self.students, *shown)}
         cleared, present = dict(self.cleared), {result["student"] for result in earlier or now}
         for result in now:
             student = result["student"]
@@ -56,6 +58,16 @@ class History:
             lost = {c: v for c, v in (cleared.pop(student, {}) | lost).items() if c not in given}
             cleared |= {student: lost} if lost and student not in confirmed else {}
         return History(students, self.grades_checksum, cleared)
+
+    def _of(self, student: str, shown: dict[str, Result]) -> dict[str, tuple[float | str, str]]:
+        """In format 1, an answer's checksum left out the documents beside it."""
+        marks = dict(self.students.get(student, {}))
+        for column, (value, basis) in (
+            marks.items() if self.format == 1 and student in shown else ()
+        ):
+            if column.startswith("q") and basis == checksum(*_words(shown[student], column)):
+                marks[column] = value, basis_of(shown[student], column)
+        return marks
 
     def warnings(self) -> Iterator[str]:
         for student, values in self.cleared.items():
@@ -103,6 +115,10 @@ def basis_of(result: Result, column: str) -> str:
             result.get("code_checksum"), (result["submitted"] or "")[:19], result["marked_late"]
         )
     if column.startswith("q"):
-        answer = result["answers"].get(column[1:]) or result["answers"].get("0", "")
-        return checksum(*answer.split())
+        documents = _DOCUMENT.findall(result["answers"].get("0", ""))
+        return checksum(*_words(result, column), *sorted(documents))
     return ""
+
+
+def _words(result: Result, column: str) -> list[str]:
+    return (result["answers"].get(column[1:]) or result["answers"].get("0", "")).split()

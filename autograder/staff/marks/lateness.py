@@ -42,16 +42,20 @@ def _having(wanted: str, ids: Ids) -> list[str]:
 
 def days_late(deadline: Deadline, submitted: datetime, known_as: Iterable[str]) -> int:
     """For someone who has each of these ids or names."""
-    known = {identity.exact_id(each).casefold() for each in known_as}
-    keys = (key for key in deadline.extensions if identity.exact_id(key).casefold() in known)
-    return days_late_with(deadline, submitted, next(keys, None))
+    known = list(known_as)
+    keys = (
+        key
+        for key in deadline.extensions
+        if _having(key, {"": known}) or any(identity.similar_name(key, name) for name in known)
+    )
+    return min(days_late_with(deadline, submitted, key) for key in (None, *keys))
 
 
 def days_late_with(deadline: Deadline, submitted: datetime, extension: str | None) -> int:
     """Each 24 hours, or part of them. A time without a zone is taken to be in the course's."""
     if deadline.due is None:
         return 0
-    due = deadline.extensions[extension] if extension else deadline.due
+    due = max(deadline.extensions[extension], deadline.due) if extension else deadline.due
     moment = submitted if submitted.tzinfo else submitted.replace(tzinfo=deadline.zone)
     seconds = int(moment.timestamp()) - due.timestamp()
     return 0 if seconds <= 60 * deadline.grace_minutes else math.ceil(seconds / _DAY)
@@ -62,7 +66,7 @@ def beyond_extension(deadline: Deadline, days: int, extension: str | None) -> in
     if extension is None or deadline.due is None:
         return days
     granted = (deadline.extensions[extension].timestamp() - deadline.due.timestamp()) / _DAY
-    return max(days - round(granted), 0)
+    return max(days - max(round(granted), 0), 0)
 
 
 def percent_off(deadline: Deadline, days: int) -> float:

@@ -1,13 +1,13 @@
 """Each question's rubric. It starts as the marking guide's list of marks."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from autograder.assignment.course import Course
 from autograder.feedback.results import tidy
 from autograder.staff.marks.history import checksum
 from autograder.staff.marks.questions import questions
-from autograder.staff.marks.store import Action, Key, Store, is_clash, timestamp
+from autograder.staff.marks.store import RESCALED, Action, Key, Store, is_clash, timestamp
 
 _SCALE = Key("scale", "", "written")  # What a question was worth when the marks were given.
 
@@ -39,32 +39,43 @@ def start_rubrics(store: Store, course: Course) -> None:
     store.refresh()
 
 
+def scale_of(store: Store) -> float | None:
+    """What a question is worth in this store's marks. None if it has no rubric yet."""
+    return next((action.value for action in reversed(store.current(_SCALE))), None)
+
+
 def rescale(store: Store, course: Course) -> list[str]:
     """If a question is now worth something else, so is each item and mark. Says so, if it is."""
-    scales, most = store.current(_SCALE), course.written_points
-    if not scales or not most or (was := scales[-1].value) == most:
+    was, most = scale_of(store), course.written_points
+    if not was or not most or was == most:
         return []
 
     def successor(action: Action, value: object) -> Action:
         name, now = checksum(action.id, most), timestamp()
-        old, who = action.value, f"{action.who}, rescaled"
+        old, who = action.value, action.who + RESCALED
         return Action(name, action.key, value, old, [action.id], action.basis, who, now)
 
     keys = [
         *store.keys("rubric", ""),
         *(k for s in store.students for k in store.keys("answer", s)),
     ]
+
+    def in_proportion(value: Any) -> object:
+        has_points = value and value["points"]
+        return {**value, "points": tidy(value["points"] * most / was)} if has_points else value
+
+    # Also where the points were only in an earlier value, which undo must not bring back.
     scaled = [
-        successor(action, {**action.value, "points": tidy(action.value["points"] * most / was)})
+        successor(action, in_proportion(action.value))
         for key in keys
+        if any(each.value and each.value["points"] for each in store.history(key))
         for action in store.current(key)
-        if action.value and action.value["points"]
     ]
-    store.add([*scaled, *(successor(action, most) for action in scales)])
+    store.add([*scaled, *(successor(action, most) for action in store.current(_SCALE))])
     store.refresh()
     return [
         f"Each question was worth {was:g} and is now worth {most:g}, so the marking page's rubrics "
-        "and marks were scaled to match. Marks in marks.csv were not."
+        "and marks were scaled to match."
     ]
 
 

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from autograder.common.errors import UsageError
 
 FILE_NAME, _FORMAT = "marking.sqlite", 1
+RESCALED = ", rescaled"  # Follows the marker's name, when a change of points scales their mark.
 _TABLE = """CREATE TABLE IF NOT EXISTS actions (
     id TEXT PRIMARY KEY, kind TEXT NOT NULL, student TEXT NOT NULL, subject TEXT NOT NULL,
     value TEXT NOT NULL, earlier TEXT NOT NULL, replaces TEXT NOT NULL, basis TEXT NOT NULL,
@@ -25,7 +26,7 @@ _TABLE = """CREATE TABLE IF NOT EXISTS actions (
 
 
 class Key(NamedTuple):
-    kind: str  # rubric, scale, answer, adjustment, line, flag or sheet
+    kind: str  # rubric, scale, answer, adjustment, line, flag, sheet or kept
     student: str
     subject: str
 
@@ -105,19 +106,21 @@ class Store:
         own = (a for a in reversed(self.actions.values()) if a.who == who and not a.undoes)
         if (last := next((action for action in own if action.id not in undone), None)) is None:
             raise UsageError(f"{who} has nothing to undo.")
+        if last.key.kind == "kept":
+            raise UsageError("Keeping a student's marks cannot be undone. Change each mark.")
         current = self.current(last.key)
         mine, others = ([a for a in current if (a.who == who) == own] for own in (True, False))
+        if not mine and others[0].who.endswith(RESCALED):
+            raise UsageError("The points have changed since, so that cannot be undone.")
         if not mine:
             raise UsageError(f"{others[0].who} has changed that since, so it cannot be undone.")
         # In a clash, taking one's own side back leaves the other's.
         before = others or [self.actions[each] for each in last.replaces]
         seen = [action.id for action in current]
-        if is_clash(before):  # Both sides come back, each under its marker's name.
-            for side in before:
-                self.record(last.key, side.value, seen, side.basis, side.who, undoes=last.id)
-        else:
-            value, basis = (before[-1].value, before[-1].basis) if before else (None, "")
-            self.record(last.key, value, seen, basis, who, undoes=last.id)
+        for side in before:  # Each under its marker's name, so that only they can undo it in turn.
+            self.record(last.key, side.value, seen, side.basis, side.who, undoes=last.id)
+        if not before:
+            self.record(last.key, None, seen, "", who, undoes=last.id)
         return last.key
 
 

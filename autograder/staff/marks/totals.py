@@ -1,9 +1,10 @@
 """Adds the instructor's marks and lateness to the automatic marks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 
-from autograder.assignment.course import Course
+from autograder.assignment.course import Course, Deadline
 from autograder.common.escaping import counted
 from autograder.feedback.results import Result, has_error, tidy
 from autograder.staff import identity
@@ -12,6 +13,8 @@ from autograder.staff.marks.by_hand import ByHand, by_hand
 from autograder.staff.marks.history import History
 from autograder.staff.marks.manual_marks import FILE_NAME, Entered
 from autograder.staff.marks.store import Store
+
+NO_TIME = "No time stamp came with"
 
 
 def add_up(
@@ -29,9 +32,9 @@ def add_up(
         s: [s, *r.get("ids", ()), marks[s].gradebook_id]
         for s, r in zip(marks, results, strict=True)
     }
-    extended = lateness.extensions_for(
-        course.deadline, ids, {r["student"]: r["name"] for r in results}, members
-    )
+    names = {result["student"]: result["name"] for result in results}
+    having = partial(lateness.extensions_for, ids=ids, names=names, members=members)
+    extended = having(course.deadline)
     totals: list[Result] = []
     for (student, row), result in zip(marks.items(), results, strict=True):
         manual = by_hand(result, row, store, course)
@@ -45,6 +48,7 @@ def add_up(
     return totals, [
         *_mark_warnings(totals, marks, extended),
         *_time_warnings(totals, extended, course),
+        *_extended_for_the_next_stage(totals, course, having),
         *(f"{what}: {', '.join(sorted(names))}." for what, names in strangers.items() if names),
     ]
 
@@ -154,7 +158,7 @@ def _time_warnings(
     if undated and course.deadline.due:
         is_moodle = undated[0]["source"] == "moodle"
         yield (
-            f"No time stamp came with {counted(len(undated), 'hand-in')}, so no late penalty "
+            f"{NO_TIME} {counted(len(undated), 'hand-in')}, so no late penalty "
             + (
                 "applies there until `export` reads the worksheet"
                 if is_moodle
@@ -166,6 +170,9 @@ def _time_warnings(
         yield f"Marked late by the LMS, with no time given: {', '.join(late)}."
     if unused := [key for key in course.deadline.extensions if key not in extended.values()]:
         yield f"These extensions match no hand-in: {', '.join(unused)}."
+    due = course.deadline.due
+    if early := [key for key, at in course.deadline.extensions.items() if due and at < due]:
+        yield f"These extensions are before the due date, so they are not used: {', '.join(early)}."
     if course.stage and extended:
         dates = (
             f"{key} to {course.deadline.extensions[key]:%d %B}" for key in {*extended.values()}
@@ -173,3 +180,16 @@ def _time_warnings(
         yield f"Extensions for the stage {course.stage.name}: {', '.join(sorted(dates))}."
     if not course.deadline.percent_per_day and any(result["days_late"] for result in results):
         yield "Some hand-ins are late, but nothing is taken off: percent_per_day is not set."
+
+
+def _extended_for_the_next_stage(
+    results: Sequence[Result], course: Course, having: Callable[[Deadline], dict[str, str]]
+) -> Iterator[str]:
+    """An extension to the day of the next stage goes to that one, but may have been meant here."""
+    due, late = course.deadline.due, {r["student"] for r in results if r["days_late"]}
+    for stage in (s for s in course.stages if course.stage and due and s.due and s.due > due):
+        if both := late & having(course.at_stage(stage.name).deadline).keys():
+            yield (
+                f"Late here, with an extension that counts only for {stage.name}: "
+                f"{', '.join(sorted(both))}. To extend this stage, use its [stage.extensions]."
+            )

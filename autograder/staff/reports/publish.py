@@ -1,18 +1,21 @@
 """Reads and writes the graded folder."""
 
 import json
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder.assignment.course import Course, Settings, parse_course, read_settings
+from autograder.assignment.course import FILE_NAME, Course, Settings, parse_course, read_settings
 from autograder.common.errors import UsageError, suggestion
 from autograder.common.escaping import for_spreadsheet
 from autograder.common.text_files import write_atomically
 from autograder.feedback.results import FORMAT, Result, has_error
 from autograder.staff.identity import page_name
 from autograder.staff.marks.by_hand import confirm
+from autograder.staff.marks.changes import typed_on_another_scale
 from autograder.staff.marks.history import (
     History,
     checksum,
@@ -30,6 +33,7 @@ from autograder.staff.reports.pages import feedback_page, overview_page
 
 RESULTS = "results.json"
 OUTPUTS = (RESULTS, "grades.csv", "index.html")
+_COURSE_FILE_KEYS = ("course_file_from_here", "course_file")
 
 
 class Graded(NamedTuple):
@@ -54,7 +58,8 @@ def load_graded(out: Path) -> Graded:
         if stored["format"] > FORMAT:
             raise UsageError(f"{path} was written by a newer cardlab. Upgrade to read it.")
         text, results = stored["course"], stored["submissions"]
-        source = out / stored["course_file"] if stored["course_file"] else None
+        # The first is right if the whole course folder was moved or copied.
+        paths = [(out / at).resolve() for at in map(stored.get, _COURSE_FILE_KEYS) if at]
     except (ValueError, LookupError, TypeError):
         raise UsageError(f"{path} is damaged, or not ours. Remove it and grade again.") from None
     for result in (each for each in results if "checksums" not in each):  # An earlier release's.
@@ -62,6 +67,7 @@ def load_graded(out: Path) -> Graded:
         result["checksums"] = module_checksums(modules)
         result.setdefault("code_checksum", code_checksum(modules))
     course = parse_course(text, str(path)).at_stage(stored.get("stage"))
+    source = next(filter(Path.is_file, paths), paths[-1] if paths else None)
     return Graded(Settings(course, text, source), results)
 
 
@@ -72,6 +78,19 @@ def current_settings(given: Path | None, earlier: Settings, stage: str | None = 
     settings = read_settings(given or earlier.path, Path.cwd())
     stage = stage or (earlier.course.stage.name if earlier.course.stage else None)
     return settings._replace(course=settings.course.at_stage(stage))
+
+
+def settings_warnings(settings: Settings) -> list[str]:
+    """If the settings in use may not be the ones that the instructor has in mind."""
+    path, here = settings.path, Path(FILE_NAME).resolve()
+    if path and not path.is_file():
+        return [
+            f"{path} has gone, so its settings were used as they were at the last `grade`. "
+            "To use another file, name it with `grade --course`."
+        ]
+    if path and here.is_file() and here.parent != path.parent:
+        return [f"The settings are from {path}. The {FILE_NAME} in this folder was not read."]
+    return []
 
 
 def read_marks(
@@ -94,13 +113,18 @@ def publish(
     store = Store(out)
     rescaled = rescale(store, course)
     for result in (result for result in results if result["student"] in confirmed):
-        confirm(result, store, "--confirm")
+        confirm(result, store)
     results, warnings = add_up(results, sheet.entered, history, course, store)
     warnings = [*sheet.warnings, *rescaled, *warnings, *history.warnings()]
+    warnings += typed_on_another_scale(earlier, results, sheet.entered)
     warnings += _keep_edited_grades(out, history)
     history.save(out)
     rows = ",\n".join(map(json.dumps, results))
     about = {"format": FORMAT, "course": text, "course_file": path and str(path)}
+    with suppress(ValueError):  # Windows has no path from one drive to another.
+        about["course_file_from_here"] = (
+            path and Path(os.path.relpath(path, out.resolve())).as_posix()
+        )
     header = json.dumps(about | ({"stage": course.stage.name} if course.stage else {}))[1:-1]
     write_atomically(out / RESULTS, f'{{{header}, "submissions": [\n{rows}\n]}}\n')
     asked = {number: questions()[number].text for number in course.questions}
