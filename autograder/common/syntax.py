@@ -26,6 +26,11 @@ def body_of(source: str) -> list[ast.stmt]:
     return [] if isinstance(tree, SyntaxError) else tree.body
 
 
+def is_docstring(node: ast.AST) -> bool:
+    """Or any other constant that stands alone, and so does nothing."""
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
 def bound_names(node: ast.stmt) -> list[str]:
     """The names that a definition or an assignment gives a value to."""
     if isinstance(node, Function | ast.ClassDef):

@@ -15,12 +15,12 @@ from autograder.common.errors import GraderFault
 from autograder.sandbox.process import is_portable
 from autograder.sandbox.replies import Progress
 from autograder.sandbox.runner import Cause
+from autograder.sandbox.worker.serve import TICK_SECONDS
 
 if TYPE_CHECKING:
     import psutil
 
 POLL_SECONDS = 0.01
-TICK_SECONDS = 0.015  # How often a busy worker reports.
 MEGABYTE = 1 << 20
 MOST_THREADS, MOST_FILES = 32, 200
 # Once a part has hung, one call gets this share of the limits: still many times what

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from autograder.common.syntax import body_of, bound_names, parse
+from autograder.common.syntax import body_of, bound_names, is_docstring, parse
 
 _PRINTERS = {"print", "pprint", "write", "debug", "info", "warning", "log"}
 _DYNAMIC_IMPORTS = {"import_module", "__import__"}
@@ -118,8 +118,7 @@ def follows_work(source: str, line: int) -> bool:
     if not isinstance(outer, ast.FunctionDef) or inner not in outer.body:
         return False
     above = outer.body[: outer.body.index(inner)]
-    texts = (n for n in above if isinstance(n, ast.Expr) and isinstance(n.value, ast.Constant))
-    return bool({*above} - {*texts} - {*filter(_only_prints, above)})
+    return not all(is_docstring(node) or _only_prints(node) for node in above)
 
 
 def is_in_print(source: str, line: int) -> bool:

@@ -20,7 +20,6 @@ from autograder.assignment.resources import given_modules, our_module
 from autograder.assignment.starters import starter
 from autograder.common import syntax
 from autograder.feedback.results import Likeness, Result
-from autograder.source.edits.context import is_docstring
 from autograder.source.program import Program
 
 REFERENCE = "reference"
@@ -69,7 +68,7 @@ def _pieces(module: str, source: str) -> Iterator[Piece]:
         n for top in tree.body for n in (top.body if isinstance(top, ast.ClassDef) else [top])
     )
     for function in (node for node in members if isinstance(node, ast.FunctionDef)):
-        body = [node for node in function.body if not is_docstring(node)]
+        body = [node for node in function.body if not syntax.is_docstring(node)]
         try:
             text = ast.unparse(ast.Module(body, []))[:_LONGEST_FUNCTION]
         except syntax.TOO_COMPLEX:

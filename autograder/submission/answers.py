@@ -78,7 +78,9 @@ def _numbered(line: str) -> _Number | None:
     )
     asked = [_letters(text) for text in public_cases("questions")["asked"].get(str(number), ())]
     is_title = _letters(rest) in asked
-    if is_title or (style and any(_letters(rest) in text for text in asked)):
+    # Part of the title, or the question's start. Any other of its words could be the answer.
+    is_quoted = asked and (_letters(rest) in asked[0] or asked[1].startswith(_letters(rest)))
+    if is_title or (style and is_quoted):
         rest = ""
     rest = rest.strip().removesuffix(found["bold"]) if found["bold"] else rest
     return _Number(number, style, number in QUESTIONS and (is_title or bool(found["label"])), rest)

@@ -1,6 +1,5 @@
 """Takes the part cells, the written answers and the experiment out of a notebook, unrun."""
 
-import ast
 import html
 import json
 import re
@@ -107,7 +106,7 @@ def _is_prose(source: str) -> bool:
     """A new cell is a code cell, and students type their answers there too."""
     if isinstance(tree := syntax.parse(source), SyntaxError):
         return not re.match(r"\s*([%!]|(def|class|import|from|for) )", source)
-    return all(isinstance(n, ast.Expr) and isinstance(n.value, ast.Constant) for n in tree.body)
+    return all(map(syntax.is_docstring, tree.body))
 
 
 def _outputs(cell: Any) -> list[tuple[str, str]]:

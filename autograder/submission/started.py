@@ -4,7 +4,7 @@ import ast
 from functools import lru_cache
 
 from autograder.assignment.parts import Part
-from autograder.common.syntax import Function, bound_names, parse
+from autograder.common.syntax import Function, bound_names, is_docstring, parse
 
 
 @lru_cache(maxsize=48)
@@ -25,9 +25,7 @@ def _does_nothing(node: ast.stmt) -> bool:
     if isinstance(node, ast.Raise):
         raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
         return isinstance(raised, ast.Name) and raised.id == "NotImplementedError"
-    return isinstance(node, ast.Pass) or (
-        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    )
+    return isinstance(node, ast.Pass) or is_docstring(node)
 
 
 def has_finished_work(part: Part, source: str) -> bool:

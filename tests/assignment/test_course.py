@@ -58,14 +58,11 @@ def test_the_example_file_is_the_defaults_until_uncommented():
         line[1:] if line[:2].strip() not in ("#", "") and line[0] == "#" else line
         for line in text.splitlines()
     )
-    # Its stages are for all the parts, so they are read without its [parts].
-    start, end = settings.index("[parts]"), settings.index("[points]")
-    staged = parse_course(settings[:start] + settings[end:], "example")
+    staged = parse_course(settings, "example")
     assert {part for stage in staged.stages for part in stage.parts} == {*staged.marked, "written"}
     assert staged.groups and staged.waived
-    course = parse_course(settings.partition("\n[[stage]]")[0], "example")
-    assert (course.provided, course.limits) == (("stack",), Course().limits)
-    assert course.deadline.extensions
+    assert (staged.provided, staged.limits) == (("stack",), Course().limits)
+    assert staged.deadline.extensions
 
 
 def test_points_scale_and_provided_parts_come_from_us():

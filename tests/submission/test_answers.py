@@ -86,6 +86,11 @@ def test_an_answer_goes_on_in_the_next_cell(tmp_path, kind, text, has_ids):
     assert (list(answers), answers[2][:6], "More." in answers[2]) == ([2], "First.", True)
 
 
+@pytest.mark.parametrize("heading", ["**3.**", "## 3."])
+def test_a_short_answer_in_the_questions_own_words_is_kept(heading):
+    assert read_answers(f"{heading} Fisher-Yates.") == [(3, "Fisher-Yates.")]
+
+
 def test_untouched_files_hold_no_answers(tmp_path):
     names = ("answers.md", "README.md", "lab.ipynb", "experiment.ipynb", "cards.txt")
     submission = loaded(

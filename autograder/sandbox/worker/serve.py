@@ -18,7 +18,7 @@ from .console import Console
 from .lab import Lab
 from .loader import place_of, student_frames
 
-TICK_SECONDS = 0.015
+TICK_SECONDS = 0.015  # How often a busy worker reports.
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from autograder.assignment.catalogue import public_cases
 from autograder.common import syntax
+from autograder.common.syntax import is_docstring
 from autograder.source.program import Program
 
 LONGEST_LINE = 300
@@ -142,10 +143,6 @@ def has_work(function: ast.FunctionDef) -> bool:
         return isinstance(node, ast.Pass | ast.Raise) or is_docstring(node)
 
     return not all(map(is_fixed, function.body))
-
-
-def is_docstring(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def is_main_block(node: ast.AST) -> bool:

@@ -4,13 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from autograder.source.edits.context import (
-    Edit,
-    Scope,
-    helper_fields,
-    is_docstring,
-    members_of_classes,
-)
+from autograder.common.syntax import is_docstring
+from autograder.source.edits.context import Edit, Scope, helper_fields, members_of_classes
 from autograder.source.queries import called_name
 
 _EXCEPTION = r"(?:\w*Error|Exception|OutOfCards)"
@@ -25,7 +20,8 @@ _KEYWORDS = (
     (r"return\b.*", "continue", 0.4), (r"break\b", "return", 0.3), (r"yield\b", "return", 0.5),
     (r"yield\b", "yield from", 0.5), (f"return (?={_EXCEPTION})", "raise ", 4),
     (r"return\b", "yield", 0.6),
-    (r"return\b", "yield from", 0.4), (r"return ", "", 0.4), (rf"(?={_EXCEPTION}(\(|$))", "raise ", 4),
+    (r"return\b", "yield from", 0.4), (r"return ", "", 0.4),
+    (rf"(?={_EXCEPTION}(\(|$))", "raise ", 4),
     (r"print\(", "return (", 1), (r"return (.+)", r"print(\2)", 0.4), (r"elif\b.*:", "else:", 0.3),
     (r"print\(", "raise ValueError(", 0.4), (r"print\(", "raise IndexError(", 0.4),
     (r"return( None)?$", "raise IndexError", 0.5),

@@ -8,8 +8,10 @@ from pathlib import Path
 from autograder.assignment.course import read_settings
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
+from autograder.common.escaping import one_line
 from autograder.common.text_files import write_atomically
 from autograder.staff.grading.waivers import check_waivers
+from autograder.staff.identity import page_name
 from autograder.staff.marks.questions import GUIDE
 from autograder.staff.release import kit, nbgrader_course
 from autograder.staff.release.lesson_checks import check_examples
@@ -30,7 +32,11 @@ def run(options: Namespace) -> int:
 
     files = {f"student/{name}": data for name, data in student.items()}
     files["student.zip"] = zipped({f"blackjack-lab/{name}": d for name, d in student.items()})
-    files["gradescope.zip"] = zipped(kit.gradescope_files(settings))
+    bundle = kit.gradescope_files(settings)
+    files["gradescope.zip"] = zipped(bundle)
+    names = [stage.name for stage in course.stages]
+    staged = {f"gradescope-{page_name(name.lower())}.zip": name for name in names}
+    files |= {name: zipped(bundle | {"stage.txt": of.encode()}) for name, of in staged.items()}
     files |= {f"nbgrader/{n}": d for n, d in nbgrader_course.course_files(course, settings).items()}
     files |= {f"web/{name}": data for name, data in site_files(course, options.pyodide).items()}
     files["marking-guide.md"] = GUIDE.read_bytes()
@@ -53,6 +59,8 @@ def run(options: Namespace) -> int:
         "  nbgrader/          a course, if you use nbgrader\n"
         "  gradescope.zip     an autograder, if you use Gradescope"
     )
+    for name, stage in staged.items():
+        print(one_line(f"  {name}: the same for the stage {stage}, with its due date"))
     return 0
 
 
@@ -67,7 +75,7 @@ def _earlier_release(out: Path, files: kit.Files) -> list[Path]:
     except (FileNotFoundError, ValueError, TypeError):
         written = {}
     present = [path for folder in _FOLDERS for path in sorted((out / folder).rglob("*"))]
-    present += [out / name for name in files if "/" not in name]
+    present += [out / name for name in sorted({*files, *written}) if Path(name).name == name]
     outdated = []
     for path in present:
         name = path.relative_to(out)

@@ -20,7 +20,9 @@ from autograder.staff.marks import lateness
 
 
 def main(root: Path) -> int:
-    course = find_course(None, root / "source")
+    named = root / "source" / "stage.txt"
+    stage = named.read_text("utf-8") if named.exists() else None
+    course = find_course(None, root / "source").at_stage(stage)
     submission = read_submission("submission", lambda files: files.add_path(root / "submission"))
     with SubprocessRunner(course.limits) as runner:
         result = grade_submission(submission, course, runner)

@@ -32,23 +32,28 @@ def handed_out(course: Course) -> dict[str, str]:
     return modules | {"__init__": re.sub(rf' +"\w+": "({absent})",\n', "", modules["__init__"])}
 
 
+def exercise_files(course: Course) -> dict[str, str]:
+    """Those with something for the student to write."""
+    files = {f"blackjack/{part}.py": starter(part, course) for part in course.assigned}
+    files |= {f"my_tests/test_{part}.py": example_test(part) for part in course.tested}
+    return files | {f"warmups/{name}.py": each.starter for name, each in warm_ups(course).items()}
+
+
 def starter_files(course: Course, in_kit: bool) -> dict[str, bytes]:
     command = "python -m autograder" if in_kit else "cardlab"
-    modules = handed_out(course) | {part: starter(part, course) for part in course.assigned}
-    texts = {f"blackjack/{name}.py": source for name, source in modules.items()}
+    texts = {f"blackjack/{name}.py": source for name, source in handed_out(course).items()}
+    texts |= exercise_files(course)
     texts["blackjack/blackjack.py"] = (LESSON / "kit/blackjack.py").read_text("utf-8")
     texts["try_it.py"] = (LESSON / "kit/try_it.py").read_text("utf-8")
     texts["cards.txt"] = CARDS.read_text(encoding="utf-8")
     shown = lessons(course, "files", command)
     texts |= lesson_files(shown, course, command)
-    texts |= {f"warmups/{name}.py": each.starter for name, each in warm_ups(course).items()}
-    texts |= {f"my_tests/test_{part}.py": example_test(part) for part in course.tested}
     values = {"course": course, "parts": PARTS, "questions": questions(), "cardlab": command}
     for name in ("README.md", "pytest.ini", *["answers.md"] * bool(course.questions)):
         template = TEMPLATES.get_template(f"kit/{name}")
         text = template.render(values, in_kit=in_kit, blank=PLACEHOLDER, lessons=shown)
         texts[name] = text.rstrip() + "\n"
-    books = notebooks(course, command, lambda part: modules[part], lambda _: PLACEHOLDER)
+    books = notebooks(course, command, lambda part: starter(part, course), lambda _: PLACEHOLDER)
     files = {name: text.encode() for name, text in texts.items()} | lesson_data(shown)
     return files | {name: notebook_bytes(book) for name, book in books.items()}
 

@@ -115,9 +115,12 @@ def refuse_leaks(files: Files, course: Course) -> None:
         _refuse_renamed(f"the warm-up {name}, once solved,", [solved_warm_up(name)], renamed)
 
 
+def _public_code(course: Course) -> list[str]:
+    return [*map(starter, PARTS), *given_modules(course.provided).values()]
+
+
 def _shapes_of_solutions(course: Course) -> dict[str, str]:
-    public = [*map(starter, PARTS), *given_modules(course.provided).values()]
-    known = {shape for source in public for shape in shapes(source)}
+    known = {shape for source in _public_code(course) for shape in shapes(source)}
     return {s: part for part in PARTS for s in shapes(our_module(part)) if s not in known}
 
 
@@ -129,8 +132,7 @@ def _refuse_renamed(name: str, code: list[str], solutions: dict[str, str]) -> No
 
 
 def _secrets(course: Course) -> Iterator[tuple[str, str]]:
-    public = [*map(starter, PARTS), *given_modules(course.provided).values()]
-    known = _squeezed("".join(public))
+    known = _squeezed("".join(_public_code(course)))
     for part in (name for name in PARTS if name not in course.provided):
         for what, piece in _pieces(f"some of the solution to {part}", our_module(part)):
             if piece not in known and "#" not in piece and "SOLUTION" not in piece:

@@ -10,15 +10,14 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from autograder.assignment.course import Course
-from autograder.assignment.lessons import TESTING, example_test, warm_ups
+from autograder.assignment.lessons import TESTING
 from autograder.assignment.resources import PACKAGE
-from autograder.assignment.starters import starter
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.common.templates import environment
 from autograder.staff.marks.questions import questions
 from autograder.staff.release import kit
-from autograder.staff.release.handout import handed_out, starter_files
+from autograder.staff.release.handout import exercise_files, handed_out, starter_files
 from autograder.staff.release.lessons import (
     TEMPLATES,
     Activity,
@@ -86,9 +85,7 @@ def _as_markdown(lesson: Lesson) -> str:
 
 
 def _content(course: Course, shown: dict[str, Lesson]) -> dict[str, Any]:
-    starters = {f"blackjack/{part}.py": starter(part, course) for part in course.assigned}
-    starters |= {f"my_tests/test_{part}.py": example_test(part) for part in course.tested}
-    starters |= {f"warmups/{name}.py": each.starter for name, each in warm_ups(course).items()}
+    starters = exercise_files(course)
     starters["try_it.py"] = '# A place to try things. This file is not marked.\nprint("Hello")\n'
     return {
         "due": " ".join(course.due_dates),
