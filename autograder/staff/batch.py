@@ -42,7 +42,7 @@ from autograder.staff.intake import HandIn
 from autograder.staff.marks.history import code_checksum, module_checksums
 from autograder.staff.reports.pages import code_page, own_modules
 from autograder.staff.reports.publish import saved_state
-from autograder.staff.similarity import Pieces, handed_out, pieces_of
+from autograder.staff.similarity import Pieces, handed_out, pieces_of, reference_pieces
 from autograder.submission import Submission
 
 _SAFE_TO_OPEN = (
@@ -77,6 +77,7 @@ def grade_all(
     hidden_cases(course.seed)
     _grader_fingerprint()
     handed_out()
+    reference_pieces(course)
     if str(PACKAGE.parent) not in sys.path:  # A spawned process must find us, even uninstalled.
         sys.path.append(str(PACKAGE.parent))
     gc.freeze()  # Or collecting them would copy every page that they lie on.

@@ -5,8 +5,11 @@ starters, the lessons, and whatever many in the class have written.
 """
 
 import ast
+import builtins
 import importlib.util
+import keyword
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,6 +31,8 @@ _LEAST_SHARE, _LEAST_RUNS = 2 / 3, 90
 _LEAST_SHARE_OF_REFERENCE = 0.75  # Higher, as what is common is not left out there.
 _COMMON_SHARE, _FEWEST_COMMON = 0.1, 6
 _MOST_LISTED, _LONGEST_FUNCTION = 3, 20_000
+_NAME = re.compile(r"""(?<![\w\\!])(?!__)[A-Za-z_]\w*\b(?!['"])""")
+_PYTHONS_OWN = {*keyword.kwlist, *keyword.softkwlist, *dir(builtins), "self", "cls"}
 
 
 class Piece(NamedTuple):
@@ -73,8 +78,9 @@ def _pieces(module: str, source: str) -> Iterator[Piece]:
             text = ast.unparse(ast.Module(body, []))[:_LONGEST_FUNCTION]
         except syntax.TOO_COMPLEX:
             continue
-        # Each line is now a whole statement, and most have been seen in another hand-in.
-        tokens = "".join(_tokens(line.strip()) for line in text.split("\n"))
+        # Each line is now a whole statement. But for its names, most have been seen before.
+        lines = _NAME.sub(lambda name: name[0] if name[0] in _PYTHONS_OWN else "x", text)
+        tokens = "".join(_tokens(line.strip()) for line in lines.split("\n"))
         yield Piece(module, (function.lineno, function.end_lineno or 0), tokens)
 
 

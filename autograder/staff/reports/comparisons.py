@@ -41,9 +41,12 @@ def write_comparisons(
 
 def _twins(ours: Pieces, theirs: Pieces) -> Iterator[tuple[Piece, Piece, float]]:
     """Each function with the one that is most like it, wherever that stands."""
+    same = {each.tokens: each for each in reversed(theirs)}
     for piece in (each for each in ours if len(runs_in(each.tokens) - handed_out()) >= _LEAST_RUNS):
         runs = runs_in(piece.tokens)
-        twin = max(theirs, key=lambda each: len(runs & runs_in(each.tokens)))
+        twin = same.get(piece.tokens) or max(
+            theirs, key=lambda each: len(runs & runs_in(each.tokens))
+        )
         if (alike := len(runs & runs_in(twin.tokens)) / len(runs)) >= _LEAST_ALIKE:
             yield piece, twin, alike
 
