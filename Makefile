@@ -17,7 +17,7 @@ test: .venv/dev $(if $(shell command -v npm),$(NODE))
 	$(BIN)/python -m pytest -n auto --dist worksteal
 
 test-quick: .venv/dev
-	$(BIN)/python -m pytest -n auto -m "not slow"
+	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow"
 
 # Windows CPython under Wine, on x86-64 Debian. Needs micromamba, and 1 GB in WINDOWS.
 WINDOWS ?= $(HOME)/.cache/cardlab-windows

@@ -45,6 +45,7 @@ def test_its_hand_ins_get_the_same_marks_with_the_same_keys(cardlab, old_results
         assert check.keys() <= new_checks[check["id"]].keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("age", ["old", "new"])
 @pytest.mark.parametrize("packing", ["folder", "zip"])
 def test_a_whole_kit_that_is_handed_in(cardlab, tmp_path, released, age, packing):

@@ -44,6 +44,7 @@ def marked(part, tests, **others):
     return result["parts"][0]["score"], result["parts"][1]["checks"][0], result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", TESTED)
 def test_thorough_tests_earn_everything_and_the_example_nothing(part, either_route):
     _, check, result = marked(part, THOROUGH[part])

@@ -146,6 +146,7 @@ def test_without_landlock_root_is_given_up(open_folder):
     assert ("run as nobody" in active, seen) == (True, None)
 
 
+@pytest.mark.slow
 def test_the_portable_route_needs_nothing_from_posix(tmp_path):
     script = (
         "import os, signal, socket, select, sys, pytest, psutil\n"

@@ -202,6 +202,7 @@ def test_dealer_totals():
     assert bust == pytest.approx(0.315131, abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("packs", "soft", "expected"),
     [

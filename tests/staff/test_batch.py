@@ -38,6 +38,7 @@ def rows_of(path):
         return {row["student"]: row for row in csv.DictReader(file)}
 
 
+@pytest.mark.slow
 def test_the_example_class(cardlab, tmp_path, either_route):
     def contents():
         return {p: p.read_bytes() for p in (ROOT / "examples/class").rglob("*") if p.is_file()}
@@ -82,6 +83,7 @@ def test_nothing_is_replaced_or_dropped_unawares(cardlab, tmp_path, small_course
     assert "no longer in the results: a." in cardlab("grade", "late", "--out", "out")
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
 def test_an_interrupted_run_leaves_nothing_running_and_resumes(
@@ -164,6 +166,7 @@ def test_students_text_stays_text(cardlab, tmp_path, small_course):
     assert all(link.exists() for link in links)
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("delay", [0.02, 0.1])
 def test_ctrl_c_while_its_processes_are_starting(tmp_path, small_course, delay):
@@ -186,6 +189,7 @@ def test_ctrl_c_while_its_processes_are_starting(tmp_path, small_course, delay):
     assert (grader.communicate(timeout=60)[1].count(b"\n"), grader.returncode) == (1, 130)
 
 
+@pytest.mark.slow
 def test_an_uninstalled_checkout_grades_in_spawned_processes(tmp_path, small_course):
     written(checkout_copy(tmp_path), {"class/a.zip": work_zip(), "class/b.zip": work_zip()})
     # With -S, the installed packages are found but the editable install of this one is not.

@@ -13,7 +13,8 @@ from support import changed, results_in, written
 GRADE = ("grade", "class", "--out", "out", "--jobs", 1)
 EXPORT = ("export", "out", "--gradebook", "book.csv")
 BOOK = "Student,ID,SIS Login ID,Section,Lab (1)\nAda Quill,1,ada,A,{}\n"
-WRONG = changed("card", "return self._rank", "return self._suit")["card"]
+# Unfinished, and so quick to grade: no line is searched for.
+WRONG = changed("card", "return self._rank", "raise NotImplementedError")["card"]
 
 
 @pytest.fixture

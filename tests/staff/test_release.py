@@ -65,6 +65,7 @@ def test_the_starters_import_cleanly_and_keep_the_exams_names():
     assert all(name in starters for name in ("readDeck =", "def printDeck", "def numOfCards"))
 
 
+@pytest.mark.slow
 def test_the_release_is_reproducible_and_spares_work(cardlab, released, tmp_path):
     out = shutil.copytree(released, tmp_path / "out")
     cardlab("release", "--out", "out")
@@ -96,6 +97,7 @@ def test_a_leak_stops_the_release(leak, said):
         kit.refuse_leaks({"README.md": leak.encode()}, Course(seed="a long and secret seed"))
 
 
+@pytest.mark.slow
 def test_a_kit_that_marks_wrongly_is_not_released():
     course = parse_course("[parts]\nassigned = ['stack']", "x")
     files = kit.kit_files(course)

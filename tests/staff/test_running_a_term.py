@@ -352,6 +352,7 @@ def likeness(students):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rewrites", [False, True])
 def test_copies_are_found_and_nobody_else_is_named(rewrites):
     students, rng = honest_students(HONEST / "tuning.toml"), Random(0)
