@@ -104,8 +104,9 @@ class Result(_Marked, total=False):
     attachments: list[str]  # The hand-in's files, as Canvas's download names them.
     similar: list[Likeness]
     members: list[str]  # The gradebook ids of its group.
+    partners: list[str]  # The other students whom the LMS names on this very hand-in.
     worksheet_time: str | None  # When it was handed in, by Moodle's grading worksheet.
-    replaced_time: str | None  # The same, for the work that this hand-in replaced.
+    replaced_time: str | None  # The same, for the work that this replaced. Empty if unknown.
     rubric: dict[str, list[RubricItem]]  # By question.
     answer_comments: dict[str, str]
     adjustments: list[Adjustment]

@@ -44,6 +44,7 @@ from autograder.staff.reports.pages import code_page, own_modules
 from autograder.staff.reports.publish import saved_state
 from autograder.staff.similarity import Pieces, handed_out, pieces_of, reference_pieces
 from autograder.submission import Submission
+from autograder.submission.choose import NO_CODE
 
 _SAFE_TO_OPEN = (
     ".pdf",
@@ -155,6 +156,9 @@ def _grade_one(hand_in: HandIn, course: Course, out: Path) -> Finished:
     page = page_name(hand_in.student)
     try:
         submission = hand_in.load()
+        if not course.marked:  # A stage of written answers alone.
+            for said in (submission.notes, submission.attention):
+                said[:] = [each for each in said if not each.startswith(NO_CODE)]
         key, saved = _key(submission, course), saved_state(out, page)
         is_fresh = saved.get("key") != key
         if is_fresh:

@@ -137,7 +137,15 @@ def with_likeness(
         shared = len(reference & _runs(own))
         if shared >= max(_LEAST_RUNS, _LEAST_SHARE_OF_REFERENCE * len(reference)):
             found[student].insert(0, {"to": REFERENCE, "share": round(shared / len(reference), 2)})
-    return [{**result, "similar": found[result["student"]]} for result in results]
+    return [
+        {
+            **r,
+            "similar": [
+                each for each in found[r["student"]] if each["to"] not in r.get("partners", ())
+            ],
+        }
+        for r in results
+    ]
 
 
 def _alike(runs: dict[str, set[int]]) -> dict[str, list[Likeness]]:

@@ -17,6 +17,7 @@ from autograder.submission.notebook import Notebook, read_notebook
 from autograder.submission.own_tests import is_untouched_example
 from autograder.submission.started import has_finished_work, is_started
 
+NO_CODE = "no code was found"
 SUBMITTED = "submission.zip"
 
 
@@ -56,7 +57,7 @@ def submission_from(student: str, files: Files) -> Submission:
     if not submission.has_parts:
         names = [PurePosixPath(name).name for name in files.content]
         listed = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
-        submission.flag(f"no code was found, only {listed}" if names else "no files were found")
+        submission.flag(f"{NO_CODE}, only {listed}" if names else "no files were found")
     code = {each.path for each in found if not _holds_only_answers(each)}
     others = {path: data for path, data in files.content.items() if path not in books}
     others = {path: others[path] for path in others.keys() - code}

@@ -126,7 +126,7 @@ addEventListener("keydown", (event) => {
     /\d/.test(event.key) ? event.key : event.code.replace("Numpad", "-"),
   )?.[1];
   const action = digit && topic !== "flags" ? () => pressNumber(Number(digit)) : KEYS[event.key];
-  if (action && !(event.repeat && digit)) {
+  if (action && !(event.repeat && (digit || action === undo))) {
     event.preventDefault();
     action();
   }

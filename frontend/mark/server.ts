@@ -7,7 +7,10 @@ const token = new URLSearchParams(location.search).get("token") ?? "";
 let jobs: Promise<unknown> = Promise.resolve();
 let unfinished = 0;
 
-addEventListener("beforeunload", (event) => unfinished && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  (document.activeElement as HTMLElement | null)?.blur(); // That saves what was being typed.
+  if (unfinished) event.preventDefault();
+});
 
 export function address(path: string, query: Record<string, string> = {}): string {
   return `${path}?${new URLSearchParams({ ...query, token })}`;

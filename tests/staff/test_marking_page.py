@@ -217,6 +217,65 @@ def test_undo_never_takes_back_another_markers_mark(out):
     assert kim.view("ada")["cell"]["value"]["items"] == ["1.1"]
 
 
+def test_undo_in_a_clash_takes_back_one_step(out):
+    kim, lee = Marker(out), Marker(out, "Lee")
+    unmarked = lee.view("ada")["cell"]
+    kim.give("ada", "1.1")
+    kim.give("ada", "1.1", "1.2")
+    lee.give("ada", "1.3", cell=unmarked)
+    kim.ask("/undo", {})
+    sides = [each for each in kim.view("ada")["cell"]["history"] if each["isCurrent"]]
+    assert {side["who"]: side["value"]["items"] for side in sides} == {
+        "Kim": ["1.1"],
+        "Lee": ["1.3"],
+    }
+    kim.ask("/undo", {})
+    assert kim.view("ada")["mark"] == 1
+
+
+def test_both_sides_of_a_clash_are_shown_after_much_typing(cardlab, out, tmp_path):
+    lee = Marker(shutil.copytree(out, tmp_path / "copy"), "Lee")
+    Marker(out).give("ada", "1.1")
+    for size in range(25):
+        lee.set(lee.view("ada")["cell"], {"items": ["1.3"], "points": None, "comment": "x" * size})
+    written(tmp_path, {"copy/marks.ods": "x"})
+    assert "marks.ods differs from yours" in cardlab("mark", "out", "--merge", "copy")
+    history = Marker(out).view("ada")["cell"]["history"]
+    assert [each["who"] for each in history if each["isCurrent"]] == ["Kim", "Lee"]
+
+
+def test_an_item_is_not_removed_from_under_another_marker(cardlab, out, tmp_path):
+    kim, lee = Marker(out), Marker(shutil.copytree(out, tmp_path / "copy"), "Lee")
+    kim.give("bo", "1.1", "1.3")
+    kim.set(kim.view("ada")["rubric"][0]["cell"], None)
+    lee.give("ada", "1.1", "1.3")
+    cardlab("mark", "out", "--merge", "copy")
+    assert [bool(results_in(out)[each]["unsettled"]) for each in ("ada", "bo")] == [True, False]
+    (doubt,) = kim.view("ada")["doubts"]
+    assert doubt["cell"]["isOutdated"]
+    kim.set(doubt["cell"], doubt["cell"]["value"])
+    assert exported(cardlab)[0]["ada"] == "11"
+
+    kim.set({"key": ["rubric", "", "1.new"], "seen": [], "basis": ""}, {"text": "A", "points": 1})
+    Marker(out, "Lee").give("cy", "1.new")
+    assert "answers have that item" in kim.ask("/undo", {}, 409)["error"]
+
+
+def test_a_comment_does_not_keep_a_mark_for_work_that_has_changed(cardlab, out, tmp_path):
+    kim = Marker(out)
+    kim.give("bo", "1.1")
+    (file,) = (each for each in kim.view("bo", "flags")["files"] if each["module"] == "card")
+    kim.set({"key": ["line", "bo", "card:1"], "seen": [], "basis": file["basis"]}, {"text": "Good"})
+    code = (tmp_path / "class/bo/card.py").read_text()
+    written(tmp_path / "class/bo", {"answers.md": "## 1.\nNo idea.", "card.py": f"x = 1\n{code}"})
+    cardlab("grade", "class", "--out", "out")
+    cell, (remark,) = kim.view("bo")["cell"], kim.view("bo", "flags")["comments"]
+    kim.set(cell, {**cell["value"], "comment": "Ask about this"})
+    kim.set(remark, remark["value"])
+    assert exported(cardlab)[0]["bo"] == ""
+    assert results_in(out)["bo"]["line_comments"][0]["code"] == code.partition("\n")[0]
+
+
 def test_undo_does_not_skip_over_keeping_a_students_marks(out):
     kim = Marker(out)
     kim.give("bo", "1.1")
@@ -337,6 +396,10 @@ def test_a_mark_goes_where_it_was_meant_as_it_was_typed(out, context):
             press(page, "Escape")
             expect(page.locator("#mark")).to_have_text("0.5 / 5")
         expect(page.get_by_role("alert")).to_contain_text("is not a number")
+        field.fill("4")
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.evaluate("location.reload()")
+        expect(page.locator("#mark")).to_have_text("4 / 5")
         field.fill("3")
         page.locator("#topic-2").click(delay=300)
         expect(page.locator(".answer")).to_have_text("A hat.")

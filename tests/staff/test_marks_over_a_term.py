@@ -154,7 +154,12 @@ def test_typed_marks_are_named_when_the_points_change(cardlab, term):
     assert "NOT scaled" not in cardlab(*GRADE)
     course = (term / "course.toml").read_text().replace("= 5", "= 10\ncard = 20")
     written(term, {"course.toml": course})
-    assert cardlab(*GRADE).count("NOT scaled. Check them for: ada") == 2
+    for command in (GRADE, EXPORT):
+        assert "or keep them with --confirm, for: ada." in cardlab(*command)
+    written(term, {"out/marks.csv": "student,q1,override\nada,10,9\n"})
+    said = cardlab(*EXPORT)
+    assert "NOT scaled" in said and "ada: q1 was 5, and is now 10." in said
+    assert "NOT scaled" not in cardlab(*EXPORT, "--confirm", "ada") + cardlab(*GRADE)
 
 
 @pytest.mark.parametrize("is_format_1", [False, True])

@@ -104,6 +104,24 @@ def test_our_marks_go_into_its_gradebook_and_hand_marks_survive(course, cardlab)
     assert 'href="javascript:1' not in page
 
 
+def test_a_dropped_penalty_other_points_and_a_held_mark(course, cardlab):
+    lab = hand_in(course, "ada", REFERENCE)
+
+    def export(settings):
+        late = f"[deadline]\ndue = 2026-03-01T12:00:00Z\n{settings}"
+        written(course, {"own.toml": late})
+        cardlab("grade", course / "submitted", "--out", "out", "--course", course / "own.toml")
+        return cardlab("export", "out", "--nbgrader", course)
+
+    for percent, total in ((10, 80), (0, 100)):
+        assert "other points" not in export(f"percent_per_day = {percent}")
+        assert exported(course) == {"ada": total}
+    written(course.parent, {"out/marks.csv": "student,override\nada,50\n"})
+    assert "other points" in export("[points]\ngame = 40")
+    written(lab, {"lab.ipynb": (lab / "lab.ipynb").read_text().replace("_suit", "_kind")})
+    assert "still has an earlier mark, and will export it, for: ada" in export("")
+
+
 def test_the_whole_route_with_nbgraders_own_commands(course, cardlab, tmp_path):
     (course / "exchange").mkdir(mode=0o777)
     (course / "course.toml").write_text(

@@ -1,4 +1,4 @@
-"""Waivers, stages, groups, regrades, Moodle's times, Canvas's feedback, and copies."""
+"""Waivers, stages, groups, regrades, Moodle's times, and Canvas's feedback."""
 
 import csv
 import io
@@ -6,29 +6,24 @@ import json
 import shutil
 import zipfile
 from dataclasses import replace
-from random import Random
 
 import nbformat
 import pytest
 
-from autograder.assignment.course import Course, parse_course
-from autograder.assignment.parts import PARTS
+from autograder.assignment.course import parse_course
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.compat import mark
-from autograder.source.program import program_of
 from autograder.staff.gradebooks import gradescope
 from autograder.staff.release import kit
-from autograder.staff.similarity import pieces_of, with_likeness
 from autograder.submission import Submission
-from benchmarks.copies import HONEST, disguised, honest_students
-from corpus import REFERENCE, STARTERS
+from benchmarks.copies import HONEST, honest_students
+from corpus import REFERENCE
 from support import (
     QUICK,
     changed,
     failures,
     graded,
-    module_files,
     notebook,
     results_in,
     tarred,
@@ -38,6 +33,7 @@ from support import (
 
 CARD, ONLY_CARD = REFERENCE["card"], '[parts]\nassigned = ["card"]\n'
 CARD_STAGE = "[[stage]]\nname = 'a'\nparts = ['card']\n"
+LATE = "[deadline]\ndue = 2027-03-01T12:00:00Z\npercent_per_day = 10"
 STAGES = """
 [parts]
 assigned = ["card", "scoring"]
@@ -245,27 +241,67 @@ def test_lateness_comes_from_moodles_worksheet(cardlab, tmp_path, header, times)
     assert "2 days late" in (tmp_path / "out/feedback/2.html").read_text("utf-8")
     written(tmp_path, {"book.csv": files["book.csv"].replace(times[0], times[1])})
     said = cardlab("export", "out", "--gradebook", "book.csv")
-    assert "days_late in marks.csv:\n  Ada Q" in said
+    assert "days_late in marks.csv):\n  Ada Q" in said
     assert "late penalty:\n  Bo R (2): 2 days" in said
+    assert uploaded("out/upload/book.csv")[0][4] == ""
+    written(tmp_path, {"out/marks.csv": "student,days_late\n1,0\n"})
+    cardlab("export", "out", "--gradebook", "book.csv")
     assert uploaded("out/upload/book.csv")[0][4] == "10"
 
 
 def test_an_old_worksheets_time_is_not_given_to_new_work(cardlab, tmp_path):
-    late = "[deadline]\ndue = 2027-03-01T12:00:00Z\npercent_per_day = 10"
     path, row = (
         "class/Ada Q_1_assignsubmission_file/card.py",
         'Participant 1,Ada Q,x,,,10,Yes,"{}",-,',
     )
     books = {f"{day}.csv": MOODLE + row.format(f"{day} March 2027, 11:00") for day in (1, 4)}
-    written(tmp_path, books | {"course.toml": ONLY_CARD + late, path: CARD})
+    written(tmp_path, books | {"course.toml": ONLY_CARD + LATE, path: CARD})
     cardlab("grade", "class", "--out", "out")
     assert "No time stamp" not in cardlab("export", "out", "--gradebook", "1.csv")
     written(tmp_path, {path: f"{CARD}# New\n"})
     for _ in range(2):
         cardlab("grade", "class", "--out", "out")
-    assert "download it again" in cardlab("export", "out", "--gradebook", "1.csv")
+    assert "download the worksheet again" in cardlab("export", "out", "--gradebook", "1.csv")
     cardlab("export", "out", "--gradebook", "4.csv")
     assert [uploaded(f"out/upload/{day}.csv")[0][4] for day in (1, 4)] == ["", "7"]
+
+
+def test_work_that_changed_before_any_time_was_read_is_named(cardlab, tmp_path):
+    path = "class/Ada Q_1_assignsubmission_file/card.py"
+    book = MOODLE + 'Participant 1,Ada Q,x,,,10,Yes,"1 March 2027, 11:00",-,'
+    written(tmp_path, {"course.toml": ONLY_CARD + LATE, "book.csv": book})
+    for work in (CARD, f"{CARD}# New\n"):
+        written(tmp_path, {path: work})
+        cardlab("grade", "class", "--out", "out")
+    assert "as new as the hand-ins:\n  Ada Q" in cardlab("export", "out", "--gradebook", "book.csv")
+
+
+def test_partners_on_gradescope_share_an_extension_and_are_no_copies(cardlab, tmp_path):
+    metadata = (
+        "submission_5:\n  :submitters:\n  - {':name': Ada Q, ':sid': a1}\n"
+        "  - {':name': Bo R, ':sid': b2}\n  :created_at: 2027-03-03 09:00:00 +00:00\n"
+    )
+    work = next(iter(honest_students(HONEST / "held_out.toml").values()))
+    files = {f"class/submission_5/{part}.py": source for part, source in work.items()}
+    files["course.toml"] = LATE + "\n[extensions]\na1 = 2027-03-04"
+    written(tmp_path, files | {"class/submission_metadata.yml": metadata})
+    cardlab("grade", "class", "--out", "out")
+    for result in results_in(tmp_path / "out").values():
+        assert result["days_late"] == 0
+        assert {each["to"] for each in result["similar"]} <= {"reference"}
+
+
+def test_a_stage_of_written_answers_needs_no_code(cardlab, tmp_path):
+    files = {
+        "course.toml": "[[stage]]\nname = 'essay'\nparts = ['written']\n",
+        "class/ada/answers.md": "## 1\nA pattern.",
+        "book.csv": "Student,ID,SIS Login ID,Section,Essay (1)\nAda,1,ada,A,\n",
+        "out/marks.csv": "student,q1\nada,4\n",
+    }
+    written(tmp_path, files)
+    assert "no code was found" not in cardlab("grade", "class", "--out", "out", "--stage", "essay")
+    cardlab("export", "out", "--gradebook", "book.csv")
+    assert uploaded("out/upload/book.csv")[0][-1] == "4"
 
 
 def test_feedback_goes_back_only_with_the_total_that_it_shows(cardlab, tmp_path):
@@ -339,51 +375,3 @@ def test_canvas_gets_feedback_as_the_kind_of_file_that_was_handed_in(cardlab, tm
     assert all(line.startswith(b"#") for line in script.splitlines())
     nbformat.validate(json.loads(book))
     assert b"Feedback for salecy" in book
-
-
-def likeness(students):
-    course = Course()
-    pieces = {
-        n: pieces_of(program_of(Submission(n, m), course), course) for n, m in students.items()
-    }
-    found = with_likeness([{"student": name} for name in students], pieces, course)
-    return {
-        each["student"]: [s["to"] for s in each["similar"]] for each in found if each["similar"]
-    }
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("rewrites", [False, True])
-def test_copies_are_found_and_nobody_else_is_named(rewrites):
-    students, rng = honest_students(HONEST / "tuning.toml"), Random(0)
-    students["copy"] = disguised(students["a3"], rng, rewrites)
-    students |= {f"leak{n}": disguised(REFERENCE, rng, rewrites) for n in range(7)}
-    students |= {f"idle{n}": STARTERS for n in range(2)}
-    students |= {f"begun{n}": STARTERS | {"card": students["a1"]["card"]} for n in range(2)}
-    found = likeness(students)
-    assert [found.pop(f"leak{n}")[0] for n in range(7)] == ["reference"] * 7
-    assert found == {"a3": ["copy"], "copy": ["a3"]}
-
-
-def test_a_ring_is_found_but_not_what_half_the_class_has():
-    students, rng = dict([*honest_students(HONEST / "tuning.toml").items()][:16]), Random(0)
-    ring = {f"copy{n}": disguised(students["a3"], rng, rewrites=False) for n in range(16)}
-    few = dict([*ring.items()][:8])
-    assert likeness(students | few).keys() == {"a3", *few}
-    assert likeness(students | ring) == {}
-
-
-def test_likeness_is_for_staff_alone(cardlab, tmp_path):
-    honest = honest_students(HONEST / "tuning.toml")
-    copy = disguised(honest["b1"], Random(0), rewrites=False)
-    for name, modules in (("ada", honest["b1"]), ("bo", copy), ("cy", honest["a2"])):
-        written(tmp_path, module_files(dict.fromkeys(PARTS, "") | modules, f"class/{name}/"))
-    cardlab("grade", "class", "--out", "out")
-    ada, bo, cy = results_in(tmp_path / "out").values()
-    assert (ada["similar"], cy["similar"]) == ([{"to": "bo", "share": 1}], [])
-    assert (ada["total"], ada["attention"]) == (bo["total"], [])
-    assert "Likeness is not proof" in (tmp_path / "out/similar/ada--bo.html").read_text("utf-8")
-    assert "alike" not in (tmp_path / "out/feedback/ada.html").read_text("utf-8")
-    shutil.rmtree(tmp_path / "class/bo")
-    cardlab("grade", "class", "--out", "out")
-    assert list((tmp_path / "out/similar").iterdir()) == []

@@ -5,6 +5,7 @@ from argparse import Namespace
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
 from autograder.staff.gradebooks import lms
+from autograder.staff.marks.changes import replaced_marks
 from autograder.staff.reports.publish import (
     current_settings,
     load_graded,
@@ -21,8 +22,9 @@ def run(options: Namespace) -> int:
     now = current_settings(None, graded.settings)
     if now.course != graded.settings.course:
         raise UsageError(f"{now.path} has changed since these were graded. Run `grade` again.")
-    graded, lines = publish(folder, graded, graded.results, options.confirm)
-    lines += settings_warnings(now)
+    earlier = graded.results
+    graded, lines = publish(folder, graded, earlier, options.confirm)
+    lines += [*replaced_marks(earlier, graded.results), *settings_warnings(now)]
     if options.gradebook:
         target = options.out or folder / "upload"
         if options.out is None or target.is_dir():

@@ -16,7 +16,7 @@ from autograder.sandbox.process import usable_cores
 from autograder.staff.batch import Finished, grade_all
 from autograder.staff.gradebooks.worksheet_times import with_earlier_times
 from autograder.staff.grading.waivers import check_waivers
-from autograder.staff.intake import find_hand_ins
+from autograder.staff.intake import HandIn, find_hand_ins
 from autograder.staff.marks.changes import changes
 from autograder.staff.marks.totals import open_flags
 from autograder.staff.reports.comparisons import write_comparisons
@@ -65,6 +65,8 @@ def run(options: Namespace) -> int:
         print("Stopped. Run the same command again to carry on from here.", file=sys.stderr)
         return 130
     results.sort(key=lambda result: result["student"])
+    partners = _partners(hand_ins)
+    results = [{**result, "partners": partners[result["student"]]} for result in results]
     results = with_earlier_times(with_likeness(results, pieces, course), earlier.results)
     write_comparisons(out, results, pieces, course)
     (_, results), warnings = publish(
@@ -96,6 +98,14 @@ def run(options: Namespace) -> int:
         print(one_line(line))
     print(f"Open {out / 'index.html'}. To mark by hand, run: cardlab mark {out}")
     return 3 if any(map(has_error, results)) else 0
+
+
+def _partners(hand_ins: list[HandIn]) -> dict[str, list[str]]:
+    """Gradescope lists each submitter of a joint hand-in."""
+    sharing: dict[object, list[str]] = {}
+    for each in hand_ins:
+        sharing.setdefault(tuple(each.items) or each.student, []).append(each.student)
+    return {one: [s for s in team if s != one] for team in sharing.values() for one in team}
 
 
 def _about_stages(course: Course) -> list[str]:

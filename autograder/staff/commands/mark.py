@@ -12,7 +12,7 @@ from autograder.common.errors import UsageError
 from autograder.common.escaping import counted, one_line
 from autograder.staff.marking.app import create_app
 from autograder.staff.marking.folder import Folder
-from autograder.staff.marks import manual_marks, store
+from autograder.staff.marks import store
 from autograder.staff.marks.changes import changes
 from autograder.staff.marks.rubric import scale_of
 from autograder.staff.reports.publish import RESULTS, load_graded
@@ -71,7 +71,8 @@ def _merge(folder: Folder, copy: Path) -> str:
     clashes = sum(store.is_clash(folder.store.current(key)) for key in {each.key for each in new})
     said = f"Brought in {counted(len(new), 'action')} from {copy}."
     said += f" {clashes} clash with yours: `cardlab mark` shows both sides." * bool(clashes)
-    sheets = [each / manual_marks.FILE_NAME for each in (home, folder.path)]
-    if all(each.is_file() for each in sheets) and len({each.read_bytes() for each in sheets}) > 1:
-        said += f" Its {manual_marks.FILE_NAME} differs from yours, and was not merged."
+    for sheet in sorted(home.glob("[Mm]arks.*")):
+        own = folder.path / sheet.name
+        if not own.is_file() or own.read_bytes() != sheet.read_bytes():
+            said += f" Its {sheet.name} differs from yours, and was not merged."
     return said

@@ -13,7 +13,8 @@ from autograder.feedback.results import Result
 from autograder.staff.gradebooks import feedback_zips
 from autograder.staff.gradebooks.layout import Layout, Person, read_layout
 from autograder.staff.gradebooks.matching import for_each_member, match
-from autograder.staff.gradebooks.worksheet_times import needs_a_newer_worksheet, with_times
+from autograder.staff.gradebooks.worksheet_times import with_times
+from autograder.staff.marks.history import read_history
 from autograder.staff.marks.sheets import Sheet, number_in, number_text, read_sheet
 from autograder.staff.marks.totals import NO_TIME, has_a_mark, is_final, unmarked
 from autograder.staff.reports.publish import Graded, publish
@@ -27,10 +28,6 @@ _NOT_FINAL = "The grader failed, so no mark was entered (grade again)"
 _OUTDATED = "The hand-in has changed since it was marked by hand, so no mark was entered"
 _UNSETTLED = (
     "A mark given by hand is in doubt, so no mark was entered (settle it with `cardlab mark`)"
-)
-_OLD_WORKSHEET = (
-    "The worksheet's time is that of an earlier hand-in, so no mark was entered "
-    "(download it again, or set days_late in marks.csv)"
 )
 _NO_MEMBER = "In [groups], but not found in the gradebook"
 _TWO_HAND_INS = "In a group, but with a hand-in of their own too, so no mark was entered"
@@ -73,15 +70,15 @@ def export(
     layout = read_layout(
         sheet.rows, column, course.title, course.stage.name if course.stage else ""
     )
-    about_times: list[str] = []
+    about_times, in_doubt = list[str](), dict[str, str]()
     if has_times := layout.lms == "moodle" and bool(course.deadline.due):
-        timed, about_times = with_times(graded.results, layout)
+        typed = {s for s, marks in read_history(folder).students.items() if "days_late" in marks}
+        timed, about_times, in_doubt = with_times(graded.results, layout, typed)
         graded, now = publish(folder, graded._replace(results=timed), graded.results)
         warnings = [*dict.fromkeys([*(w for w in warnings if not w.startswith(NO_TIME)), *now])]
     entered, point = list[tuple[Result, Person]](), _decimal_mark(sheet)
     for result, person in _placed(graded.results, layout, how):
-        is_undated = has_times and needs_a_newer_worksheet(result)
-        if reason := _OLD_WORKSHEET if is_undated else _enter(result, person, layout, how, point):
+        if reason := in_doubt.get(result["page"]) or _enter(result, person, layout, how, point):
             how.remark(reason, who(result))
             continue
         entered.append((result, person))

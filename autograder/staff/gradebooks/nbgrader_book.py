@@ -21,6 +21,9 @@ from autograder.staff.marks.totals import has_a_mark
 from autograder.staff.release.nbgrader_course import ASSIGNMENT
 from autograder.staff.reports.publish import Graded
 
+_STILL_THERE = "nbgrader still has an earlier mark, and will export it, for"
+_OTHER_POINTS = "Recorded out of other points than nbgrader's, so release and generate it again"
+
 
 def export(folder: Path, graded: Graded, root: Path) -> list[str]:
     try:
@@ -37,12 +40,13 @@ def export(folder: Path, graded: Graded, root: Path) -> list[str]:
     recorded = 0
     with Gradebook(f"sqlite:///{(root / 'gradebook.db').resolve()}") as gradebook:
         people = for_each_member(graded.results)
+        earlier = {each.student_id for each in gradebook.assignment_submissions(ASSIGNMENT)}
         hand_ins = Counter(result["student"] for result in people)
         for result in people:
             if hand_ins[result["student"]] > 1:
                 said = ["Left out, as they are in a group but have a hand-in of their own too"]
             elif reason := _why_left_out(result):
-                said = [reason]
+                said = [reason, *[_STILL_THERE] * (result["student"] in earlier)]
             else:
                 changed = write_notebooks(folder, root, result, course)
                 try:
@@ -52,8 +56,10 @@ def export(folder: Path, graded: Graded, root: Path) -> list[str]:
                         f"The gradebook is not for this release ({error}). {generate}"
                     ) from None
                 percent = lateness.percent_off(course.deadline, result["days_late"] or 0)
-                if course.deadline.percent_per_day:
-                    write_atomically(_percent_file(root, result["student"]), f"{percent:g}")
+                # A course with no penalty of ours, now or earlier, may have one of nbgrader's.
+                path = _percent_file(root, result["student"])
+                if course.deadline.percent_per_day or path.exists():
+                    write_atomically(path, f"{percent:g}")
                 recorded += 1
             for remark in said:
                 remarks.setdefault(remark, []).append(result["student"])
@@ -98,6 +104,7 @@ def _record(gradebook: Any, result: Result, course: Course, changed: set[str]) -
     for number, mark in result["written"].items() if course.has_experiment else ():
         is_blank = mark is None and not answer_to(result, number)
         cells[f"answer_{number}", "experiment"] = 0 if is_blank else mark
+    most = {f"check_{part['name']}": part["max_score"] for part in result["parts"]}
     for (cell, notebook), mark in cells.items():
         grade = gradebook.find_grade(cell, notebook, ASSIGNMENT, student)
         is_outdated = grade.manual_score is not None and (
@@ -107,6 +114,8 @@ def _record(gradebook: Any, result: Result, course: Course, changed: set[str]) -
             remarks.append("Changed since it was marked in formgrader, so mark it again there")
         elif result["written"].get(cell[7:]) is not None and grade.manual_score not in (None, mark):
             remarks.append("formgrader and marks.csv differ, and nbgrader uses formgrader's mark")
+        if grade.max_score != most.get(cell, course.written_points):
+            remarks.append(_OTHER_POINTS)
         grade.auto_score = mark
         grade.needs_manual_grade = is_outdated or (mark is None and grade.manual_score is None)
     first_cell = f"part_{result['parts'][0]['name']}"

@@ -96,7 +96,7 @@ def create_app(folder: Folder, token: str) -> Flask:
     def set_value() -> Any:
         given = request.get_json()
         key = Key(*map(str, given["key"]))
-        value, basis = values.checked(folder, key, given["value"]), values.text(given["basis"])
+        value, basis = values.to_store(folder, key, given["value"], values.text(given["basis"]))
         folder.store.record(key, value, list(given["seen"]), basis, _marker())
         return {}
 

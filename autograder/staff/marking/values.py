@@ -1,5 +1,6 @@
 """Checks what the page asks to store, so that the store holds only what can be added up."""
 
+import json
 import re
 from typing import Any
 
@@ -7,12 +8,32 @@ from autograder.common.errors import UsageError
 from autograder.feedback.results import tidy
 from autograder.staff.marking.folder import Folder
 from autograder.staff.marking.views import own_files
+from autograder.staff.marks.rubric import removed_unseen
 from autograder.staff.marks.store import Key
 
 LONGEST_TEXT = 5000
 
 
-def checked(folder: Folder, key: Key, value: Any) -> Any:
+def to_store(folder: Folder, key: Key, value: Any, basis: str) -> tuple[Any, str]:
+    """The value, and what it is given for."""
+    new, store = _checked(folder, key, value), folder.store
+    old = next((each for each in reversed(store.current(key)) if each.value), None)
+    if key.kind == "rubric":
+        return new, "" if new else json.dumps(store.holders(key.subject))
+    if key.kind == "line" and old and old.value == value:  # Kept, with the code that it is about.
+        return value, basis
+    if key.kind == "answer" and new:
+        is_a_remark = (
+            old and new != old.value and {**new, "comment": ""} == {**old.value, "comment": ""}
+        )
+        if old and is_a_remark and (new["items"] or new["points"] is not None):
+            return new, old.basis  # A comment alone settles no doubt about the mark.
+        gone = removed_unseen(store, key.student, new["items"])
+        new["items"] = [item for item in new["items"] if item not in gone]
+    return new, basis
+
+
+def _checked(folder: Folder, key: Key, value: Any) -> Any:
     most, numbers = folder.course.written_points, [str(n) for n in folder.course.questions]
     if key.kind == "rubric":
         _need(

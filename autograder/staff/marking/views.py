@@ -20,6 +20,7 @@ from autograder.staff.reports.publish import saved_state
 from autograder.staff.reports.summary import who
 
 View = dict[str, Any]
+_MOST_SHOWN = 20  # Of a mark's earlier values.
 
 
 def overview(folder: Folder) -> View:
@@ -132,6 +133,8 @@ def _common(folder: Folder, at: int, keys: tuple[Key, ...]) -> View:
 def _cell(folder: Folder, key: Key, at: int) -> View:
     """One thing that a marker can set, with what they must send back to set it."""
     current, basis = folder.store.current(key), basis_for(key, folder.results[at])
+    is_outdated = bool(current) and all(action.basis != basis for action in current)
+    history = folder.store.history(key)
     return {
         "key": key,
         "label": label_of(key),
@@ -139,10 +142,11 @@ def _cell(folder: Folder, key: Key, at: int) -> View:
         "seen": [action.id for action in current],
         "value": current[-1].value if current else None,
         "isClash": is_clash(current),
-        "isOutdated": bool(current) and all(action.basis != basis for action in current),
+        "isOutdated": is_outdated or key in folder.marks[at].lost_an_item,
         "history": [
             {"who": each.who, "at": each.at, "value": each.value, "isCurrent": each in current}
-            for each in folder.store.history(key)[-20:]
+            for number, each in enumerate(history)
+            if each in current or number >= len(history) - _MOST_SHOWN
         ],
     }
 

@@ -10,7 +10,7 @@ from autograder.assignment.course import Course
 from autograder.feedback.results import Adjustment, LineComment, Result, RubricItem, tidy
 from autograder.staff.marks.history import basis_of, checksum
 from autograder.staff.marks.manual_marks import FILE_NAME, Entered
-from autograder.staff.marks.rubric import rubric
+from autograder.staff.marks.rubric import removed_unseen, rubric
 from autograder.staff.marks.store import Key, Store, is_clash
 
 
@@ -25,6 +25,7 @@ class ByHand:
     settled_flags: list[str] = field(default_factory=list)
     unsettled: dict[Key, str] = field(default_factory=dict)
     disagreements: dict[str, tuple[float, float]] = field(default_factory=dict)  # Sheet, page.
+    lost_an_item: set[Key] = field(default_factory=set)
     overruled: set[str] = field(default_factory=set)  # Columns of marks.csv that are not used.
 
 
@@ -80,6 +81,9 @@ def by_hand(result: Result, entered: Entered, store: Store, course: Course) -> B
         given = [item for item in items if item.id in value["items"]]
         if any(item.is_clash for item in given):
             marks.unsettled[key] = f"two markers changed an item of question {number}'s rubric"
+        if removed_unseen(store, student, value["items"]):
+            marks.unsettled[key] = f"an item given for question {number} was removed meanwhile"
+            marks.lost_an_item.add(key)
         marks.comments |= {str(number): value["comment"]} if value["comment"] else {}
         if given or value["points"] is not None:
             points = (

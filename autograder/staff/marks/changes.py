@@ -1,10 +1,9 @@
 """What a regrade changed, and why."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from autograder.assignment.course import Course
 from autograder.feedback.results import PartResult, Result
-from autograder.staff.marks.manual_marks import FILE_NAME, Entered
 
 _SETTINGS = {
     "points": "the points changed",
@@ -29,28 +28,13 @@ def changes(
             yield from (f"    {reason}" for reason in reasons)
 
 
-def typed_on_another_scale(
-    earlier: Sequence[Result], now: Sequence[Result], typed: Mapping[str, Entered]
-) -> Iterator[str]:
-    """marks.csv is the instructor's own, so a change of points never changes it."""
-    was = {result["student"]: result for result in earlier}
-    for maximum, column, what in (
-        ("max_written", "written", "marks for questions"),
-        ("max_score", "override", "overrides"),
-    ):
-        students = [
-            student
-            for new in now
-            if (student := new["student"]) in was
-            and student in typed
-            and was[student].get(maximum) != new.get(maximum)
-            and getattr(typed[student], column)
-        ]
-        if students:
-            yield (
-                f"The points have changed, and the {what} in {FILE_NAME} were NOT scaled. "
-                f"Check them for: {', '.join(students)}."
-            )
+def replaced_marks(earlier: Sequence[Result], now: Sequence[Result]) -> Iterator[str]:
+    """Marks by hand that had another value before, as when an older sheet is saved over a newer."""
+    was = {result["student"]: _manual_marks(result) for result in earlier}
+    for result in now:
+        old, new = was.get(result["student"], {}), _manual_marks(result)
+        for name in (name for name in new if old.get(name, new[name]) != new[name]):
+            yield f"{result['student']}: {name} was {old[name]:g}, and is now {new[name]:g}."
 
 
 def _parts(old: Result, new: Result, before: Course, after: Course) -> Iterator[str]:

@@ -4,14 +4,15 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from autograder.assignment.course import Course
 from autograder.assignment.parts import PARTS
 from autograder.common.errors import UsageError
 from autograder.common.text_files import write_atomically
-from autograder.feedback.results import Result
-from autograder.staff.marks.manual_marks import Values
+from autograder.feedback.results import Result, tidy
+from autograder.staff.marks.manual_marks import FILE_NAME, Values
 
 _FILE_NAME, _FORMAT = ".marks-history.json", 2
 _DOCUMENT = re.compile(r"(?m)^\[See the file .* \(checksum (\w+)\)\.\]$")
@@ -23,6 +24,7 @@ class History:
     students: dict[str, dict[str, tuple[float | str, str]]] = field(default_factory=dict)
     grades_checksum: str = ""  # Of grades.csv, as we wrote it.
     cleared: dict[str, Values] = field(default_factory=dict)  # Marks that have gone from the sheet.
+    unscaled: dict[str, Values] = field(default_factory=dict)  # Typed before the points changed.
     format: int = _FORMAT
 
     def save(self, folder: Path) -> None:
@@ -57,7 +59,24 @@ class History:
             lost = {c: value for c, (value, basis) in known.items() if basis == basis_of(result, c)}
             lost = {c: v for c, v in (cleared.pop(student, {}) | lost).items() if c not in given}
             cleared |= {student: lost} if lost and student not in confirmed else {}
-        return History(students, self.grades_checksum, cleared)
+        return History(students, self.grades_checksum, cleared, self.unscaled)
+
+    def with_scale(
+        self, course: Course, earlier: Sequence[Result], confirmed: Sequence[str]
+    ) -> "History":
+        """marks.csv is the instructor's own, so a change of points never changes it."""
+        most = tidy(course.written_points * len(course.questions))
+        columns = {
+            f"q{n}" for n in course.questions for r in earlier[:1] if r["max_written"] != most
+        }
+        if earlier and earlier[0]["max_score"] != tidy(sum(course.marked.values())):
+            columns.add("override")
+        unscaled: dict[str, Values] = {}
+        for student in sorted(self.students.keys() - {*confirmed}):
+            old, marks = self.unscaled.get(student, {}), self.students[student].items()
+            if values := {c: v for c, (v, _) in marks if v and (c in columns or old.get(c) == v)}:
+                unscaled[student] = values
+        return replace(self, unscaled=unscaled)
 
     def _of(self, student: str, shown: dict[str, Result]) -> dict[str, tuple[float | str, str]]:
         """In format 1, an answer's checksum left out the documents beside it."""
@@ -75,6 +94,11 @@ class History:
             yield (
                 f"{student}: marks have gone from the sheet ({were}). "
                 f"Type them again, or accept it with --confirm {student}."
+            )
+        if self.unscaled:
+            yield (
+                f"The points have changed, and marks in {FILE_NAME} were NOT scaled. Change them, "
+                f"or keep them with --confirm, for: {', '.join(self.unscaled)}."
             )
 
     def outdated(self, result: Result) -> list[str]:

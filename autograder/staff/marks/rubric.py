@@ -1,5 +1,6 @@
 """Each question's rubric. It starts as the marking guide's list of marks."""
 
+import json
 import re
 from typing import Any, NamedTuple
 
@@ -76,6 +77,16 @@ def rescale(store: Store, course: Course) -> list[str]:
     return [
         f"Each question was worth {was:g} and is now worth {most:g}, so the marking page's rubrics "
         "and marks were scaled to match."
+    ]
+
+
+def removed_unseen(store: Store, student: str, items: list[str]) -> list[str]:
+    """Those of this student's items that were removed by a marker who did not know of them."""
+    states = {item: store.current(Key("rubric", "", item)) for item in items}
+    return [
+        item
+        for item, current in states.items()
+        if not any(each.value or student in json.loads(each.basis or "[]") for each in current)
     ]
 
 

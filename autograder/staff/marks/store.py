@@ -37,7 +37,7 @@ class Action(NamedTuple):
     value: Any  # None clears it.
     earlier: Any
     replaces: list[str]
-    basis: str  # A checksum of the work that the marker saw.
+    basis: str  # A checksum of the work that the marker saw. For a removed item, who had it.
     who: str
     at: str
     undoes: str = ""
@@ -82,6 +82,15 @@ class Store:
     def students(self) -> set[str]:
         return self._by_student.keys() - {""}
 
+    def holders(self, item: str) -> list[str]:
+        """The students who have this rubric item."""
+        keys = (Key("answer", each, item.partition(".")[0]) for each in sorted(self.students))
+        return [
+            key.student
+            for key in keys
+            if any(each.value and item in each.value["items"] for each in self.current(key))
+        ]
+
     def record(
         self, key: Key, value: Any, seen: Sequence[str], basis: str, who: str, undoes: str = ""
     ) -> None:
@@ -114,9 +123,12 @@ class Store:
             raise UsageError("The points have changed since, so that cannot be undone.")
         if not mine:
             raise UsageError(f"{others[0].who} has changed that since, so it cannot be undone.")
-        # In a clash, taking one's own side back leaves the other's.
-        before = others or [self.actions[each] for each in last.replaces]
-        seen = [action.id for action in current]
+        before, seen = [self.actions[each] for each in last.replaces], [a.id for a in mine]
+        if last.key.kind == "rubric" and not before and self.holders(last.key.subject):
+            raise UsageError("Some answers have that item now. To remove it, use its Edit button.")
+        # In a clash, taking the last of one's own side back leaves the other's.
+        if others and not any(each.value and each.who == who for each in before):
+            before, seen = others, [action.id for action in current]
         for side in before:  # Each under its marker's name, so that only they can undo it in turn.
             self.record(last.key, side.value, seen, side.basis, side.who, undoes=last.id)
         if not before:

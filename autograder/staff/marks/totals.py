@@ -35,6 +35,8 @@ def add_up(
     names = {result["student"]: result["name"] for result in results}
     having = partial(lateness.extensions_for, ids=ids, names=names, members=members)
     extended = having(course.deadline)
+    joint = ((r["student"], partner) for r in results for partner in r.get("partners", ()))
+    extended = {one: extended[other] for one, other in joint if other in extended} | extended
     totals: list[Result] = []
     for (student, row), result in zip(marks.items(), results, strict=True):
         manual = by_hand(result, row, store, course)
@@ -68,7 +70,8 @@ def is_final(result: Result) -> bool:
 
 def has_a_mark(result: Result) -> bool:
     """With no code to read, only a person can say that the mark is 0."""
-    return result["has_work"] or result["override"] is not None or bool(result["adjustments"])
+    has_work = result["has_work"] if result["parts"] else bool(result["answers"])
+    return has_work or result["override"] is not None or bool(result["adjustments"])
 
 
 def open_flags(result: Result) -> list[str]:

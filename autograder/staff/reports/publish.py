@@ -15,7 +15,6 @@ from autograder.common.text_files import write_atomically
 from autograder.feedback.results import FORMAT, Result, has_error
 from autograder.staff.identity import page_name
 from autograder.staff.marks.by_hand import confirm
-from autograder.staff.marks.changes import typed_on_another_scale
 from autograder.staff.marks.history import (
     History,
     checksum,
@@ -110,13 +109,13 @@ def publish(
         raise UsageError(f"--confirm names no student {student}. {suggestion(student, names)}")
     sheet = read_marks(out, course, names, earlier)
     history = read_history(out).updated(sheet.values, earlier, results, confirmed)
+    history = history.with_scale(course, earlier, confirmed)
     store = Store(out)
     rescaled = rescale(store, course)
     for result in (result for result in results if result["student"] in confirmed):
         confirm(result, store)
     results, warnings = add_up(results, sheet.entered, history, course, store)
     warnings = [*sheet.warnings, *rescaled, *warnings, *history.warnings()]
-    warnings += typed_on_another_scale(earlier, results, sheet.entered)
     warnings += _keep_edited_grades(out, history)
     history.save(out)
     rows = ",\n".join(map(json.dumps, results))

@@ -1,0 +1,63 @@
+"""Copies are found, and only staff are told."""
+
+import shutil
+from random import Random
+
+import pytest
+
+from autograder.assignment.course import Course
+from autograder.assignment.parts import PARTS
+from autograder.source.program import program_of
+from autograder.staff.similarity import pieces_of, with_likeness
+from autograder.submission import Submission
+from benchmarks.copies import HONEST, disguised, honest_students
+from corpus import REFERENCE, STARTERS
+from support import module_files, results_in, written
+
+
+def likeness(students):
+    course = Course()
+    pieces = {
+        n: pieces_of(program_of(Submission(n, m), course), course) for n, m in students.items()
+    }
+    found = with_likeness([{"student": name} for name in students], pieces, course)
+    return {
+        each["student"]: [s["to"] for s in each["similar"]] for each in found if each["similar"]
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rewrites", [False, True])
+def test_copies_are_found_and_nobody_else_is_named(rewrites):
+    students, rng = honest_students(HONEST / "tuning.toml"), Random(0)
+    students["copy"] = disguised(students["a3"], rng, rewrites)
+    students |= {f"leak{n}": disguised(REFERENCE, rng, rewrites) for n in range(7)}
+    students |= {f"idle{n}": STARTERS for n in range(2)}
+    students |= {f"begun{n}": STARTERS | {"card": students["a1"]["card"]} for n in range(2)}
+    found = likeness(students)
+    assert [found.pop(f"leak{n}")[0] for n in range(7)] == ["reference"] * 7
+    assert found == {"a3": ["copy"], "copy": ["a3"]}
+
+
+def test_a_ring_is_found_but_not_what_half_the_class_has():
+    students, rng = dict([*honest_students(HONEST / "tuning.toml").items()][:16]), Random(0)
+    ring = {f"copy{n}": disguised(students["a3"], rng, rewrites=False) for n in range(16)}
+    few = dict([*ring.items()][:8])
+    assert likeness(students | few).keys() == {"a3", *few}
+    assert likeness(students | ring) == {}
+
+
+def test_likeness_is_for_staff_alone(cardlab, tmp_path):
+    honest = honest_students(HONEST / "tuning.toml")
+    copy = disguised(honest["b1"], Random(0), rewrites=False)
+    for name, modules in (("ada", honest["b1"]), ("bo", copy), ("cy", honest["a2"])):
+        written(tmp_path, module_files(dict.fromkeys(PARTS, "") | modules, f"class/{name}/"))
+    cardlab("grade", "class", "--out", "out")
+    ada, bo, cy = results_in(tmp_path / "out").values()
+    assert (ada["similar"], cy["similar"]) == ([{"to": "bo", "share": 1}], [])
+    assert (ada["total"], ada["attention"]) == (bo["total"], [])
+    assert "Likeness is not proof" in (tmp_path / "out/similar/ada--bo.html").read_text("utf-8")
+    assert "alike" not in (tmp_path / "out/feedback/ada.html").read_text("utf-8")
+    shutil.rmtree(tmp_path / "class/bo")
+    cardlab("grade", "class", "--out", "out")
+    assert list((tmp_path / "out/similar").iterdir()) == []
