@@ -11,7 +11,7 @@ from autograder.common.escaping import counted, one_line
 from autograder.common.text_files import write_atomically
 from autograder.feedback import messages, terminal
 from autograder.feedback.marking import examine, render
-from autograder.feedback.results import Result
+from autograder.feedback.results import Result, checks_of
 from autograder.sandbox.runner import Runner
 from autograder.source.program import STUDENT_INIT, program_of
 from autograder.submission import Submission, load_submission, members
@@ -48,6 +48,8 @@ def report(work: Submission, target: Path, course: Course, runner: Runner) -> Re
     handed_in = load_submission(target, may_be_empty=True)
     result = render(handed_in, course, examine(handed_in, course, runner), runner.incidents)
     print(f"\nThe checks give this zip:\n{terminal.progress(result)}\n")
+    if any(check["status"] == "waiting" for check in checks_of(result)):
+        print("Grading may give more: it tries a waiting part again, on correct earlier parts.")
     for line in _answers_found(handed_in, course):
         print(one_line(line))
     for warning in dict.fromkeys(_warnings(work, handed_in, course, result)):

@@ -30,6 +30,9 @@ from autograder.sandbox.worker.testing import FOLDER
 
 _SLOWER = 4  # Than a native Python: WebAssembly on a tablet, by the clock.
 _IMPATIENT_SHARE = 0.1
+# Recursion through a property or a special method fills the browser's stack, which ends Python,
+# long before the usual limit. That limit is tried first, as plain recursion is allowed all of it.
+_SHALLOW_LEVELS = 200
 
 
 class Halt(BaseException):
@@ -54,6 +57,7 @@ _worker = cache(_Worker)
 
 class BrowserRunner(LimitedRunner):
     memory_in_use: ClassVar[Callable[[], int]] = int  # In bytes. The page supplies this.
+    is_shallow: ClassVar[bool] = False  # The page sets this, once the same code has ended Python.
 
     def __init__(self, limits: Limits, skipped: Skipped | None = None) -> None:
         super().__init__(limits, skipped)
@@ -84,6 +88,8 @@ class BrowserRunner(LimitedRunner):
         sys.stdout, sys.stderr = worker.streams
         os.chdir(worker.scratch)
         signal.signal(signal.SIGINT, watch.look)
+        if self.is_shallow or request.program.counts_rounds:  # A tried edit may recurse too.
+            sys.setrecursionlimit(len(_outwards(sys._getframe())) + _SHALLOW_LEVELS)
         try:
             results = worker.lab.answer(message)
         finally:

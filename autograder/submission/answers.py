@@ -49,6 +49,11 @@ def labelled_number(line: str) -> int | None:
     return found.number if found and found.is_certain else None
 
 
+def with_numbers_quoted(text: str) -> str:
+    """So that none of its lines can be taken for a question's heading."""
+    return "\n".join(f"> {line}" if _numbered(line) else line for line in text.split("\n"))
+
+
 def is_printed(line: str) -> bool:
     """Is this one of the lines that the handed-out notebooks and answers.md come with?"""
     return fingerprint(line) in public_cases("questions")["printed"]

@@ -36,7 +36,7 @@ def start(memory_in_use: Callable[[], int]) -> Callable[[str], str]:
 
 
 def answer(request: str) -> str:
-    action, arguments = json.loads(request)
+    action, arguments, BrowserRunner.is_shallow = json.loads(request)
     try:
         return json.dumps({"value": _ACTIONS[action](**arguments)})
     except (UsageError, NotReady) as reason:

@@ -18,21 +18,25 @@ _MOST_SHOWN = 20_000  # Characters.
 @Probe
 def as_main(lab: Lab, name: str, source: str) -> tuple[str, str, int]:
     """What it printed, its error as Python would show it, and that error's line in this file."""
+    import os
     import traceback
 
+    lab.chance.ordinary(os.urandom(8))  # Unlike in a check, each run has new random numbers.
     file, error_text, line = f"blackjack/{name}", "", 0
     with lab.capture(errors_too=True) as printed:
         try:
             names = {"__name__": "__main__", "__package__": "blackjack", "__file__": file}
             exec(compile(source, file, "exec"), names)
-        except SystemExit:
-            pass
+        except SystemExit as ending:
+            error_text = "" if isinstance(ending.code, int | None) else str(ending.code)
         except BaseException as error:
             frames = traceback.extract_tb(error.__traceback__)
             own = [each for each in frames if each.filename.startswith("blackjack/")]
             lines = [each.lineno for each in own if each.filename == file]
             line = getattr(error, "lineno", 0) or (lines[-1] if lines else 0) or 0
             said = [*traceback.format_list(own[-6:]), *traceback.format_exception_only(error)]
+            if type(error).__name__ == "AskedForInput":
+                said[-1] = "input() cannot be used on this page. Put the value in a variable."
             heading = "Traceback (most recent call last):\n" * bool(own)
             error_text = heading + "".join(said).replace('"blackjack/', '"')
     return printed.getvalue(), error_text, line
@@ -48,5 +52,6 @@ def run(files: Texts, name: str, source: str) -> dict[str, Any]:
         printed, _, line = last if isinstance(last := runner.last_results[0], list) else ("", "", 0)
         error = why_it_stopped(stopped.cause, line)
     if len(printed) > _MOST_SHOWN:
-        printed = "... (only the end is shown)\n" + printed[-_MOST_SHOWN:].partition("\n")[2]
+        end = printed[-_MOST_SHOWN:]
+        printed = "... (only the end is shown)\n" + (end.partition("\n")[2].strip("\n") or end)
     return {"printed": printed, "error": error[-_MOST_SHOWN:], "line": line}

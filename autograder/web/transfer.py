@@ -5,6 +5,7 @@ import io
 import json
 import shutil
 import tempfile
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from autograder.common.text_files import read_text, write_atomically
 from autograder.feedback import handing_in
 from autograder.sandbox.browser_runner import BrowserRunner
 from autograder.submission import load_submission
-from autograder.submission.answers import PLACEHOLDER, UNNUMBERED
+from autograder.submission.answers import PLACEHOLDER, UNNUMBERED, read_answers, with_numbers_quoted
 from autograder.submission.choose import SUBMITTED
 from autograder.submission.own_tests import is_untouched_example
 from autograder.submission.started import is_started
@@ -35,7 +36,8 @@ def make_zip(files: Texts, answers: dict[str, str], results: Results) -> str:
         return base64.b64encode(handing_in.write_zip(_FOLDER, course())[1].read_bytes()).decode()
 
 
-def report_on_zip() -> str:
+def report_on_zip(files: Texts, answers: dict[str, str], results: Results) -> str:
+    make_zip(files, answers, results)  # Again, as Python may have been restarted since.
     work, runner = load_submission(_FOLDER), BrowserRunner(course().limits)
     with redirect_stdout(io.StringIO()) as said:
         handing_in.report(work, _FOLDER / SUBMITTED, course(), runner)
@@ -51,8 +53,16 @@ def _fill_folder(files: dict[str, bytes]) -> None:
 
 def _answers_file(answers: dict[str, str]) -> str:
     blank = (PACKAGE.parent / "answers.md").read_text("utf-8").split(PLACEHOLDER)
-    given = [answers.get(str(number), "").strip() or PLACEHOLDER for number in course().questions]
-    return "".join(text + answer for text, answer in zip(blank, [*given, ""], strict=True))
+    given = {number: answers.get(str(number), "").strip() for number in course().questions}
+
+    def filled(texts: Iterable[str]) -> str:
+        texts = (text or PLACEHOLDER for text in texts)
+        return "".join(before + text for before, text in zip(blank, [*texts, ""], strict=True))
+
+    found = [number for number, _ in read_answers(filled(given.values())) if number]
+    is_read_back = found == [number for number, text in given.items() if text]
+    # A line such as "Question 1: as I said" would start another answer, unless it is a quotation.
+    return filled(given.values() if is_read_back else map(with_numbers_quoted, given.values()))
 
 
 def _notebook(results: Results) -> bytes:

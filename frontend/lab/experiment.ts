@@ -4,14 +4,19 @@ import { announce, button, el, fill } from "../shared/dom";
 import { draw } from "./charts";
 import type { Block } from "./course";
 import { newEditor, setText } from "./editor";
+import { codeChecksum, watchResult } from "./freshness";
 import { call } from "./python";
 import { working } from "./results";
 import * as store from "./store";
 import type { Outcome } from "./types";
 
+export function isFresh({ of }: Outcome): boolean {
+  return of === undefined || of === codeChecksum(store.work());
+}
+
 export function activity(code: string, number: number): HTMLElement {
   const [key, output] = [`results/${number}`, el("div")];
-  const showSaved = () => {
+  const showSaved = (withItsCall = true) => {
     const saved: Outcome | null = JSON.parse(store.get(key) || "null");
     if (!saved) return;
     const src = `data:image/png;base64,${saved.picture}`;
@@ -20,15 +25,17 @@ export function activity(code: string, number: number): HTMLElement {
     const open = !saved.picture || saved.text.split("\n").length < 18;
     const figures = el("details", { open }, el("summary", {}, "As text"), text);
     fill(output, saved.picture && picture, saved.text && figures);
-    setText(view, saved.code.trimEnd());
+    watchResult(output, () => isFresh(saved));
+    if (withItsCall) setText(view, saved.code.trimEnd());
   };
   const run = () =>
     working(output, async () => {
-      const typed = view.state.doc.toString();
-      const chart = await call("experiment", { files: store.work(), code: typed });
+      const [code, files] = [view.state.doc.toString(), store.work()];
+      const chart = await call("experiment", { files, code });
       const picture = draw(chart).toDataURL().split(",")[1] ?? "";
-      store.set(key, JSON.stringify({ code: typed, text: chart.text.slice(0, 20_000), picture }));
-      showSaved();
+      const text = chart.text.slice(0, 20_000);
+      store.set(key, JSON.stringify({ code, text, picture, of: codeChecksum(files) }));
+      showSaved(false);
       announce("The result is below the button.");
     });
   const view = newEditor(code.trimEnd(), { label: "Experiment", onRun: run });

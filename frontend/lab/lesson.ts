@@ -4,6 +4,7 @@ import { button, el } from "../shared/dom";
 import { type Block, course, type Page } from "./course";
 import { markLine, newEditor, setText } from "./editor";
 import { activity, question } from "./experiment";
+import { watchResult } from "./freshness";
 import { call } from "./python";
 import { showReport, showRun, working } from "./results";
 import * as store from "./store";
@@ -63,8 +64,16 @@ function warmUp(name: string): HTMLElement {
   const check = () =>
     working(output, async () => {
       markLine(view, 0);
-      const report = await call("warmUp", { name, source: store.get(path) });
-      showReport(output, report, (file, line) => markLine(view, file ? line : 0), "Not yet");
+      const source = store.get(path);
+      const isFresh = () => store.get(path) === source;
+      const report = await call("warmUp", { name, source });
+      showReport(
+        output,
+        report,
+        (file, line) => markLine(view, file && isFresh() ? line : 0),
+        "Not yet",
+      );
+      watchResult(output, isFresh);
     });
   const onEdit = (text: string) => store.set(path, text);
   const view = newEditor(store.get(path), { label: `Warm-up ${name}`, onEdit, onRun: check });

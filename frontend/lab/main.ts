@@ -12,6 +12,7 @@ import { download, openFiles } from "./transfer";
 import * as workbench from "./workbench";
 
 const views = new Map<string, HTMLElement>();
+const readTo = new Map<Element, number>();
 
 function route(): void {
   const [wanted, section] = (location.hash.slice(1) || store.get("page")).split("/");
@@ -19,13 +20,15 @@ function route(): void {
   const name = wanted === "play" && course.canPlay ? "play" : page.name;
   const view = views.get(name) ?? (name === "play" ? play() : lesson(page));
   const isWide = name === "play" || !page.files.length;
-  if (!view.isConnected) {
+  const [isAnother, leaving] = [!view.isConnected, byId("lesson").firstElementChild];
+  if (isAnother) {
+    if (leaving) readTo.set(leaving, byId("lesson").scrollTop);
     views.set(name, view);
     fill(byId("lesson"), view);
-    byId("lesson").scrollTop = 0;
     workbench.showPane("lesson");
   }
   byId("main").classList.toggle("wide", isWide);
+  if (isAnother) byId("lesson").scrollTop = readTo.get(view) ?? 0;
   workbench.turnTo(page, isWide || Boolean(section));
   showProgress(name);
   if (name !== (store.get("page") || "start")) store.set("page", name);
@@ -69,6 +72,7 @@ byId("reminder").textContent = [
   .filter(Boolean)
   .join(" ");
 store.onChange((key) => key.startsWith("progress/") && showProgress());
+store.onEdit(() => showProgress());
 addEventListener("hashchange", route);
 route();
 python.start();

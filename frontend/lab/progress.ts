@@ -1,7 +1,8 @@
 // The list of pages, with each part's marks as they were at its last check.
 
 import { byId, el, fill } from "../shared/dom";
-import { course } from "./course";
+import { course, type Texts } from "./course";
+import { checksum } from "./freshness";
 import * as store from "./store";
 import type { Report } from "./types";
 
@@ -13,9 +14,10 @@ const LABELS: Record<string, string> = {
 };
 const rounded = (number: number) => Math.round(number * 100) / 100;
 
-export function record({ result, standings }: Report): void {
+export function record({ result, standings }: Report, files: Texts): void {
   for (const { name, score } of result.parts) {
-    store.set(`progress/${name}`, JSON.stringify([score, ...(standings[name] ?? [])]));
+    const checked = checksum(files[`blackjack/${name}.py`] ?? "");
+    store.set(`progress/${name}`, JSON.stringify([score, ...(standings[name] ?? []), checked]));
   }
   showProgress();
 }
@@ -26,7 +28,7 @@ export function showProgress(
   const names = course.pages.map((page) => page.name);
   if (course.canPlay) names.splice(names.length - Number(names.includes("experiment")), 0, "play");
   const focused = (document.activeElement as HTMLElement | null)?.dataset.page;
-  let [total, most] = [0, 0];
+  let [total, most, hasChanged] = [0, 0, false];
   const links = names.map((name) => {
     const link = el(
       "a",
@@ -36,14 +38,22 @@ export function showProgress(
     link.dataset.page = name;
     const points = course.points[name];
     if (points !== undefined) {
-      const [, share, words, colour] = JSON.parse(
+      const [, share, state, shade, checked] = JSON.parse(
         store.get(`progress/${name}`) || '[0,0,"to do","dim"]',
       );
+      const isStale =
+        checked !== undefined && checked !== checksum(store.get(`blackjack/${name}.py`));
+      const [words, colour] = isStale ? ["changed since its last check", "dim"] : [state, shade];
+      hasChanged ||= isStale;
       const score = rounded(share * points); // A new release may give the part other points.
       [total, most] = [total + score, most + points];
       const bar = el("span", `bar ${colour}`);
       bar.style.setProperty("--share", `${100 * share}%`);
-      link.append(el("small", colour, `${score}/${points}`), el("span", "unseen", words), bar);
+      link.append(
+        el("small", colour, `${score}/${points}${isStale ? "?" : ""}`),
+        el("span", "unseen", words),
+        bar,
+      );
       link.title = words;
     }
     return link;
@@ -51,4 +61,5 @@ export function showProgress(
   fill(byId("pages"), ...links.map((link) => el("li", {}, link)));
   links.find((link) => link.dataset.page === focused)?.focus();
   byId("total").textContent = `${rounded(total)}/${rounded(most)}`;
+  byId("changed").hidden = !hasChanged;
 }

@@ -8,7 +8,8 @@ const SILENT_MS = 12_000; // Python signals that it is alive, unless it is stuck
 const MOST_MEMORY = 400e6; // WebAssembly never gives memory back.
 
 interface Waiting {
-  request: string;
+  name: string;
+  given: object;
   resolve: (value: never) => void;
   reject: (reason: Error) => void;
 }
@@ -17,13 +18,15 @@ const waiting: Waiting[] = [];
 let worker: Worker | undefined;
 let state: "loading" | "idle" | "busy" | "failed" = "loading";
 let watchdog = 0;
+let lastCode = ""; // A request with no code in it is about the one before.
+let tooDeep = ""; // Code whose recursion has ended Python, and which now gets a lower limit.
 
 export function call<Name extends keyof Actions>(
   name: Name,
   given: Actions[Name][0],
 ): Promise<Actions[Name][1]> {
   return new Promise((resolve, reject) => {
-    waiting.push({ request: JSON.stringify([name, given]), resolve, reject });
+    waiting.push({ name, given, resolve, reject });
     if (state === "failed") start();
     next();
   });
@@ -78,6 +81,9 @@ function receive(message: FromWorker): void {
     clearTimeout(watchdog);
     // Not at once: the page may be about to ask more about this answer.
     if (message.memory > MOST_MEMORY) watchdog = setTimeout(start, 1000);
+  } else if (message.kind === "broken" && state === "busy" && mayBeTriedAgain(message.text)) {
+    tooDeep = lastCode;
+    start();
   } else if (message.kind === "broken" && state === "busy") {
     stop(
       `Python crashed, and has been started again. Your work is safe.\n${message.text.slice(-300)}`,
@@ -86,6 +92,16 @@ function receive(message: FromWorker): void {
     fail(`Python could not be loaded. Check your connection, and try again. (${message.text})`);
   }
   next();
+}
+
+function codeIn({ given }: Waiting): string {
+  const { files, source } = given as { files?: object; source?: string };
+  return files || source ? JSON.stringify([files, source]) : "";
+}
+
+function mayBeTriedAgain(error: string): boolean {
+  const hasCode = Boolean(waiting[0] && codeIn(waiting[0]));
+  return hasCode && tooDeep !== lastCode && /call stack|too much recursion/.test(error);
 }
 
 function fail(why: string): void {
@@ -98,7 +114,9 @@ function fail(why: string): void {
 function next(): void {
   if (state === "idle" && waiting[0]) {
     state = "busy";
-    worker?.postMessage(waiting[0].request);
+    lastCode = codeIn(waiting[0]) || lastCode;
+    const isShallow = Boolean(tooDeep) && tooDeep === lastCode;
+    worker?.postMessage(JSON.stringify([waiting[0].name, waiting[0].given, isShallow]));
     show("Working", -1);
     watch();
   } else if (state === "idle") {

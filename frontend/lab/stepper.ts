@@ -3,7 +3,7 @@
 import { button, el, fill } from "../shared/dom";
 import type { Chain, Failure, Step } from "./types";
 
-export type Point = (file: string, line: number) => void;
+export type Point = (file: string, line: number, isAskedFor?: boolean) => void;
 
 export function stepper({ steps, ending }: Failure, point: Point): HTMLElement {
   const slider = el("input", {
@@ -39,7 +39,7 @@ export function stepper({ steps, ending }: Failure, point: Point): HTMLElement {
       step.returned && el("p", {}, `It gives back ${step.returned}.`),
       at === steps.length && el("p", {}, el("strong", {}, ending)),
     );
-    point(step.file, step.line);
+    point(step.file, step.line, true);
   };
   slider.oninput = () => show();
   const controls = el(

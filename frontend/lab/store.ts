@@ -12,6 +12,7 @@ const CANNOT_SAVE =
 const known = new Map<string, string>(); // As this tab last wrote or saw each.
 const unsaved = new Set<string>();
 const listeners: ((key: string) => void)[] = [];
+const editListeners: (() => void)[] = [];
 let mayWrite = true;
 
 export function open(): void {
@@ -37,7 +38,7 @@ export function open(): void {
 function takeFromOtherTab(key: string): void {
   const value = localStorage.getItem(PREFIX + key);
   if (value !== null && value !== known.get(key) && !unsaved.has(key)) {
-    known.set(key, value);
+    remember(key, value);
     for (const listener of listeners) listener(key);
   }
 }
@@ -47,13 +48,23 @@ export function onChange(listener: (key: string) => void): void {
   listeners.push(listener);
 }
 
+/** For every change to any code, wherever it comes from. */
+export function onEdit(listener: () => void): void {
+  editListeners.push(listener);
+}
+
+function remember(key: string, value: string): void {
+  known.set(key, value);
+  if (key.endsWith(".py")) for (const listener of editListeners) listener();
+}
+
 export function get(key: string): string {
   return known.get(key) ?? course.starters[key] ?? course.given[key] ?? "";
 }
 
 export function set(key: string, value: string): void {
   const seen = known.get(key);
-  known.set(key, value);
+  remember(key, value);
   try {
     if (!mayWrite) throw new Error("newer format");
     const stored = localStorage.getItem(PREFIX + key);

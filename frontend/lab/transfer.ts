@@ -1,7 +1,8 @@
 // Download and Open: how work leaves the browser, and comes back.
 
-import { announce, ask, el } from "../shared/dom";
+import { announce, ask, byId, el, fill, warn } from "../shared/dom";
 import { course, fileName, type Texts } from "./course";
+import { isFresh } from "./experiment";
 import { call, hasFailed } from "./python";
 import { working } from "./results";
 import * as store from "./store";
@@ -37,9 +38,17 @@ export async function download(): Promise<void> {
     return void tell("Python is not running", "So each of your files was downloaded on its own.");
   }
   const report = el("div");
-  ask("You have downloaded submission.zip", [report], "Close");
+  const practice = Object.keys(course.starters).filter((path) => !(path in files));
+  const notes = [
+    !Object.values<Outcome>(results).every(isFresh) &&
+      "Some of the experiment's results are from before you changed your code. Run them again.",
+    practice.some((path) => store.get(path) !== course.starters[path]) &&
+      "Your warm-ups and try_it.py are not in the zip, as they are not marked.",
+  ];
+  const body = [report, ...notes.map((note) => note && el("p", "yellow", note))];
+  ask("You have downloaded submission.zip", body, "Close");
   await working(report, async () =>
-    report.replaceChildren(el("pre", {}, await call("report", {}))),
+    report.replaceChildren(el("pre", {}, await call("report", { files, answers, results }))),
   );
 }
 
@@ -71,15 +80,15 @@ export async function openFiles(chosen: File[]): Promise<void> {
     takeResults(results);
     const opened = `Opened ${Object.keys(incoming).map(label).join(", ")}. Press Check all to see your marks.`;
     announce(opened);
-    document
-      .getElementById("output")
-      ?.replaceChildren(...[opened, ...notes].map((text) => el("p", {}, text)));
+    if (byId("output").offsetParent)
+      fill(byId("output"), ...[opened, ...notes].map((text) => el("p", {}, text)));
+    else warn([opened, ...notes].join(" "));
   } catch (error) {
     tell("Nothing was opened", (error as Error).message);
   }
 }
 
-/** Each goes to the next of the experiment's calls to the same function. */
+/** By place, or from a notebook with other cells, to the next call to the same function. */
 function takeResults(results: Outcome[]): void {
   const blocks = course.pages.flatMap((page) => page.blocks);
   const calls = blocks.flatMap((block) =>
@@ -87,7 +96,8 @@ function takeResults(results: Outcome[]): void {
   );
   let at = -1;
   for (const result of results) {
-    const found = calls.indexOf(result.code.split("(")[0], at + 1);
+    const isInStep = results.length === calls.length;
+    const found = isInStep ? at + 1 : calls.indexOf(result.code.split("(")[0], at + 1);
     if (found < 0) continue;
     at = found;
     const isNew = !store.get(`results/${at}`) && (result.text || result.picture);

@@ -73,9 +73,11 @@ export interface Outcome {
   code: string;
   text: string;
   picture: string;
+  of?: number; // The checksum of the code that gave it, unless it came from a file.
 }
 
 type Work = { files: Texts };
+type HandIn = Work & { answers: Texts; results: Record<string, Outcome> };
 
 export interface Actions {
   check: [Work & { parts: string[] }, Report];
@@ -85,8 +87,8 @@ export interface Actions {
   run: [Work & { name: string; source: string }, Ran];
   play: [Work & { seed: number; moves: string[] }, { house: Hand; you: Hand; ending: string }];
   experiment: [Work & { code: string }, Chart];
-  zip: [Work & { answers: Texts; results: Record<string, Outcome> }, string];
-  report: [object, string];
+  zip: [HandIn, string];
+  report: [HandIn, string];
   open: [Work, Work & { answers: Texts; results: Outcome[]; notes: string[] }];
 }
 

@@ -3,11 +3,13 @@
 import type { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { announce, ask, byId, el, fill, warn } from "../shared/dom";
-import { course, fileName, type Page } from "./course";
+import { course, fileName, type Page, type Texts } from "./course";
 import { markLine, newState, setText } from "./editor";
+import { watchResult } from "./freshness";
 import { record } from "./progress";
 import { call } from "./python";
 import { addLine, showReport, showRun, working } from "./results";
+import type { Point } from "./stepper";
 import * as store from "./store";
 
 const view = new EditorView({ parent: byId("editor") });
@@ -81,21 +83,33 @@ function openFile(wanted: string): void {
   const options = {
     label: `Code of ${fileName(wanted)}`,
     onEdit: (text: string) => store.set(wanted, text),
-    onRun: checkThisPart,
+    onRun: wanted === "try_it.py" ? run : checkThisPart,
     tabIndents: true,
     readOnly: wanted in course.given || wanted.startsWith("backups/"),
   };
   view.setState(states.get(wanted) ?? newState(store.get(wanted), options));
   setText(view, store.get(wanted));
-  byId<HTMLButtonElement>("restore").disabled = !(wanted in course.starters);
+  byId<HTMLButtonElement>("restore").disabled = options.readOnly;
   listFiles();
 }
 
-function point(file: string, line: number): void {
-  const found = allFiles().find((each) => fileName(each) === file);
-  if (found && found !== path) openFile(found);
-  markLine(view, found ? line : 0);
+/** Marks lines of these files, but never in other text, and never takes a file from under typing. */
+function pointerFor(files: Texts): Point {
+  let [openPath, openText] = [path, store.get(path)];
+  return (file, line, isAskedFor) => {
+    const found = allFiles().find((each) => fileName(each) === file) ?? "";
+    const isSame = found in course.given || files[found] === store.get(found);
+    const isUndisturbed = path === openPath && store.get(path) === openText;
+    if (isSame && found !== path && (isAskedFor || isUndisturbed)) {
+      openFile(found);
+      [openPath, openText] = [path, store.get(path)];
+    }
+    markLine(view, isSame && found === path ? line : 0);
+  };
 }
+
+const isUnchanged = (files: Texts) => () =>
+  Object.entries(files).every(([name, text]) => store.get(name) === text);
 
 function partOfFile(): string | undefined {
   return [fileName(path).replace(/^test_|\.py$/g, ""), page.name].find(
@@ -110,14 +124,16 @@ function checkThisPart(): void {
 
 async function check(parts: string[]): Promise<void> {
   if (byId("main").classList.contains("wide")) location.hash = page.name;
-  const mine = ++turn;
+  const [files, mine] = [store.work(), ++turn];
+  const point = pointerFor(files);
   showPane("code");
   markLine(view, 0);
   await working(output, async () => {
-    const report = await call("check", { files: store.work(), parts });
-    record(report);
+    const report = await call("check", { files, parts });
+    record(report, files);
     if (mine !== turn) return;
     showReport(output, report, point);
+    watchResult(output, isUnchanged(files));
     output.scrollTop = 0;
     if (!parts.length)
       announce(`Total ${byId("total").textContent}. ${byId("announcer").textContent}`);
@@ -133,9 +149,10 @@ async function check(parts: string[]): Promise<void> {
 
 async function run(): Promise<void> {
   if (fileName(path).startsWith("test_")) return checkThisPart();
-  const [name, mine] = [fileName(path), ++turn];
+  const [name, source, mine] = [fileName(path), store.get(path), ++turn];
+  const point = pointerFor({ [path]: source });
   await working(output, async () => {
-    const ran = await call("run", { files: store.work(), name, source: store.get(path) });
+    const ran = await call("run", { files: store.work(), name, source });
     if (mine !== turn) return;
     showRun(output, ran);
     output.scrollTop = output.scrollHeight;

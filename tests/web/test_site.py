@@ -16,7 +16,7 @@ from autograder.compat import mark
 from autograder.feedback.results import checks_of
 from autograder.feedback.terminal import STATUS_WORDS, first_to_fix, heading
 from autograder.staff.release.site import PYODIDE_CDN, PYODIDE_FILES
-from autograder.submission import load_submission
+from autograder.submission import Submission, load_submission
 from benchmarks.browser import PYODIDE, open_work, wait_until_idle
 from corpus import REFERENCE, STARTERS, entries, submission
 from support import FULL_MARKS, changed, module_files, results_in, work_zip, written
@@ -54,7 +54,7 @@ def downloaded(page, path):
         press(page, "Download")
     download.value.save_as(path)
     expect(page.get_by_role("dialog")).to_contain_text("Nothing has been sent")
-    press(page, "Close")
+    press(page.get_by_role("dialog"), "Close")
     return path
 
 
@@ -184,7 +184,8 @@ def test_runaway_code_is_stopped_and_no_work_is_lost(page):
         ("kept = []\nwhile True: kept.append([0] * 99999)", "more memory"),
         ("def f(): f()\nf()", "RecursionError"),
         (deep, "crashed|Recursion"),
-        ("input()", "input"),
+        ("input()", r"input\(\) cannot be used"),
+        ("print(list(range(5000)))", "4998, 4999"),
         ("import itertools\nany(itertools.repeat(0))", "did not finish"),
         ("print(6 * 7)", "^42"),
     ):
@@ -192,6 +193,57 @@ def test_runaway_code_is_stopped_and_no_work_is_lost(page):
         press(page, "Run")
         expect(page.locator("#output")).to_contain_text(re.compile(said), timeout=60_000)
         assert saved(page, "try_it.py") == code
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        changed("stack", "return self._size", "return len(self)"),
+        changed("deck", "return len(self)", "return self.num_of_cards"),
+    ],
+)
+def test_recursion_that_fills_the_browsers_stack_gets_the_usual_feedback(page, slip):
+    open_work(page, "work.zip", work_zip(slip))
+    expect(finished(page, "Check all")).to_contain_text("calls itself too many times")
+    native = mark(Submission("x", REFERENCE | slip), Course())
+    expect(page.locator("#total")).to_have_text(f"{native['score']}/{FULL_MARKS}")
+
+
+def test_a_result_never_takes_the_editor_or_outlives_its_code(page):
+    open_work(page, "work.zip", work_zip(changed("scoring", "+= 10 if", "+= 11 if")))
+    visit(page, "game")
+    page.get_by_label("File", exact=True).select_option(label="game.py")
+    page.evaluate("""() => {
+        document.getElementById("check-all").click();
+        document.querySelector("#editor .cm-content").focus();
+        document.execCommand("insertText", false, "# Typing\\n");
+    }""")
+    wait_until_idle(page)
+    expect(page.locator("#output")).to_contain_text("Look at scoring.py")
+    expect(page.get_by_label("File", exact=True)).to_have_value("blackjack/game.py")
+    expect(page.locator("#output .stale")).to_be_visible()
+    expect(page.locator("nav a[href='#game']")).to_contain_text("changed since")
+
+    finished(page, "Check all")
+    expect(page.locator("#editor .marked")).to_contain_text("+= 11")
+    expect(page.locator("#output .stale, #changed").filter(visible=True)).to_have_count(0)
+    write(page, "# One\n" * 40)
+    page.get_by_text("Step by step").click()
+    page.locator("#output").get_by_label("Step", exact=True).press("End")
+    expect(page.locator("#editor .marked")).to_have_count(0)
+    expect(page.locator("#changed")).to_be_visible()
+
+
+def test_an_answer_may_speak_of_another_and_old_results_are_named(page, tmp_path):
+    open_work(page, "work.zip", work_zip())
+    visit(page, "experiment")
+    page.get_by_role("button", name="Run show_shuffles").first.click()
+    wait_until_idle(page)
+    page.get_by_label("Question 3").fill("As I said in\nQuestion 1: it repeats.")
+    open_work(page, "card.py", f"{REFERENCE['card']}# New\n".encode())
+    expect(page.locator("#lesson .stale")).to_be_visible()
+    work = load_submission(downloaded(page, tmp_path / "ada.zip"))
+    assert work.answers == {3: "As I said in\n> Question 1: it repeats."}
 
 
 def test_a_tried_edit_cannot_spoil_the_checks_own_tables(page):
