@@ -153,6 +153,8 @@ def main() -> None:
     parser.add_argument("--only", choices=("compare", "drafts", "web", "marking", "scale", "hang"))
     parser.add_argument("--drafts", type=Path, default=DRAFTS / "held_out.toml", metavar="FILE")
     options = parser.parse_args()
+    if options.only in (None, "web") and not browser.chromium_path():
+        parser.error("the web benchmark needs Chromium on the PATH. --only runs another one alone.")
     print(f"Python {platform.python_version()}, {platform.system()}, {usable_cores()} cores")
     with tempfile.TemporaryDirectory() as scratch:
         if options.only in (None, "compare"):
