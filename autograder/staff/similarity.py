@@ -122,7 +122,7 @@ def telling_runs(pieces: Mapping[str, Pieces]) -> dict[str, set[int]]:
     counts, twins = Counter[int](), Counter(map(frozenset, runs.values()))
     for own, number in twins.items():
         counts.update(dict.fromkeys(own, number if 2 * number >= len(runs) else 1))
-    too_many = max(_FEWEST_COMMON, _COMMON_SHARE * len(runs))
+    too_many = max(_FEWEST_COMMON, _COMMON_SHARE * len(twins))
     common = {run for run, count in counts.items() if count >= too_many}
     return {student: own - common for student, own in runs.items()}
 

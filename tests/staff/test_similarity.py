@@ -8,19 +8,20 @@ import pytest
 from autograder.assignment.course import Course
 from autograder.assignment.parts import PARTS
 from autograder.source.program import program_of
-from autograder.staff.similarity import pieces_of, with_likeness
+from autograder.staff.similarity import pieces_of, telling_runs, with_likeness
 from autograder.submission import Submission
 from benchmarks.copies import HONEST, disguised, honest_students
 from corpus import REFERENCE, STARTERS
 from support import module_files, results_in, written
 
 
-def likeness(students):
+def pieces(students):
     course = Course()
-    pieces = {
-        n: pieces_of(program_of(Submission(n, m), course), course) for n, m in students.items()
-    }
-    found = with_likeness([{"student": name} for name in students], pieces, course)
+    return {n: pieces_of(program_of(Submission(n, m), course), course) for n, m in students.items()}
+
+
+def likeness(students):
+    found = with_likeness([{"student": name} for name in students], pieces(students), Course())
     return {
         each["student"]: [s["to"] for s in each["similar"]] for each in found if each["similar"]
     }
@@ -45,6 +46,13 @@ def test_a_ring_is_found_but_not_what_half_the_class_has():
     few = dict([*ring.items()][:8])
     assert likeness(students | few).keys() == {"a3", *few}
     assert likeness(students | ring) == {}
+
+
+def test_copies_in_a_class_do_not_change_what_counts_as_common():
+    honest = pieces(dict([*honest_students(HONEST / "tuning.toml").items()][:36]))
+    copies = {f"{name}-copy{n}": own for name, own in honest.items() for n in range(2)}
+    alone, with_copies = telling_runs(honest), telling_runs(honest | copies)
+    assert [name for name in honest if alone[name] != with_copies[name]] == []
 
 
 def test_likeness_is_for_staff_alone(cardlab, tmp_path):
