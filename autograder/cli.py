@@ -176,7 +176,7 @@ def _staff_verbs(add: AddVerb) -> None:
     option("graded", type=Path, metavar="DIR", help="the folder that `grade` wrote")
     option("--gradebook", type=Path, metavar="FILE", help="a gradebook exported from the LMS")
     option("--column", help="the assignment's column, if there are several")
-    option("--out", type=Path, metavar="FILE", help="default: DIR/upload/ and the same name")
+    option("--out", metavar="FILE", help="default: DIR/upload/ and the same name")
     option("--scale", action="store_true", help="scale totals to the column's maximum")
     option("--overwrite", action="store_true", help="replace marks that are already there")
     option("--nbgrader", type=Path, metavar="COURSE", help="an nbgrader course folder")

@@ -34,6 +34,9 @@ def read_answers(text: str, first: int = UNNUMBERED) -> Answers:
     lines = text.split("\n")
     found = {at: number for at, line in enumerate(lines) if (number := _numbered(line))}
     found = {at: number for at, number in found.items() if number.is_certain or not first}
+    if [each[:3] for each in found.values()] == [(1, "", False)] * len(QUESTIONS):
+        # Markdown shows a list whose items are all "1." as 1, 2, 3, 4.
+        found = {at: found[at]._replace(number=n) for at, n in zip(found, QUESTIONS, strict=True)}
     headings = set(_headings(found))
     pieces: list[tuple[int, list[str]]] = [(first, [])]
     for at, line in enumerate(lines):

@@ -11,12 +11,14 @@ let view: AnswerView;
 let act: Act;
 let typing = 0;
 let replacements = 0; // How often a regrade has changed the answer that was on show.
+let renumberings = 0; // How often an item has got another number key.
+const itemsSeen = new Map<string, string[]>(); // By question.
 let typed: string | null = null; // A comment that is about to be saved.
 
-function change(edit: (answer: Answer) => Partial<Answer>): void {
+function change(edit: (answer: Answer) => Partial<Answer>, isStale = () => false): void {
   const whenPressed = replacements;
   act(async () => {
-    if (whenPressed !== replacements) return; // It was meant for the earlier answer.
+    if (whenPressed !== replacements || isStale()) return; // It was meant for what is gone.
     if (view.cell.isClash) throw new Error("Choose which marker's mark to keep first.");
     const answer = view.cell.value ?? { items: [], points: null, comment: "" };
     return store(view.cell, { ...answer, ...edit(answer) });
@@ -32,7 +34,8 @@ export function saveComment(): void {
 }
 
 export function pressNumber(number: number): void {
-  change(({ items, points }) => {
+  const whenPressed = renumberings;
+  const toggle = ({ items, points }: Answer): Partial<Answer> => {
     if (!number) return { items: [], points: points === 0 ? null : 0 };
     const id = view.rubric[number - 1]?.id;
     if (!id) throw new Error(`The rubric has no item ${number}.`);
@@ -40,7 +43,20 @@ export function pressNumber(number: number): void {
       points: null,
       items: items.includes(id) ? items.filter((each) => each !== id) : [...items, id],
     };
-  });
+  };
+  change(toggle, () => whenPressed !== renumberings);
+}
+
+/** A marker who types from memory would otherwise give the wrong items. */
+function warnOfNewNumbers(): void {
+  const [question, now] = [view.cell.key[2], view.rubric.map((item) => item.id)];
+  const before = itemsSeen.get(question) ?? [];
+  itemsSeen.set(question, now);
+  if (before.some((id, at) => now.includes(id) && now[at] !== id)) {
+    renumberings++;
+    const said = "Its items have new numbers. Any number key that you pressed since was not used.";
+    ask("The rubric has changed", [el("p", {}, said)], "Close");
+  }
 }
 
 export function showAnswer(next: AnswerView, isNew: boolean, acting: Act): void {
@@ -52,6 +68,7 @@ export function showAnswer(next: AnswerView, isNew: boolean, acting: Act): void 
     const said = "A later hand-in has been graded. Read the new answer before you mark it.";
     ask("This answer has changed", [el("p", {}, said)], "Close");
   }
+  warnOfNewNumbers();
   const value = view.cell.isClash ? null : view.cell.value;
   const focused = document.activeElement?.id;
   const items = view.rubric.map((item, at) => {
@@ -171,5 +188,8 @@ async function editItem(item?: Item): Promise<void> {
   const id = `${view.cell.key[2]}.${crypto.getRandomValues(new Uint32Array(1))[0]}`;
   const cell = item?.cell ?? { key: ["rubric", "", id], seen: [], basis: "" };
   if (choice === "Save") act(() => store(cell, { text: text.value, points: markIn(points.value) }));
-  if (choice === "Remove") act(() => store(cell, null));
+  if (choice === "Remove") {
+    itemsSeen.delete(view.cell.key[2]); // This marker needs no warning.
+    act(() => store(cell, null));
+  }
 }

@@ -101,7 +101,7 @@ function part({ name, score, most, cell, failed }: Part): HTMLElement {
 
 function showCode(marked?: number): void {
   const file = view.files.find((each) => each.module === shownFile) ?? view.files[0];
-  if (!file) return void fill(byId("code"), el("p", "soft", "No code was handed in."));
+  if (!file) return void fill(byId("code"), el("p", "soft", view.whyNoCode));
   const choice = el(
     "select",
     { id: "file", ariaLabel: "File" },

@@ -117,7 +117,8 @@ const KEYS: Record<string, () => void> = {
 addEventListener("keydown", (event) => {
   const target = event.target as HTMLElement;
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
-  if (target.matches("textarea, select, input:not([type=checkbox])")) {
+  const isTyping = target.matches("textarea, select, input:not([type=checkbox])");
+  if (isTyping && !(target === chooser && /^\d$/.test(event.key))) {
     if (event.key === "Escape") target.blur();
     return;
   }
@@ -136,7 +137,13 @@ byId("previous").onclick = () => go("-1");
 byId("next").onclick = () => go("1");
 byId("open").onclick = () => go("open");
 byId("undo").onclick = undo;
+// After a click, the keys are for marking again. By keyboard, the name may be only half typed.
+let isChoosingByPointer = false;
+chooser.onpointerdown = chooser.onkeydown = (event: Event) => {
+  isChoosingByPointer = event.type === "pointerdown";
+};
 chooser.onchange = () => {
+  if (isChoosingByPointer) chooser.blur();
   const chosen = people[chooser.selectedIndex]?.student ?? "";
   go("0", () => {
     student = chosen;

@@ -68,6 +68,7 @@ export interface Part {
 export interface CodeView extends Common {
   flags: Cell<{ note: string }>[];
   override: number | null;
+  whyNoCode: string;
   parts: Part[];
   files: { module: string; name: string; basis: string; lines: [kind: string, text: string][][] }[];
   comments: Cell<{ file: string; line: number; code: string; text: string }>[];

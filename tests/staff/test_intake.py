@@ -7,6 +7,7 @@ import pytest
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.staff.intake import find_hand_ins
+from autograder.staff.intake.times import read_time
 from corpus import REFERENCE
 from support import module_files, tarred, work_zip, written
 
@@ -220,3 +221,24 @@ def test_text_typed_into_blackboard_is_kept(tmp_path):
     boxes += "There are no student comments for this assignment.\n\nFiles:"
     receipt = {"HW_1_a_quill_attempt_2026-03-02-21-05-33.txt": RECEIPT.replace("\nFiles:", boxes)}
     assert students(tmp_path, receipt)["a_quill"].answers == {1: "It repeats & repeats."}
+
+
+@pytest.mark.parametrize(
+    ("date", "month"),
+    [
+        ("Tue, Sept. 12, 2027", 9),
+        ("2027 March 12", 3),
+        ("2027-03-12", 3),
+        ("marted\xec, 12 ottobre 2027", 10),
+        ("martes, 12 de enero del 2027", 1),
+        ("mar. 12 juil. 2027", 7),
+        ("Freitag, 12. M\xe4rz 2027 um", 3),
+        ("ter\xe7a-feira, 12 de mar\xe7o de 2027", 3),
+        ("maanantai, 12 marraskuuta 2027", None),
+        ("mar\u021bi, 12 ianuarie 2027", None),
+        ("mar, 12 ian 2027", None),
+        ("12 jui 2027", None),
+    ],
+)
+def test_no_other_word_is_taken_for_a_month(date, month):
+    assert read_time(f"{date} 21:05") == (month and datetime(2027, month, 12, 21, 5))

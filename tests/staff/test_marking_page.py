@@ -261,6 +261,31 @@ def test_an_item_is_not_removed_from_under_another_marker(cardlab, out, tmp_path
     assert "answers have that item" in kim.ask("/undo", {}, 409)["error"]
 
 
+def test_giving_an_item_that_has_just_been_removed_is_a_doubt(out):
+    kim, lee = Marker(out), Marker(out, "Lee")
+    kim.set(kim.view("ada")["rubric"][2]["cell"], None)
+    lee.give("ada", "1.3")
+    assert "removed meanwhile" in lee.view("ada")["doubts"][0]["text"]
+
+
+def test_a_regrade_says_when_a_mark_by_hand_hides_its_change(cardlab, out, tmp_path):
+    marker = Marker(out)
+    marker.set(marker.view("bo", "flags")["parts"][0]["cell"], {"score": 9, "reason": "Close."})
+    type_into_the_sheet(out, "bo", "override", "9")
+    exported(cardlab)
+    written(tmp_path, {"course.toml": f"{COURSE}[marks]\nwaived = ['card.getters']"})
+    assert "card was set by hand to 9, which still" in cardlab("grade", "class", "--out", "out")
+    type_into_the_sheet(out, "ada", "override", "7")
+    written(tmp_path, {"course.toml": f"{COURSE}card = 20"})
+    said = cardlab("grade", "class", "--out", "out")
+    assert "the override, 7, still replaces the score, now 20" in said
+
+
+def test_a_copy_without_its_cache_does_not_blame_the_student(out):
+    shutil.rmtree(out / ".cache")
+    assert "Copy the whole folder" in Marker(out).view("ada", "flags")["whyNoCode"]
+
+
 def test_a_comment_does_not_keep_a_mark_for_work_that_has_changed(cardlab, out, tmp_path):
     kim = Marker(out)
     kim.give("bo", "1.1")
@@ -383,6 +408,31 @@ def test_an_answer_that_is_replaced_while_on_show_is_not_marked_unseen(cardlab, 
         expect(page.get_by_role("dialog")).to_contain_text("This answer has changed")
         expect(page.locator(".answer")).to_have_text("Other.")
     assert exported(cardlab)[0]["ada"] == ""
+
+
+@pytest.mark.slow
+def test_number_keys_follow_the_rubric_that_the_marker_saw(out, context):
+    with marking_page(out) as (address, _):
+        page, other = context.new_page(), Marker(out, "Lee")
+        page.goto(address)
+        expect(page.locator(".answer")).to_contain_text("It repeats.")
+        other.set(other.view("ada")["rubric"][0]["cell"], None)
+        press(page, "2", "1")
+        expect(page.get_by_role("dialog")).to_contain_text("The rubric has changed")
+        assert other.view("ada")["cell"]["value"]["items"] == ["1.2"]
+        page.get_by_role("button", name="Close").click()
+
+        page.get_by_label("Edit item 1").click()
+        page.get_by_role("button", name="Remove").click()
+        expect(page.locator("#item-2")).to_have_count(0)
+        expect(page.get_by_role("dialog")).to_have_count(0)
+
+        page.locator("#student").dispatch_event("pointerdown")
+        page.locator("#student").focus()
+        page.locator("#student").select_option(index=1)
+        press(page, "1", "n")
+        assert other.view("bo")["cell"]["value"]["items"] == ["1.3"]
+        expect(page.locator("#student option:checked")).to_have_text("cy")
 
 
 @pytest.mark.slow

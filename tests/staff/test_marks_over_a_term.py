@@ -185,3 +185,40 @@ def test_an_extension_before_the_due_date_makes_nobody_late(cardlab, term):
     (term / "class/ada/answers.md").unlink()
     assert "before the due date, so they are not used: ada" in cardlab(*GRADE)
     assert results_in(term / "out")["ada"]["days_late"] == 0
+
+
+@pytest.mark.parametrize("is_format_1", [False, True])
+def test_days_late_does_not_pass_to_answers_handed_in_later(cardlab, term, is_format_1):
+    written(term, {"out/marks.csv": "student,days_late\nada,0\n"})
+    if is_format_1:
+        basis = checksum(results_in(term / "out")["ada"]["code_checksum"], "", False)
+        history = {"students": {"ada": {"days_late": [0, basis]}}, "format": 1}
+        written(term, {"out/.marks-history.json": json.dumps(history)})
+    assert "--confirm" not in cardlab(*GRADE)
+    written(term, {"class/ada/answers.md": "## 1\nOne\n## 2\nTwo\n## 3\nThree"})
+    assert "since its days_late was entered" in cardlab(*GRADE)
+
+
+def test_a_held_mark_stays_held_in_a_copy_without_the_hidden_files(cardlab, term):
+    written(term, {"out/marks.csv": "student,q1\nada,3\n", "class/ada/answers.md": "## 1\nNew"})
+    cardlab(*GRADE)
+    (term / "out/.marks-history.json").unlink()
+    for _ in range(2):
+        assert "--confirm ada" in cardlab(*EXPORT)
+        assert uploaded(term) == BOOK.format("")
+    assert "Entered 1 mark" in cardlab(*EXPORT, "--confirm", "ada")
+
+
+def test_export_names_missing_answers_and_open_flags(cardlab, term):
+    written(term, {"out/marks.csv": "student,q4\nada,0\n"})
+    said = cardlab(*EXPORT)
+    assert "no answer was found to these questions:\n  ada: 3\n" in said
+    assert "flag" not in said
+    written(term, {"class/ada/card_final.py": REFERENCE["card"]})
+    cardlab(*GRADE)
+    assert "(`cardlab mark` shows it):\n  ada" in cardlab(*EXPORT)
+
+
+def test_export_makes_a_folder_that_is_named_with_a_slash(cardlab, term):
+    cardlab(*EXPORT, "--out", "new/folder/")
+    assert (term / "new/folder/book.csv").is_file()

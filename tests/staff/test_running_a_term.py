@@ -266,6 +266,29 @@ def test_an_old_worksheets_time_is_not_given_to_new_work(cardlab, tmp_path):
     assert [uploaded(f"out/upload/{day}.csv")[0][4] for day in (1, 4)] == ["", "7"]
 
 
+@pytest.mark.parametrize(("first", "mark"), [("2 March", ""), ("1 March", "10")])
+def test_an_earlier_time_holds_a_late_students_mark(cardlab, tmp_path, first, mark):
+    work = {"class/Ada Q_1_assignsubmission_file/card.py": CARD}
+    written(tmp_path, work | {"course.toml": ONLY_CARD + LATE})
+    cardlab("grade", "class", "--out", "out")
+    for day in (first, "28 February"):
+        row = f'Participant 1,Ada Q,x,,,10,Yes,"{day} 2027, 11:00",-,'
+        written(tmp_path, {"book.csv": MOODLE + row})
+        said = cardlab("export", "out", "--gradebook", "book.csv")
+    assert ("worksheet's is earlier" in said) == (not mark)
+    assert uploaded("out/upload/book.csv")[0][4] == mark
+
+
+def test_a_group_that_leaves_out_its_sender_is_named(cardlab, tmp_path):
+    book = "Student,ID,Section,Lab (7)\nS1,11,A,\nS2,12,A,\nS3,13,A,\n"
+    files = {"course.toml": f"{ONLY_CARD}[groups]\n11 = [12]", "book.csv": book}
+    written(tmp_path, files | {"class/ada_11_901_card.py": CARD})
+    cardlab("grade", "class", "--out", "out")
+    said = cardlab("export", "out", "--gradebook", "book.csv")
+    assert "in [groups], so no mark was entered:\n  S1" in said
+    assert "(left as they were):\n  S3" in said
+
+
 def test_work_that_changed_before_any_time_was_read_is_named(cardlab, tmp_path):
     path = "class/Ada Q_1_assignsubmission_file/card.py"
     book = MOODLE + 'Participant 1,Ada Q,x,,,10,Yes,"1 March 2027, 11:00",-,'

@@ -91,6 +91,11 @@ def test_a_short_answer_in_the_questions_own_words_is_kept(heading):
     assert read_answers(f"{heading} Fisher-Yates.") == [(3, "Fisher-Yates.")]
 
 
+def test_a_list_numbered_as_markdown_allows_is_four_answers():
+    assert read_answers("1. A\n1. B\n\n1. C\n1. D") == [(1, "A"), (2, "B"), (3, "C"), (4, "D")]
+    assert {number for number, _ in read_answers("## 1.\n1. A\n1. B\n1. C")} == {1}
+
+
 def test_untouched_files_hold_no_answers(tmp_path):
     names = ("answers.md", "README.md", "lab.ipynb", "experiment.ipynb", "cards.txt")
     submission = loaded(

@@ -1,6 +1,8 @@
 """`export`: bring marks.csv into the totals, then send them to an LMS's file or to nbgrader."""
 
+import os
 from argparse import Namespace
+from pathlib import Path
 
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
@@ -26,8 +28,8 @@ def run(options: Namespace) -> int:
     graded, lines = publish(folder, graded, earlier, options.confirm)
     lines += [*replaced_marks(earlier, graded.results), *settings_warnings(now)]
     if options.gradebook:
-        target = options.out or folder / "upload"
-        if options.out is None or target.is_dir():
+        target = Path(options.out or folder / "upload")
+        if not options.out or target.is_dir() or str(options.out).endswith(("/", os.sep)):
             target /= options.gradebook.name
         how = lms.Filling(options.scale, options.overwrite)
         lines = lms.export(folder, graded, options.gradebook, target, options.column, how, lines)

@@ -16,7 +16,14 @@ from autograder.staff.gradebooks.matching import for_each_member, match
 from autograder.staff.gradebooks.worksheet_times import with_times
 from autograder.staff.marks.history import read_history
 from autograder.staff.marks.sheets import Sheet, number_in, number_text, read_sheet
-from autograder.staff.marks.totals import NO_TIME, has_a_mark, is_final, unmarked
+from autograder.staff.marks.totals import (
+    NO_TIME,
+    has_a_mark,
+    is_final,
+    open_flags,
+    unanswered,
+    unmarked,
+)
 from autograder.staff.reports.publish import Graded, publish
 from autograder.staff.reports.summary import who
 
@@ -30,6 +37,7 @@ _UNSETTLED = (
     "A mark given by hand is in doubt, so no mark was entered (settle it with `cardlab mark`)"
 )
 _NO_MEMBER = "In [groups], but not found in the gradebook"
+_LEFT_OUT = "Handed in for a group, but not among its members in [groups], so no mark was entered"
 _TWO_HAND_INS = "In a group, but with a hand-in of their own too, so no mark was entered"
 _NO_ATTACHMENT = "Canvas cannot return feedback to these, so send them their page in feedback/"
 _NOT_EXACT = "Matched although spelt differently, so please check"
@@ -37,6 +45,8 @@ _KEPT = "Already had another mark, which was kept (--overwrite replaces it)"
 _EXCUSED = "Excused, and left so"
 _TOO_HIGH = "Above the column's maximum, so not entered (--scale fits totals to it)"
 _UNMARKED = "Entered, but with written answers that are not marked yet"
+_UNANSWERED = "Entered, but no answer was found to these questions"
+_FLAGGED = "Entered, but with a flag that is not settled (`cardlab mark` shows it)"
 _LATE = "Entered with a late penalty"
 
 
@@ -84,6 +94,10 @@ def export(
         entered.append((result, person))
         if unmarked(result):
             how.remark(_UNMARKED, who(result))
+        if numbers := unanswered(result):
+            how.remark(_UNANSWERED, f"{who(result)}: {', '.join(numbers)}")
+        if open_flags(result):
+            how.remark(_FLAGGED, who(result))
         if has_times and result["late_penalty"]:
             how.remark(_LATE, f"{who(result)}: {counted(result['days_late'] or 0, 'day')}")
     write_atomically(target, sheet.to_bytes())
@@ -153,8 +167,10 @@ def _placed(results: list[Result], layout: Layout, how: Filling) -> list[tuple[R
             if not found.is_exact:
                 how.remark(_NOT_EXACT, f"{who(result)} as {found.person.label}")
     claims = Counter(id(person) for _, person in pairs)
+    senders = {id(m.person) for m in match([r for r in results if r["members"]], layout).values()}
     for person in (person for person in layout.people if claims[id(person)] != 1):
-        how.remark(_TWO_HAND_INS if claims[id(person)] else _NO_HAND_IN, person.label)
+        unclaimed = _LEFT_OUT if id(person) in senders else _NO_HAND_IN
+        how.remark(_TWO_HAND_INS if claims[id(person)] else unclaimed, person.label)
     return [(result, person) for result, person in pairs if claims[id(person)] == 1]
 
 

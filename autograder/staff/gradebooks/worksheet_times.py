@@ -20,6 +20,10 @@ _NEWER_WORK = (
     "The work has changed, but the worksheet's time has not, so no mark was entered "
     "(download the worksheet again, or if that time is right, set days_late in marks.csv)"
 )
+_OLDER_TIME = (
+    "Late by the time that was read before, but this worksheet's is earlier, so no mark was "
+    "entered (download the worksheet again, or if its time is right, set days_late in marks.csv)"
+)
 
 
 class Timed(NamedTuple):
@@ -48,6 +52,8 @@ def with_times(results: Sequence[Result], layout: Layout, typed: Container[str])
             listed[_UNREAD].append(f"  {who(result)}: {given[0]}")
         elif is_of_other_work or (known and stamp > known):
             in_doubt[result["page"]] = _NEWER_TIME if known else _NEWER_WORK
+        elif known and stamp < known and result["days_late"]:
+            in_doubt[result["page"]] = _OLDER_TIME
         elif replaced == "" and not known:
             listed[_REPLACED].append(f"  {who(result)}")
         timed.append({**result, "worksheet_time": None if is_of_other_work else known or stamp})

@@ -2,15 +2,29 @@
 
 import re
 from datetime import datetime, timezone
+from itertools import chain
 
 from autograder.staff.identity import flattened
 
-# How each month begins in English, French, Spanish, Portuguese, Dutch and German.
+# In English, French, Spanish, Portuguese, Italian, Dutch, German and the Scandinavian languages.
 _MONTHS = (
-    "jan ene", "feb fev", "mar mrt maa", "apr avr abr", "may mai mei", "jun juin", "jul juil",
-    "aug aou ago", "sep set", "oct out okt", "nov", "dec dic dez",
-)  # fmt: skip
-_CLOCK = re.compile(r"(?<!\d)(\d\d?) ?[_:.h]? ?(\d\d)(?:[_:.]\d\d)?\s*(?:([ap])\.? ?m\.?)?\s*$")
+    "january janvier enero janeiro gennaio januari janner",
+    "february fevrier febrero fevereiro febbraio februari",
+    "march mars marzo marco maart marts mrt mrz",
+    "april avril abril aprile",
+    "may mayo maio maggio mei maj",
+    "june juin junio junho giugno",
+    "july juillet julio julho luglio",
+    "augustus augusti aout agosto",
+    "september septembre septiembre setiembre setembro settembre",
+    "october octobre octubre outubro ottobre oktober",
+    "november novembre noviembre novembro",
+    "december decembre diciembre dezembro dicembre dezember desember",
+)
+_CLOCK = re.compile(
+    r"(?<!\d)(?!\d+ \d+[_:.]\d)"  # In "12 21:05", the 12 is the day.
+    r"(\d\d?) ?[_:.h]? ?(\d\d)(?:[_:.]\d\d)?\s*(?:([ap])\.? ?m\.?)?\s*$"
+)
 _STAMP = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(?:\.(\d+))? ?(UTC|Z|[-+]\d\d:?\d\d)?")
 
 
@@ -25,19 +39,27 @@ def read_time(text: str) -> datetime | None:
         return None
     date, hour = text[: clock.start()], int(clock[1])
     numbers = [int(digits) for digits in re.findall(r"\d+", date)]
-    words = re.findall(r"[a-z]+", date)
-    months = [
-        n for w in words for n, starts in enumerate(_MONTHS, 1) if w.startswith((*starts.split(),))
-    ]
     try:
-        if months:
-            (day, year), month = sorted(numbers), months[-1]
+        if month := _month_in(date):
+            day, year = sorted(numbers)
         else:
             year, month, day = numbers
         hour = hour % 12 + (12 if clock[3] == "p" else 0) if clock[3] else hour
         return datetime(year, month, day, hour, int(clock[2])) if year > 2000 else None
     except ValueError:
         return None
+
+
+def _month_in(date: str) -> int | None:
+    """By the word nearest the year, since a weekday can look like a month: mar, 2 ott."""
+    before, *after = (re.findall(r"[^\W\d_]{3,}", side) for side in re.split(r"\d{4}", date))
+    words = [word for word in (*reversed(before), *chain(*after)) if word != "del"]
+    fitting = [
+        number
+        for number, names in enumerate(_MONTHS, 1)
+        if words and any(name.startswith(words[0]) for name in names.split())
+    ]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def read_stamp(text: str) -> datetime | None:

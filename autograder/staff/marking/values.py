@@ -28,7 +28,8 @@ def to_store(folder: Folder, key: Key, value: Any, basis: str) -> tuple[Any, str
         )
         if old and is_a_remark and (new["items"] or new["points"] is not None):
             return new, old.basis  # A comment alone settles no doubt about the mark.
-        gone = removed_unseen(store, key.student, new["items"])
+        # An item that is given only now stays, so that its removal is shown as a doubt.
+        gone = removed_unseen(store, key.student, old.value["items"] if old else [])
         new["items"] = [item for item in new["items"] if item not in gone]
     return new, basis
 

@@ -21,6 +21,7 @@ from autograder.staff.reports.summary import who
 
 View = dict[str, Any]
 _MOST_SHOWN = 20  # Of a mark's earlier values.
+_NO_CACHE = "The code is missing from this folder's .cache. Copy the whole folder, or grade again."
 
 
 def overview(folder: Folder) -> View:
@@ -93,6 +94,7 @@ def code_view(folder: Folder, at: int) -> View:
             }
             for module, (name, source) in files.items()
         ],
+        "whyNoCode": _NO_CACHE if result["has_work"] else "No code was handed in.",
         "comments": [_cell(folder, key, at) for key in folder.store.keys("line", student)],
     }
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from autograder.assignment.course import Course
-from autograder.feedback.results import PartResult, Result
+from autograder.feedback.results import PartResult, Result, tidy
 
+_ADJUSTMENT = "adjustment to "
 _SETTINGS = {
     "points": "the points changed",
     "tests_points": "the points changed",
@@ -74,7 +75,13 @@ def _cause(old: Result, new: Result, before: Course, after: Course) -> str:
 
 def _by_hand(old: Result, new: Result, before: Course, after: Course) -> Iterator[str]:
     olds, news = _manual_marks(old), _manual_marks(new)
+    if new["override"] is not None and old["score"] != new["score"]:
+        yield f"the override, {new['override']:g}, still replaces the score, now {new['score']:g}"
+    was_set, is_set = _adjusted_parts(old), _adjusted_parts(new)
     for name in (name for name in olds | news if olds.get(name) != news.get(name)):
+        if (part := name.removeprefix(_ADJUSTMENT)) in is_set and is_set[part] == was_set.get(part):
+            yield f"{part} was set by hand to {is_set[part]:g}, which still replaces its new score"
+            continue
         was, now = (f"{each[name]:g}" if name in each else "none" for each in (olds, news))
         is_scaled = name.startswith("q") and before.written_points != after.written_points
         yield f"{name} {was} -> {now}: {'the points changed' if is_scaled else 'marked by hand'}"
@@ -85,9 +92,14 @@ def _by_hand(old: Result, new: Result, before: Course, after: Course) -> Iterato
         yield f"late penalty {old['late_penalty']:g} -> {new['late_penalty']:g}: {why}"
 
 
+def _adjusted_parts(result: Result) -> dict[str, float]:
+    scores = {part["name"]: part["score"] for part in result["parts"]}
+    return {a["part"]: tidy(scores[a["part"]] + a["by"]) for a in result.get("adjustments", ())}
+
+
 def _manual_marks(result: Result) -> dict[str, float]:
     marks = {f"q{n}": mark for n, mark in result["written"].items()} | {
         "override": result["override"]
     }
-    marks |= {f"adjustment to {each['part']}": each["by"] for each in result.get("adjustments", ())}
+    marks |= {_ADJUSTMENT + each["part"]: each["by"] for each in result.get("adjustments", ())}
     return {name: mark for name, mark in marks.items() if mark is not None}

@@ -52,6 +52,8 @@ class History:
                     given[column] = known[column]
                 elif is_back and basis_of(result, column):  # We never saw it beside their work.
                     given[column] = value, "unknown"
+                elif not known and column in shown[student].get("outdated", ()):
+                    given[column] = value, "unknown"  # A copy of the folder has lost this file.
                 else:
                     given[column] = value, basis_of(shown[student], column)
             students[student] = given
@@ -79,12 +81,11 @@ class History:
         return replace(self, unscaled=unscaled)
 
     def _of(self, student: str, shown: dict[str, Result]) -> dict[str, tuple[float | str, str]]:
-        """In format 1, an answer's checksum left out the documents beside it."""
         marks = dict(self.students.get(student, {}))
         for column, (value, basis) in (
             marks.items() if self.format == 1 and student in shown else ()
         ):
-            if column.startswith("q") and basis == checksum(*_words(shown[student], column)):
+            if basis == _basis_in_format_1(shown[student], column):
                 marks[column] = value, basis_of(shown[student], column)
         return marks
 
@@ -135,13 +136,23 @@ def basis_of(result: Result, column: str) -> str:
     if column == "override":
         return result.get("code_checksum", "")
     if column == "days_late":
-        return checksum(
-            result.get("code_checksum"), (result["submitted"] or "")[:19], result["marked_late"]
-        )
+        answers = sorted((number, text.split()) for number, text in result["answers"].items())
+        return checksum(*_code_and_time(result), answers)
     if column.startswith("q"):
         documents = _DOCUMENT.findall(result["answers"].get("0", ""))
         return checksum(*_words(result, column), *sorted(documents))
     return ""
+
+
+def _basis_in_format_1(result: Result, column: str) -> str:
+    """It left the documents out of an answer's checksum, and the answers out of lateness's."""
+    if column == "days_late":
+        return checksum(*_code_and_time(result))
+    return checksum(*_words(result, column)) if column.startswith("q") else basis_of(result, column)
+
+
+def _code_and_time(result: Result) -> tuple[object, ...]:
+    return result.get("code_checksum"), (result["submitted"] or "")[:19], result["marked_late"]
 
 
 def _words(result: Result, column: str) -> list[str]:

@@ -85,6 +85,12 @@ def unmarked(result: Result) -> list[str]:
     return [number for number in blank if {number, "0"} & result["answers"].keys()]
 
 
+def unanswered(result: Result) -> list[str]:
+    """The questions that have neither, so that no marker is ever shown them."""
+    blank = (number for number, mark in result["written"].items() if mark is None)
+    return [number for number in blank if number not in unmarked(result)]
+
+
 def _with_marks(
     result: Result,
     entered: Entered,
