@@ -36,5 +36,6 @@ def runnable(replay: Replay) -> str:
     elif called == "play_session":
         lines[-1] = f"print({lines[-1]}, list(game.player), list(game.dealer))"
     elif last:  # So that what it returns can be told from what it prints.
-        lines[-1] = f'print("It returns", repr({lines[-1]}))'
+        value = ast.unparse(last) if isinstance(last, ast.Tuple) else lines[-1]
+        lines[-1] = f'print("It returns", repr({value}))'
     return "\n".join([*["; ".join(imports)] * bool(imports), *lines])

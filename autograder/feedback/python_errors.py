@@ -19,6 +19,9 @@ from autograder.source.program import Place, Program
 _EXPLAINED_BY_ADVICE = (
     "missing-self",
     "misspelt-name",
+    "method-misplaced",
+    "not-in-the-class",
+    "field-read-too-early",
     "float-division",
     "property-called",
     "field-hides-method",

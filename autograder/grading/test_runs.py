@@ -29,7 +29,7 @@ Outcomes = dict[str, Outcome]  # By pytest's id, such as test_stack.py::test_pop
 
 
 @Probe
-def tested(lab: Lab, *arguments: Any) -> Any:
+def on_the_tests(lab: Lab, *arguments: Any) -> Any:
     return lab.run_tests(*arguments)
 
 
@@ -77,7 +77,7 @@ class TestRuns:
     def _run(self, program: Program, left_out: list[str], explains: bool) -> Outcomes:
         def ask(sent: bytes) -> Any:
             case = sent, self._files, left_out, explains, _MOST_ROUNDS
-            return self._runner.run(Request(program, self._part, tested, [case], 2))[0]
+            return self._runner.run(Request(program, self._part, on_the_tests, [case], 2))[0]
 
         if (seen := ask(b"")) is None and (seen := ask(pytest_modules())) is None:
             raise GraderFault("pytest could not be started in a worker")

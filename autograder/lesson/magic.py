@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from importlib import import_module
+from traceback import walk_tb
 from typing import Any
 
 from autograder.assignment.parts import GIVEN_MODULES, PARTS
@@ -20,6 +21,7 @@ from autograder.lesson import commands, work
 from autograder.sandbox.in_process import show_in_tracebacks
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.sandbox.worker.loader import PACKAGE, BrokenModule, Loader, student_frames
+from autograder.source.compiling import file_name
 from autograder.source.program import Place, Program
 from autograder.submission.notebook import PART_LINE, module_name
 
@@ -49,14 +51,17 @@ def register_magic() -> None:
         else:
             _rebuild(name, shell.user_ns)
 
-    def explain_name(_: object, kind: Any, error: NameError, trace: Any, **options: Any) -> None:
-        if error.name in PARTS and trace.tb_next.tb_next is None:
+    def explain(_: object, kind: Any, error: Exception, trace: Any, **options: Any) -> None:
+        if isinstance(error, NameError) and error.name in PARTS and not trace.tb_next.tb_next:
             print(f'Nothing is called {error.name}. A part\'s name needs quotes: "{error.name}".')
-        else:
-            shell.showtraceback((kind, error, trace), **options)
+            return
+        shell.showtraceback((kind, error, trace), **options)
+        files = {frame.f_code.co_filename for frame, _line in walk_tb(trace)}
+        for name in (name for name in work.cells if file_name(name) in files):
+            print(f"{file_name(name)} here means your {name} cell. Edit the cell, not the file.")
 
     if shell is not None:
-        shell.set_custom_exc((NameError,), explain_name)
+        shell.set_custom_exc((Exception,), explain)
         shell.register_magic_function(warmup, "cell")
         shell.register_magic_function(part, "cell")
         shell.input_transformers_cleanup.insert(0, _magic_first)

@@ -44,7 +44,10 @@ def current_work(*checked: str) -> Submission:
         if name in in_files and ".py" in saved.origins.get(name, ""):
             why = f"{saved.origins[name]} differs, and the file is what would be graded. Keep one"
         else:
-            why = f"Press Ctrl+S. If this note stays, make just one cell start with %%part {name}"
+            why = (
+                "Run that cell again, and press Ctrl+S. "
+                f"If this note stays, make just one cell start with %%part {name}"
+            )
         notes.append(f"the {name} cell that you ran is not yet what you would hand in. {why}.")
     return replace(work, notes=notes)
 

@@ -24,7 +24,7 @@ from autograder.staff.release.handout import starter_files
 from autograder.staff.release.lesson_checks import check_examples
 from autograder.staff.release.lessons import Example, Lesson, contents, lessons
 from autograder.submission import Submission, load_submission
-from corpus import REFERENCE
+from corpus import REFERENCE, STARTERS
 from support import ROOT, changed, failures, graded, module_files, run, scores, written
 
 EXAM, JAVA = (find_course(ROOT / "examples" / name) for name in ("exam.toml", "java-lab.toml"))
@@ -254,3 +254,17 @@ def test_the_call_to_try_runs_as_it_is_shown(handout, part, old, new, shown):
     first, *_ = failures(mark(Submission("x", REFERENCE | slip), Course(), [part])).values()
     written(handout, module_files(slip) | {"try_it.py": first["example"]})
     assert run("try_it", cwd=handout).stdout.startswith(shown)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("part", PARTS)
+def test_every_call_to_try_runs_once_the_work_is_right(handout, part):
+    broken = STARTERS[part].replace("raise NotImplementedError", "return 1 / 0")
+    failed = failures(mark(Submission("x", REFERENCE | {part: broken}), Course(), [part]))
+    examples = {check["example"] for check in failed.values()} - {""}
+    assert examples
+    for example in examples:
+        refusals = "IndexError, ValueError, FileNotFoundError"  # What some calls should raise.
+        trial = f"from contextlib import suppress\nwith suppress({refusals}): exec({example!r})"
+        written(handout, module_files(REFERENCE) | {"try_it.py": trial})
+        run("try_it", cwd=handout)

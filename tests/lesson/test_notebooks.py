@@ -145,6 +145,14 @@ def test_a_wrong_argument_gets_a_sentence(tmp_path):
     assert other.outputs[0].ename == "NameError"
 
 
+def test_a_traceback_says_that_the_file_is_a_cell(tmp_path):
+    part = "%%part scoring\ndef get_score(hand):\n    return 1 / 0"
+    *_, own, other = executed(tmp_path, cells=[part, "get_score([])", "1 / 0"], allow_errors=True)
+    assert own.outputs[0].ename == other.outputs[0].ename == "ZeroDivisionError"
+    assert "blackjack/scoring.py here means your scoring cell" in printed(own)
+    assert len(other.outputs) == 1
+
+
 def test_warm_ups_and_tests_answer_when_their_cells_are_run(tmp_path):
     warm_up = "%%warmup hours\ndef whole_hours(minutes):\n    return minutes {} 60"
     tests = f"%%part test_stack\n{example_test('stack')}"

@@ -128,6 +128,8 @@ def _unknown_attribute(owner: Any, name: str, frame: FrameType | None) -> Slip |
         return "missing-super-init", ""
     elif name in _locals_of_constructor(cls):
         return "missing-self", f"In __init__, {name} is only a local variable."
+    if slip := _misplaced(cls, name):
+        return slip
     is_inside = frame is not None and frame.f_locals.get("self") is owner
     for getter in () if is_inside else (f"get_{name.strip('_')}", f"is_{name.strip('_')}"):
         if getter in dir(owner):
@@ -135,11 +137,30 @@ def _unknown_attribute(owner: Any, name: str, frame: FrameType | None) -> Slip |
     known = [each for each in dir(owner) if is_inside or each[0] != "_" or name[0] == "_"]
     if frame is None and (own := _closest(name, known)):  # It was the check that asked.
         return "misspelt-name", f"Is your {own} meant to be {name}?"
+    if _closest(name, known) == "__len__":
+        return "misspelt-name", "For its size, pass the object to len()."
     if slip := _misspelt(name, known):
         return slip
-    never_stored = constructor is not None and not getattr(owner, "__dict__", True)
-    if never_stored and name.lstrip("_") in constructor.co_varnames:  # type: ignore[union-attr]
-        return "missing-self", "__init__ stores nothing on self."
+    if constructor is None or name.lstrip("_") not in constructor.co_varnames:
+        return None
+    if frame is not None and frame.f_code is constructor:
+        return "field-read-too-early", ""
+    is_empty = not getattr(owner, "__dict__", True)
+    return ("missing-self", "__init__ stores nothing on self.") if is_empty else None
+
+
+def _misplaced(cls: type, name: str) -> Slip | None:
+    """The name is in the class's file, but not in the class."""
+    if not cls.__module__.startswith(f"{PACKAGE}."):
+        return None
+    for method in (each for each in vars(cls).values() if isinstance(each, FunctionType)):
+        if any(getattr(each, "co_name", "") == name for each in method.__code__.co_consts):
+            return "method-misplaced", f"Your def {name} stands inside {method.__name__}."
+    found = vars(sys.modules[cls.__module__]).get(name)
+    if isinstance(found, FunctionType) and found.__code__.co_varnames[:1] == ("self",):
+        return "method-misplaced", f"Your def {name} stands outside the class {cls.__name__}."
+    if found is not None and (name.isupper() or callable(found)):
+        return "not-in-the-class", f"{name} stands outside the class {cls.__name__}."
     return None
 
 

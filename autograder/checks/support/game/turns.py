@@ -75,11 +75,16 @@ def _taken(
 def _diagnose(student: Student, who: str, soft: bool) -> str | None:
     sides, is_low = both_sides(student) if who == "player" else [[]], counts_aces_as_one(student)
 
+    runs: list[object] = []
+
     def takes(hand: list[int], deck: list[int], soft: bool = True) -> set[int | None]:
         results = [student.glance(play, who, hand, [*deck, 10, 10, 10], soft, s) for s in sides]
+        runs.extend(results)
         return {len(getattr(Table(*seen), who)) - len(hand) if seen else None for seen in results}
 
     mistake = _player_mistake(takes) if who == "player" else _dealer_mistake(takes)
+    if not all(runs):  # A turn that crashed says nothing about its limits.
+        return None
     if is_low and mistake == "second-card-missing":  # That is told by a hand with an ace.
         return None
     if mistake or soft:
