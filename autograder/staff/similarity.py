@@ -28,6 +28,8 @@ from autograder.source.program import Program
 REFERENCE = "reference"
 _RUN = 16  # Tokens' characters. A name is one character.
 _LEAST_SHARE, _LEAST_RUNS = 2 / 3, 90
+# Plain work has few runs of its own, and honest students can share most of those by chance.
+_PLAIN_RUNS, _LEAST_SHARE_IF_PLAIN = 300, 0.9
 _LEAST_SHARE_OF_REFERENCE = 0.75  # Higher, as what is common is not left out there.
 _COMMON_SHARE, _FEWEST_COMMON = 0.1, 6
 _MOST_LISTED, _LONGEST_FUNCTION = 3, 20_000
@@ -162,10 +164,12 @@ def _alike(runs: dict[str, set[int]]) -> dict[str, list[Likeness]]:
     for number, (student, own) in enumerate(runs.items()):
         if lists := [holders[run] for run in own if run in holders]:
             shared = numpy.bincount(numpy.concatenate(lists), minlength=len(students))
-            shares = shared / numpy.minimum(sizes, sizes[number]) * (shared >= _LEAST_RUNS)
+            smaller = numpy.minimum(sizes, sizes[number])
+            least = numpy.where(smaller < _PLAIN_RUNS, _LEAST_SHARE_IF_PLAIN, _LEAST_SHARE)
+            shares = shared / smaller * (shared >= numpy.maximum(least * smaller, _LEAST_RUNS))
             shares[number] = 0
             for other in numpy.argsort(-shares, kind="stable")[:_MOST_LISTED]:
-                if shares[other] >= _LEAST_SHARE:
+                if shares[other]:
                     found[student].append(
                         {"to": students[other], "share": round(float(shares[other]), 2)}
                     )
