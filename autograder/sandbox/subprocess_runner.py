@@ -114,7 +114,8 @@ class SubprocessRunner(LimitedRunner):
                 cause = "output" if too_loud else meter.exceeded(is_impatient)
         account = ON_IMPORT if progress.importing else request.part
         self._spent[account] += meter.spent + 2 * POLL_SECONDS if meter else 0
-        if cause in ("cpu", "waiting", "output", "memory"):
+        # Not "memory": with less time, the next call would be stopped early and called too slow.
+        if cause in ("cpu", "waiting", "output"):
             self._has_hung.add(account)
         raise Stopped(cause, progress)
 

@@ -59,6 +59,22 @@ def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, c
     assert result["score"] == 19
 
 
+def test_memory_that_fills_slowly_is_not_taken_for_a_hang():
+    """It takes a second of CPU, which is more than a call gets after a hang."""
+    slow_leak = (
+        "from time import process_time\n"
+        "kept = []\n"
+        "while True:\n"
+        "    kept.append(b'x' * 10**6)\n"
+        "    end = process_time() + 0.008\n"
+        "    while process_time() < end: pass"
+    )
+    course = Course(limits=Limits(cpu_seconds=6, memory_mb=64), slip_credit=0)
+    (failure,) = failures(graded(score_does(slow_leak), course, ["scoring"])).values()
+    assert failure["status"] == "crashed"
+    assert "more memory" in failure["message"]
+
+
 def test_a_hang_on_the_largest_deck_leaves_time_for_the_other_parts():
     hangs = "    while len(cards) > 1000: pass\n    for i in range"
     course = Course(limits=Limits(cpu_seconds=1, submission_seconds=11))  # Half the defaults.
