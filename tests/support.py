@@ -45,6 +45,18 @@ def score_does(statements):
     return changed("scoring", "    total = 0\n", f"    if len(hand) > 100:\n{body}    total = 0\n")
 
 
+def slow_leak(clock, seconds):
+    """Statements that keep one more megabyte each time that these seconds pass."""
+    return (
+        f"from time import {clock} as now\n"
+        "kept = []\n"
+        "while True:\n"
+        f"    end = now() + {seconds}\n"
+        "    kept.append(b'x' * 10**6)\n"
+        "    while now() < end: pass"
+    )
+
+
 def graded(changes=None, course=QUICK, parts=()):
     return grade(Submission("invented", REFERENCE | (changes or {})), course, parts)
 

@@ -27,6 +27,8 @@ from autograder.sandbox.worker.console import Console
 from autograder.sandbox.worker.lab import Lab
 from autograder.sandbox.worker.loader import is_student_code, place_of, student_frames
 from autograder.sandbox.worker.testing import FOLDER
+from autograder.source.program import Place, Program
+from autograder.source.queries import enclosing_loop
 
 _SLOWER = 4  # Than a native Python: WebAssembly on a tablet, by the clock.
 _IMPATIENT_SHARE = 0.1
@@ -62,6 +64,7 @@ class BrowserRunner(LimitedRunner):
     def __init__(self, limits: Limits, skipped: Skipped | None = None) -> None:
         super().__init__(limits, skipped)
         self.last_results: list[Any] = []  # Of a request that was stopped, too.
+        self._filled_memory: set[Place] = set()  # The loops that have done so.
 
     def close(self) -> None:
         self._loaded, self._probes = {}, {}
@@ -104,7 +107,12 @@ class BrowserRunner(LimitedRunner):
         if watch.cause:
             self._has_hung.add(account)
             self.close()
-            raise Stopped(watch.cause, progress)
+            loop = _loop_at(request.program, progress)
+            if loop and watch.cause == "memory":
+                self._filled_memory.add(loop)
+            # WebAssembly never gives memory back, so that loop gets no time to fill it again.
+            is_cut_short = watch.is_impatient and loop in self._filled_memory
+            raise Stopped("memory" if is_cut_short else watch.cause, progress)
         if (
             results
             and isinstance(last := self.last_results[-1], Raised)
@@ -112,6 +120,12 @@ class BrowserRunner(LimitedRunner):
         ):
             self.close()
         return self.last_results
+
+
+def _loop_at(program: Program, progress: Progress) -> Place | None:
+    at = program.own_place(progress.places)
+    loop = enclosing_loop(program.sources[at[0]], at[1]) if at else None
+    return (at[0], loop.lineno) if at and loop else at
 
 
 def _as_sent(message: dict[str, Any]) -> dict[str, Any]:

@@ -82,7 +82,7 @@ export async function openFiles(chosen: File[]): Promise<void> {
     announce(opened);
     if (byId("output").offsetParent)
       fill(byId("output"), ...[opened, ...notes].map((text) => el("p", {}, text)));
-    else warn([opened, ...notes].join(" "));
+    else warn([opened, ...notes].join(" "), byId("check-all"));
   } catch (error) {
     tell("Nothing was opened", (error as Error).message);
   }

@@ -30,12 +30,13 @@ export function announce(text: string): void {
   byId("announcer").textContent = text;
 }
 
-/** A notice that stays until it is closed. */
-export function warn(text: string): void {
+/** A notice that stays until it is closed, or until the button that it asks for is pressed. */
+export function warn(text: string, asksFor?: HTMLElement): void {
   const alerts = byId("alerts");
   if (![...alerts.children].some((each) => each.firstChild?.textContent === text)) {
     const notice = el("p", {}, el("span", {}, text));
     notice.append(button("Close", () => notice.remove()));
+    asksFor?.addEventListener("click", () => notice.remove(), { once: true });
     alerts.append(notice);
   }
 }

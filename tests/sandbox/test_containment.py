@@ -13,7 +13,7 @@ from autograder.common.errors import GraderFault
 from autograder.feedback.results import checks_of
 from autograder.sandbox import meter, process, subprocess_runner
 from corpus import REFERENCE
-from support import FULL_MARKS, QUICK, changed, failures, graded, score_does, scores
+from support import FULL_MARKS, QUICK, changed, failures, graded, score_does, scores, slow_leak
 
 pytestmark = [pytest.mark.usefixtures("either_route"), pytest.mark.slow]
 LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pass"
@@ -61,16 +61,9 @@ def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, c
 
 def test_memory_that_fills_slowly_is_not_taken_for_a_hang():
     """It takes a second of CPU, which is more than a call gets after a hang."""
-    slow_leak = (
-        "from time import process_time\n"
-        "kept = []\n"
-        "while True:\n"
-        "    kept.append(b'x' * 10**6)\n"
-        "    end = process_time() + 0.008\n"
-        "    while process_time() < end: pass"
-    )
+    leak = score_does(slow_leak("process_time", 0.008))
     course = Course(limits=Limits(cpu_seconds=6, memory_mb=64), slip_credit=0)
-    (failure,) = failures(graded(score_does(slow_leak), course, ["scoring"])).values()
+    (failure,) = failures(graded(leak, course, ["scoring"])).values()
     assert failure["status"] == "crashed"
     assert "more memory" in failure["message"]
 

@@ -19,7 +19,16 @@ from autograder.staff.release.site import PYODIDE_CDN, PYODIDE_FILES
 from autograder.submission import Submission, load_submission
 from benchmarks.browser import PYODIDE, open_work, wait_until_idle
 from corpus import REFERENCE, STARTERS, entries, submission
-from support import FULL_MARKS, changed, module_files, results_in, work_zip, written
+from support import (
+    FULL_MARKS,
+    changed,
+    module_files,
+    results_in,
+    score_does,
+    slow_leak,
+    work_zip,
+    written,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -369,3 +378,19 @@ def test_a_wrong_pyodide_is_refused(cardlab, tmp_path):
     written(tmp_path / "p", dict.fromkeys(PYODIDE_FILES, ""))
     assert "Pyodide 0.29.5" in cardlab("release", "--out", "o", "--pyodide", "p", expect=2)
     assert not (tmp_path / "o").exists()
+
+
+def test_check_says_that_memory_ran_out_as_it_does_natively(page):
+    leak = score_does(slow_leak("monotonic", 0.003))
+    open_work(page, "work.zip", work_zip(leak))
+    press(page, "Check all")
+    expect(page.locator("#output h2")).to_contain_text("in scoring", timeout=120_000)
+    expect(page.locator("#output")).to_contain_text("more memory")
+
+
+def test_the_notice_to_press_check_all_goes_once_it_is_pressed(page):
+    page.set_viewport_size({"width": 768, "height": 1024})
+    open_work(page, "work.zip", work_zip())
+    expect(page.locator("#alerts")).to_contain_text("Press Check all")
+    finished(page, "Check all")
+    expect(page.locator("#alerts")).to_be_empty()
