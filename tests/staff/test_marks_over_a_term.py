@@ -82,6 +82,18 @@ def test_a_workbook_is_read_and_may_not_disagree(cardlab, term):
     assert "q1 differs from" in cardlab(*GRADE, expect=2)
 
 
+@pytest.mark.parametrize(("typed", "is_doubtful"), [(0.8, True), (1, True), (0, False), (4, False)])
+def test_a_workbooks_mark_that_may_be_a_percentage_is_named(cardlab, term, typed, is_doubtful):
+    book = openpyxl.Workbook()
+    for row in (["student", "q1", "days_late"], ["ada", typed, 1]):
+        book.active.append(row)
+    book.save(term / "out/marks.xlsx")
+    written(term, {"out/marks.csv": "student,q2\nada,0.5\n"})
+    said = cardlab(*GRADE)
+    assert ("percentage" in said) == is_doubtful
+    assert (f"In marks.xlsx, ada's q1 is {typed}. If" in said) == is_doubtful
+
+
 def test_marks_typed_into_grades_csv_are_kept_and_pointed_out(cardlab, term):
     written(term, {"out/grades.csv": "student,q1\nada,5\n"})
     assert "grades.csv had been edited" in cardlab(*GRADE)

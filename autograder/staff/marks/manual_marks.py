@@ -63,6 +63,7 @@ class MarksSheet:
                 for rows in [rows for rows in sheets if any(map(_is_header, rows))] or sheets[:1]:
                     self._read(path, rows)
                 self.warnings.append(f"Marks were read from {path.name} as well as {FILE_NAME}.")
+                self.warnings += self._possible_percentages(path)
             elif re.search(
                 r"(?i)^[^.~].*\.(csv|tsv|txt|xls.?|ods|numbers)$", path.name
             ) and path.name not in (FILE_NAME, "grades.csv"):
@@ -132,6 +133,19 @@ class MarksSheet:
             if values := self._values(cells, where):
                 self._take(self._owner(matches.get(index, []), cells, where), values, where)
         return columns, {student for students in matches.values() for student in students}
+
+    def _possible_percentages(self, workbook: Path) -> list[str]:
+        """A workbook stores 80% as 0.8, and its reader does not give the cell's format."""
+        small = [
+            f"{student}'s {column} is {value:g}"
+            for student, values in self.values.items()
+            for column, value in values.items()
+            if column != "days_late" and not isinstance(value, str) and 0 < value <= 1
+            if self._first_given[student, column].startswith(str(workbook))
+        ]
+        listed = ", ".join(small[:3]) + f", and {len(small) - 3} more" * (len(small) > 3)
+        advice = "If you typed a percentage, type the marks instead: 80% is read as 0.8."
+        return [f"In {workbook.name}, {listed}. {advice}"] if small else []
 
     def _owner(self, candidates: list[str], cells: dict[str, str], where: str) -> str | None:
         name = cells.get("name", "")
