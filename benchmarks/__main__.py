@@ -4,6 +4,7 @@ import argparse
 import csv
 import json
 import platform
+import shutil
 import statistics
 import tempfile
 from pathlib import Path
@@ -24,6 +25,15 @@ def grade(folder: Path, size: int, watch_memory: bool = False) -> Cost:
     if [result["score"] for result in results] != [100] * size:
         raise RuntimeError("cardlab did not give every correct submission full marks")
     return cost
+
+
+def first_release(folder: Path, size: int) -> Cost:
+    """`python -m autograder` takes the package in the folder that it is run from."""
+    peers.write_first_release(folder)
+    measure(folder, "compileall", "-q", ".")
+    grade(folder, 1)  # So that its checks have their bytecode too.
+    shutil.rmtree(folder / "out")
+    return grade(folder, size)
 
 
 def nbgrader(folder: Path, size: int) -> Cost:
@@ -54,6 +64,7 @@ def check(folder: Path, size: int) -> Cost:
 def compare(folder: Path, size: int, rounds: int) -> None:
     tools = {
         "cardlab grade": grade,
+        "first release": first_release,
         "nbgrader": nbgrader,
         "pytest": plain_pytest,
         "cardlab check": check,
@@ -65,8 +76,9 @@ def compare(folder: Path, size: int, rounds: int) -> None:
     print(f"\n{size} submissions, median of {rounds} rounds. Seconds for each submission:")
     for name, runs in costs.items():
         cpu, wall = (statistics.median(run[i] for run in runs) / size for i in (0, 1))
-        print(f"  {name:<26} CPU {cpu:5.2f}   wall {wall:5.2f}")
+        print(f"  {name:<30} CPU {cpu:5.2f}   wall {wall:5.2f}")
     for ours, theirs, target in (
+        ("cardlab grade", "first release", "CPU at most 1"),
         ("cardlab grade", "nbgrader", "CPU at most 0.14"),
         ("cardlab grade", "pytest", "CPU at most 0.6"),
         ("cardlab check", "pytest", "at most 1.8"),
@@ -74,7 +86,7 @@ def compare(folder: Path, size: int, rounds: int) -> None:
         pairs = list(zip(costs[ours], costs[theirs], strict=True))
         cpu, wall = (statistics.median(a[i] / b[i] for a, b in pairs) for i in (0, 1))
         print(
-            f"  {f'{ours} / {theirs}':<26} CPU {cpu:5.2f}   wall {wall:5.2f}   (target: {target})"
+            f"  {f'{ours} / {theirs}':<30} CPU {cpu:5.2f}   wall {wall:5.2f}   (target: {target})"
         )
 
 
@@ -121,9 +133,10 @@ def after_grading(folder: Path) -> None:
         print(f"\n{kind}: {found} of {copies} copies are reported{target}")
         print(f"  So are {accused} of {honest} honest students (target: at most 1%)")
     waits = []
-    for size in (100, 1000):
-        added, megabytes, wait = marking.costs(folder / str(size), size)
-        print(f"  {size}: similarity adds {added:.0%} (target: 25%), in {megabytes:.0f} MB (500)")
+    for size, pairs in ((100, 8), (1000, 2)):
+        shares, megabytes, wait = marking.costs(folder / str(size), size, pairs)
+        added = f"{statistics.median(shares):.0%}, from {min(shares):.0%} to {max(shares):.0%}"
+        print(f"  {size}: similarity adds {added} (target: 25%), in {megabytes:.0f} MB (500)")
         waits.append(wait)
     print(f"  The next answer, 1,000 / 100: {waits[1] / waits[0]:.2f} (target: at most 2)")
 

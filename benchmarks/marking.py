@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from benchmarks.copies import HONEST, write_class_with_copies, write_mixed_class
-from benchmarks.measure import measure
+from benchmarks.measure import Cost, measure
 
 _ANSWERS = "".join(f"## {number}.\n\nA few words of an answer.\n\n" for number in (1, 2, 3, 4))
 # `grade` as it is, but with nothing to compare.
@@ -54,16 +54,20 @@ def copies_found(folder: Path, file: str, copies: int, rewrites: bool) -> tuple[
     return found, sum(bool(named[name] - {name}) for name in honest), len(honest)
 
 
-def costs(folder: Path, size: int) -> tuple[float, float, float]:
-    """Similarity's share of `grade`'s time, the peak memory, and seconds to the next answer."""
+def costs(folder: Path, size: int, pairs: int) -> tuple[list[float], float, float]:
+    """What similarity adds in each pair of runs, peak memory, and seconds to the next answer."""
     write_mixed_class(HONEST / "held_out.toml", folder / "class", size)
     for hand_in in (folder / "class").iterdir():
         (hand_in / "answers.md").write_text(_ANSWERS)
     (folder / "plain.py").write_text(_WITHOUT_SIMILARITY)
-    plain = measure(folder, "plain", "grade", "class", "--out", "plain", watch_memory=True)
-    whole = measure(folder, "autograder", "grade", "class", "--out", "out", watch_memory=True)
+    runs: dict[str, list[Cost]] = {"plain": [], "autograder": []}
+    for number in range(pairs):
+        for name in sorted(runs, reverse=number % 2 == 0):  # So that drift favours neither.
+            out = f"{name} {number}"
+            runs[name] += [measure(folder, name, "grade", "class", "--out", out, watch_memory=True)]
+    shares = [whole.wall / plain.wall - 1 for plain, whole in zip(*runs.values(), strict=True)]
     times, student = [], ""
-    with marking_page(folder / "out") as (address, _):
+    with marking_page(folder / "autograder 0") as (address, _):
         for _step in range(90):
             began = time.perf_counter()
             with urlopen(
@@ -71,4 +75,4 @@ def costs(folder: Path, size: int) -> tuple[float, float, float]:
             ) as reply:
                 student = json.load(reply)["student"]
             times.append(time.perf_counter() - began)
-    return whole.wall / plain.wall - 1, whole.megabytes, statistics.median(times)
+    return shares, max(run.megabytes for run in runs["autograder"]), statistics.median(times)

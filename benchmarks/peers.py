@@ -1,8 +1,11 @@
-"""The same assignment, set up for plain pytest and for nbgrader with 15 simple checks."""
+"""What cardlab is timed against: its first release, and pytest and nbgrader with 15 checks."""
 
+import io
 import json
 import re
+import subprocess
 import textwrap
+import zipfile
 from pathlib import Path
 
 from autograder.assignment.parts import HOME_OF
@@ -11,6 +14,7 @@ from autograder.staff.release.kit import write_files
 from autograder.staff.release.notebooks import new_cell, new_notebook, notebook_bytes
 from benchmarks.submissions import correct_modules, write_student
 
+FIRST_RELEASE = "4f50760"
 _THREE = "s = Stack()\nfor n in (1, 2, 3): s.push(n)\n"
 SIMPLE_CHECKS = (
     "c = Card(5, 1)\nassert (c.get_rank(), c.get_suit()) == (5, 1)",
@@ -69,3 +73,12 @@ def write_nbgrader_student(root: Path, number: int) -> None:
         if cell["id"] in modules:
             cell["source"] = re.sub(r"from blackjack.*\n", "", modules[cell["id"]])
     write_files(root / f"submitted/student{number}/lab", {"lab.ipynb": notebook_bytes(notebook)})
+
+
+def write_first_release(folder: Path) -> None:
+    command = ["git", "archive", "--format=zip", FIRST_RELEASE]
+    archive = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True)
+    if archive.returncode:
+        raise SystemExit(f"This benchmark needs a git clone that has commit {FIRST_RELEASE}.")
+    with zipfile.ZipFile(io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder)
