@@ -13,19 +13,9 @@ from urllib.request import urlopen
 
 from benchmarks.copies import HONEST, write_class_with_copies, write_mixed_class
 from benchmarks.measure import Cost, measure
+from benchmarks.peers import write_without_similarity
 
 _ANSWERS = "".join(f"## {number}.\n\nA few words of an answer.\n\n" for number in (1, 2, 3, 4))
-# `grade` as it is, but with nothing to compare.
-_WITHOUT_SIMILARITY = """
-import sys
-from autograder.cli import main
-from autograder.staff import batch
-from autograder.staff.commands import grade
-batch.pieces_of = batch.handed_out = batch.reference_pieces = lambda *_: ()
-grade.with_likeness = lambda results, *_: [{**each, "similar": []} for each in results]
-if __name__ == "__main__":
-    sys.exit(main())
-"""
 
 
 @contextmanager
@@ -59,8 +49,8 @@ def costs(folder: Path, size: int, pairs: int) -> tuple[list[float], float, floa
     write_mixed_class(HONEST / "held_out.toml", folder / "class", size)
     for hand_in in (folder / "class").iterdir():
         (hand_in / "answers.md").write_text(_ANSWERS)
-    (folder / "plain.py").write_text(_WITHOUT_SIMILARITY)
-    runs: dict[str, list[Cost]] = {"plain": [], "autograder": []}
+    plain_grade = write_without_similarity(folder)
+    runs: dict[str, list[Cost]] = {plain_grade: [], "autograder": []}
     for number in range(pairs):
         for name in sorted(runs, reverse=number % 2 == 0):  # So that drift favours neither.
             out = f"{name} {number}"

@@ -15,6 +15,17 @@ from autograder.staff.release.notebooks import new_cell, new_notebook, notebook_
 from benchmarks.submissions import correct_modules, write_student
 
 FIRST_RELEASE = "4f50760"
+# `grade` as it is, but with nothing to compare.
+_WITHOUT_SIMILARITY = """
+import sys
+from autograder.cli import main
+from autograder.staff import batch
+from autograder.staff.commands import grade
+batch.pieces_of = batch.handed_out = batch.reference_pieces = lambda *_: ()
+grade.with_likeness = lambda results, *_: [{**each, "similar": []} for each in results]
+if __name__ == "__main__":
+    sys.exit(main())
+"""
 _THREE = "s = Stack()\nfor n in (1, 2, 3): s.push(n)\n"
 SIMPLE_CHECKS = (
     "c = Card(5, 1)\nassert (c.get_rank(), c.get_suit()) == (5, 1)",
@@ -73,6 +84,12 @@ def write_nbgrader_student(root: Path, number: int) -> None:
         if cell["id"] in modules:
             cell["source"] = re.sub(r"from blackjack.*\n", "", modules[cell["id"]])
     write_files(root / f"submitted/student{number}/lab", {"lab.ipynb": notebook_bytes(notebook)})
+
+
+def write_without_similarity(folder: Path) -> str:
+    """Returns the module to run in that folder, in place of `autograder`."""
+    write_files(folder, {"plain.py": _WITHOUT_SIMILARITY.encode()})
+    return "plain"
 
 
 def write_first_release(folder: Path) -> None:
