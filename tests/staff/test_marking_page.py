@@ -2,6 +2,7 @@
 
 import csv
 import json
+import mimetypes
 import re
 import shutil
 import socket
@@ -91,6 +92,14 @@ def test_only_this_page_with_its_token_is_answered(out):
         ("/?token=t", {"Origin": "null"}),
     ):
         assert client.get(path, base_url=home, headers=headers).status_code == 403, (path, headers)
+
+
+def test_the_page_s_files_keep_their_types_whatever_the_computer_says(out, monkeypatch):
+    mimetypes.init()
+    for suffix in (".js", ".css"):  # As some editors set them in the Windows registry.
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+    kinds = [Marker(out).ask(f"/static/{name}").mimetype for name in ("mark.js", "mark.css")]
+    assert kinds == ["text/javascript", "text/css"]
 
 
 def test_documents_open_but_never_as_a_page(out):

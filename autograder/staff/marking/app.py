@@ -1,6 +1,7 @@
 """The marking page's routes, and who may use them."""
 
 import getpass
+import mimetypes
 import secrets
 import threading
 from collections.abc import Callable
@@ -30,6 +31,9 @@ _SHOWN = {
 
 
 def create_app(folder: Folder, token: str) -> Flask:
+    # The Windows registry may call these plain text, which the browser would then refuse to use.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app, lock = Flask(__name__), threading.Lock()
     app.config["MAX_CONTENT_LENGTH"] = 100_000
 
