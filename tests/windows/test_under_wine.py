@@ -1,10 +1,15 @@
 """Windows CPython under Wine, against this machine's own Python. `make test-windows` runs these."""
 
+import contextlib
 import json
 import os
+import re
+import subprocess
 import zipfile
 
+import psutil
 import pytest
+from playwright.sync_api import expect
 
 from support import (
     FULL_MARKS,
@@ -21,8 +26,8 @@ WINDOWS = os.environ.get("CARDLAB_WINDOWS_PYTHON")
 pytestmark = pytest.mark.skipif(not WINDOWS, reason="run `make test-windows`")
 
 
-def on_windows(*arguments, cwd, expect=0):
-    return run("autograder", *arguments, cwd=cwd, python=WINDOWS, expect=expect, input="").stdout
+def on_windows(*arguments, cwd):
+    return run("autograder", *arguments, cwd=cwd, python=WINDOWS, input="").stdout
 
 
 def test_finished_work_gets_full_marks_twenty_times_running(released, tmp_path):
@@ -70,3 +75,26 @@ def test_grade_and_export_give_the_same_results(tmp_path):
                 del check["steps"]  # From Python 3.12, a comprehension is no call of its own.
     for student, result in linux.items():
         assert windows[student] | {"protections": 0} == result | {"protections": 0}
+
+
+def test_a_mark_from_the_page_survives_a_kill(tmp_path, context):
+    answers = {"class/ada/answers.md": "## 1.\nCaf\xe9 \u738b.\n"}
+    course = {"course.toml": "[points]\nwritten = 5\n"}
+    written(checkout_copy(tmp_path), module_files(None, "class/ada/") | answers | course)
+    on_windows("grade", "class", "--out", "out", cwd=tmp_path)
+    command = [WINDOWS, "-m", "autograder", "mark", "out", "--no-browser"]
+    with psutil.Popen(
+        command, cwd=tmp_path, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+    ) as server:
+        try:
+            page = context.new_page()
+            page.goto(re.findall(r"http\S+", server.stdout.readline().decode())[0])
+            expect(page.locator(".answer")).to_have_text("Caf\xe9 \u738b.")
+            page.keyboard.press("1")
+            expect(page.locator("#mark")).to_have_text("2 / 5")
+        finally:
+            for process in (*server.children(recursive=True), server):
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.kill()
+    on_windows("grade", "class", "--out", "out", cwd=tmp_path)
+    assert results_in(tmp_path / "out")["ada"]["written"]["1"] == 2
