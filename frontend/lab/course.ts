@@ -1,6 +1,6 @@
 // The course, as staff/release/site.py wrote it into the page.
 
-import { byId } from "../shared/dom";
+import { byId } from "../common/dom";
 
 export type Texts = Record<string, string>;
 

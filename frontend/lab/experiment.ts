@@ -1,6 +1,6 @@
 // The experiment's calls with their saved results, and the written answers.
 
-import { announce, button, el, fill } from "../shared/dom";
+import { announce, button, el, fill } from "../common/dom";
 import { draw } from "./charts";
 import type { Block } from "./course";
 import { newEditor, setText } from "./editor";

@@ -1,6 +1,6 @@
 // Tells a result for the code as it is from one for code that has since been changed.
 
-import { el } from "../shared/dom";
+import { el } from "../common/dom";
 import type { Texts } from "./course";
 import * as store from "./store";
 

@@ -1,6 +1,6 @@
 // A lesson: prose, examples to run, predictions and warm-ups. The experiment is laid out as one too.
 
-import { button, el } from "../shared/dom";
+import { button, el } from "../common/dom";
 import { type Block, course, type Page } from "./course";
 import { markLine, newEditor, setText } from "./editor";
 import { activity, question } from "./experiment";

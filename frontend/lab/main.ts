@@ -1,7 +1,7 @@
 // Starts the page, and shows the view that the address names.
 
 import "./lab.css";
-import { byId, fill } from "../shared/dom";
+import { byId, fill } from "../common/dom";
 import { course, type Page } from "./course";
 import { lesson } from "./lesson";
 import { play } from "./play";

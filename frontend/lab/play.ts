@@ -1,6 +1,6 @@
 // A hand of blackjack, on the student's own Card, get_score and shuffle_deck.
 
-import { announce, button, el, fill } from "../shared/dom";
+import { announce, button, el, fill } from "../common/dom";
 import { RANKS, SUITS } from "./charts";
 import { call } from "./python";
 import * as store from "./store";

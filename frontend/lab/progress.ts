@@ -1,6 +1,6 @@
 // The list of pages, with each part's marks as they were at its last check.
 
-import { byId, el, fill } from "../shared/dom";
+import { byId, el, fill } from "../common/dom";
 import { course, type Texts } from "./course";
 import { checksum } from "./freshness";
 import * as store from "./store";

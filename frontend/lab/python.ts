@@ -1,6 +1,6 @@
 // The page's side of the worker: one request at a time, and a fresh Python whenever one is lost.
 
-import { announce, byId, el, fill, warn } from "../shared/dom";
+import { announce, byId, el, fill, warn } from "../common/dom";
 import { course } from "./course";
 import type { Actions, FromWorker } from "./types";
 

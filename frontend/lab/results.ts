@@ -1,6 +1,6 @@
 // Lays out what a check or a run gave. All of its sentences come from Python.
 
-import { announce, el, fill } from "../shared/dom";
+import { announce, el, fill } from "../common/dom";
 import { type Point, stepper } from "./stepper";
 import type { Check, Failure, Ran, Report } from "./types";
 

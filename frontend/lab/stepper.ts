@@ -1,6 +1,6 @@
 // The failing call, one line at a time, with a picture of the student's own nodes.
 
-import { button, el, fill } from "../shared/dom";
+import { button, el, fill } from "../common/dom";
 import type { Chain, Failure, Step } from "./types";
 
 export type Point = (file: string, line: number, isAskedFor?: boolean) => void;

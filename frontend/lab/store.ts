@@ -1,6 +1,6 @@
 // The student's work, kept in localStorage. Each file has a key of its own, and each site a prefix.
 
-import { warn } from "../shared/dom";
+import { warn } from "../common/dom";
 import { course, fileName, type Texts } from "./course";
 
 const FORMAT = 1;

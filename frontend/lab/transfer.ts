@@ -1,6 +1,6 @@
 // Download and Open: how work leaves the browser, and comes back.
 
-import { announce, ask, byId, el, fill, warn } from "../shared/dom";
+import { announce, ask, byId, el, fill, warn } from "../common/dom";
 import { course, fileName, type Texts } from "./course";
 import { isFresh } from "./experiment";
 import { call, hasFailed } from "./python";

@@ -2,7 +2,7 @@
 
 import type { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { announce, ask, byId, el, fill, warn } from "../shared/dom";
+import { announce, ask, byId, el, fill, warn } from "../common/dom";
 import { course, fileName, type Page, type Texts } from "./course";
 import { markLine, newState, setText } from "./editor";
 import { watchResult } from "./freshness";

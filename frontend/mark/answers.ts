@@ -1,6 +1,6 @@
 // One student's answer to one question, with the rubric beside it.
 
-import { ask, button, byId, el, fill } from "../shared/dom";
+import { ask, button, byId, el, fill } from "../common/dom";
 import { type Act, clash, documents, doubts, history } from "./doubts";
 import { markField, markIn } from "./numbers";
 import { store } from "./server";

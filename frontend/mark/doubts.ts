@@ -1,6 +1,6 @@
 // What both views share: documents, a mark's history, and whatever is in doubt.
 
-import { button, el } from "../shared/dom";
+import { button, el } from "../common/dom";
 import { address, post, store } from "./server";
 import type { Cell, Common, Item } from "./types";
 

@@ -1,6 +1,6 @@
 // A hand-in's code beside its flags and failed checks.
 
-import { ask, button, byId, el, fill } from "../shared/dom";
+import { ask, button, byId, el, fill } from "../common/dom";
 import { type Act, documents, doubts, history } from "./doubts";
 import { markField, markIn } from "./numbers";
 import { store } from "./server";

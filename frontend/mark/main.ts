@@ -1,7 +1,7 @@
 // The marking page: which question and which student are on show, and the keys.
 
 import "./mark.css";
-import { announce, ask, button, byId, el, fill } from "../shared/dom";
+import { announce, ask, button, byId, el, fill } from "../common/dom";
 import { pressNumber, saveComment, showAnswer } from "./answers";
 import { showFlags } from "./flags";
 import { enqueue, get, post } from "./server";

@@ -1,6 +1,6 @@
 // Typing a mark. A browser's own number field would read 0,5 as 5, and a slip as nothing.
 
-import { el } from "../shared/dom";
+import { el } from "../common/dom";
 
 /** In a dialog, it keeps a wrong mark from being saved. */
 export function markField(value: number | "", least: number, most: number): HTMLInputElement {

@@ -1,6 +1,6 @@
 // Talks to the server. Jobs run one after another, so that fast typing is saved in order.
 
-import { byId, warn } from "../shared/dom";
+import { byId, warn } from "../common/dom";
 import type { Cell } from "./types";
 
 const token = new URLSearchParams(location.search).get("token") ?? "";
