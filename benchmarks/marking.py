@@ -3,13 +3,15 @@
 import json
 import re
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from urllib.request import urlopen
+
+import psutil
 
 from benchmarks.copies import HONEST, write_class_with_copies, write_mixed_class
 from benchmarks.measure import Cost, measure
@@ -19,17 +21,19 @@ _ANSWERS = "".join(f"## {number}.\n\nA few words of an answer.\n\n" for number i
 
 
 @contextmanager
-def marking_page(folder: Path) -> Iterator[tuple[str, "subprocess.Popen[str]"]]:
+def marking_page(
+    folder: Path, python: str = sys.executable, cwd: Path | None = None
+) -> Iterator[str]:
     """Runs `cardlab mark`, and gives the address that it prints. It is killed afterwards."""
-    command = [sys.executable, "-m", "autograder", "mark", str(folder), "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    command = [python, "-m", "autograder", "mark", str(folder), "--no-browser"]
+    with psutil.Popen(command, cwd=cwd, stdin=DEVNULL, stdout=PIPE, text=True) as server:
         try:
-            yield (
-                re.findall(r"http\S+", server.stdout.readline() if server.stdout else "")[0],
-                server,
-            )
+            yield re.findall(r"http\S+", server.stdout.readline())[0]
         finally:
-            server.kill()
+            # `python` may be a launcher, as under Wine, whose child is the real server.
+            for process in (*server.children(recursive=True), server):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
 
 
 def copies_found(folder: Path, file: str, copies: int, rewrites: bool) -> tuple[int, int, int]:
@@ -57,7 +61,7 @@ def costs(folder: Path, size: int, pairs: int) -> tuple[list[float], float, floa
             runs[name] += [measure(folder, name, "grade", "class", "--out", out, watch_memory=True)]
     shares = [whole.wall / plain.wall - 1 for plain, whole in zip(*runs.values(), strict=True)]
     times, student = [], ""
-    with marking_page(folder / "autograder 0") as (address, _):
+    with marking_page(folder / "autograder 0") as address:
         for _step in range(90):
             began = time.perf_counter()
             with urlopen(

@@ -407,7 +407,7 @@ def press(page, *keys):
 
 @pytest.mark.slow
 def test_an_answer_that_is_replaced_while_on_show_is_not_marked_unseen(cardlab, out, context):
-    with marking_page(out) as (address, _):
+    with marking_page(out) as address:
         page = context.new_page()
         page.goto(address)
         expect(page.locator(".answer")).to_contain_text("It repeats.")
@@ -421,7 +421,7 @@ def test_an_answer_that_is_replaced_while_on_show_is_not_marked_unseen(cardlab, 
 
 @pytest.mark.slow
 def test_number_keys_follow_the_rubric_that_the_marker_saw(out, context):
-    with marking_page(out) as (address, _):
+    with marking_page(out) as address:
         page, other = context.new_page(), Marker(out, "Lee")
         page.goto(address)
         expect(page.locator(".answer")).to_contain_text("It repeats.")
@@ -446,7 +446,7 @@ def test_number_keys_follow_the_rubric_that_the_marker_saw(out, context):
 
 @pytest.mark.slow
 def test_a_mark_goes_where_it_was_meant_as_it_was_typed(out, context):
-    with marking_page(out) as (address, _):
+    with marking_page(out) as address:
         page = context.new_page()
         page.goto(address)
         field = page.get_by_label("Or a mark")
@@ -473,7 +473,7 @@ def test_a_mark_goes_where_it_was_meant_as_it_was_typed(out, context):
 
 @pytest.mark.slow
 def test_two_markers_a_kill_a_regrade_and_an_export(cardlab, out, tmp_path, context):
-    with marking_page(out) as (address, _):
+    with marking_page(out) as address:
         kim, lee = pages = [context.new_page() for _ in range(2)]
         for page, name in zip(pages, ("Kim", "Lee"), strict=True):
             page.goto(address)

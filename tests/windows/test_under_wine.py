@@ -1,16 +1,13 @@
 """Windows CPython under Wine, against this machine's own Python. `make test-windows` runs these."""
 
-import contextlib
 import json
 import os
-import re
-import subprocess
 import zipfile
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.marking import marking_page
 from support import (
     FULL_MARKS,
     ROOT,
@@ -82,19 +79,11 @@ def test_a_mark_from_the_page_survives_a_kill(tmp_path, context):
     course = {"course.toml": "[points]\nwritten = 5\n"}
     written(checkout_copy(tmp_path), module_files(None, "class/ada/") | answers | course)
     on_windows("grade", "class", "--out", "out", cwd=tmp_path)
-    command = [WINDOWS, "-m", "autograder", "mark", "out", "--no-browser"]
-    with psutil.Popen(
-        command, cwd=tmp_path, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
-    ) as server:
-        try:
-            page = context.new_page()
-            page.goto(re.findall(r"http\S+", server.stdout.readline().decode())[0])
-            expect(page.locator(".answer")).to_have_text("Caf\xe9 \u738b.")
-            page.keyboard.press("1")
-            expect(page.locator("#mark")).to_have_text("2 / 5")
-        finally:
-            for process in (*server.children(recursive=True), server):
-                with contextlib.suppress(psutil.NoSuchProcess):
-                    process.kill()
+    with marking_page("out", WINDOWS, tmp_path) as address:
+        page = context.new_page()
+        page.goto(address)
+        expect(page.locator(".answer")).to_have_text("Caf\xe9 \u738b.")
+        page.keyboard.press("1")
+        expect(page.locator("#mark")).to_have_text("2 / 5")
     on_windows("grade", "class", "--out", "out", cwd=tmp_path)
     assert results_in(tmp_path / "out")["ada"]["written"]["1"] == 2
