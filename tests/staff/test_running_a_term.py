@@ -73,6 +73,17 @@ def test_a_waived_check_pays_everyone_and_spares_later_parts():
         assert result["score"] == 4
 
 
+@pytest.mark.parametrize(("points", "is_rounded"), [(10, False), (3.3, True)])
+def test_feedback_says_when_rounded_marks_do_not_add_up(cardlab, tmp_path, points, is_rounded):
+    course = f"{ONLY_CARD}[points]\ncard = {points}"
+    written(tmp_path, {"course.toml": course, "class/ada/card.py": CARD})
+    cardlab("grade", "class", "--out", "out")
+    (part,) = results_in(tmp_path / "out")["ada"]["parts"]
+    assert (round(sum(check["score"] for check in part["checks"]), 2) != points) == is_rounded
+    page = (tmp_path / "out/feedback/ada.html").read_text("utf-8")
+    assert (f"Your {points} for this part was added up before rounding" in page) == is_rounded
+
+
 def test_a_regrade_lists_what_changed_and_why(cardlab, tmp_path):
     public = {
         "class/ada/card.py": CARD.replace("self._face_up", "self.up"),
