@@ -17,6 +17,7 @@ from autograder.grading.replay import replay
 from autograder.grading.verdicts import Call
 from autograder.sandbox.runner import Runner
 from autograder.source.program import program_of
+from autograder.source.queries import imported_names
 from autograder.submission import Submission
 
 _KEYS = {
@@ -51,7 +52,8 @@ def trace_code(work: Submission, course: Course, runner: Runner, code: str) -> s
     if isinstance(tree := syntax.parse(code := code.strip()), SyntaxError):
         raise UsageError(f"{code!r} is neither a part nor Python code: {tree.msg}.")
     named = {HOME_OF.get(node.id) for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    program, parts = program_of(work, course), [part for part in PARTS if part in named]
+    program = program_of(work, course).with_helpers(imported_names(code))
+    parts = [part for part in PARTS if part in named]
     for part in with_upstream(*parts):
         if (part in parts or program.syntax_error(part)) and (
             failure := why_not_runnable(program, part)

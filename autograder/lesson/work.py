@@ -59,4 +59,5 @@ def _is_untouched(name: str, source: str) -> bool:
 
 
 def current_program() -> Program:
-    return program_of(current_work(), course())
+    code_cells = {name for name in cells if not name.startswith("test_")}
+    return program_of(current_work(), course()).with_helpers(code_cells)

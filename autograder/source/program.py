@@ -1,6 +1,7 @@
 """A submission made ready to run: its modules and our given ones, compiled for a worker."""
 
 import copy
+from collections.abc import Container
 from functools import cached_property
 
 from autograder.assignment.course import Course
@@ -75,6 +76,12 @@ class Program:
         modules = self._modules | replacements
         return Program(modules, self._given, self._origins, {}, self.data, self.course, self.parts)
 
+    def with_helpers(self, names: Container[str]) -> "Program":
+        """For code that the student types, which may use helpers that no part imports yet."""
+        wider = self.with_modules({})
+        wider.sources = _in_use(self._modules, self._given, self.parts, names)
+        return wider
+
     def with_edit(self, module: str, source: str) -> "Program | None":
         """For trying edits quickly. Its `while` loops are bounded. None if it is not Python."""
         if (code := compiling.compile_bounded(module, source)) is None:
@@ -131,13 +138,17 @@ class Program:
 
 
 def _in_use(
-    modules: dict[str, str], given: dict[str, str], parts: dict[str, Part]
+    modules: dict[str, str],
+    given: dict[str, str],
+    parts: dict[str, Part],
+    wanted: Container[str] = (),
 ) -> dict[str, str]:
-    """Leave out stray files that no part imports."""
+    """Leave out stray files that no part imports, unless they are `wanted`."""
     used = {name: source for name, source in modules.items() if name in parts}
     if modules.get("__init__", "").strip() not in ("", given["__init__"].strip()):
         used[STUDENT_INIT] = modules["__init__"]
     spare = {n: source for n, source in modules.items() if n not in parts and n not in given}
+    used |= {name: spare.pop(name) for name in [*spare] if name.rpartition(".")[2] in wanted}
     waiting = list(used.values())
     while waiting and spare:
         imported = imported_names(waiting.pop())

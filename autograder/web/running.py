@@ -10,6 +10,7 @@ from autograder.sandbox.probes import Probe
 from autograder.sandbox.runner import Request, Stopped
 from autograder.sandbox.worker.lab import Lab
 from autograder.source.program import program_of
+from autograder.source.queries import imported_names
 from autograder.web.work import Texts, course, work_in
 
 _MOST_SHOWN = 20_000  # Characters.
@@ -43,7 +44,8 @@ def as_main(lab: Lab, name: str, source: str) -> tuple[str, str, int]:
 
 
 def run(files: Texts, name: str, source: str) -> dict[str, Any]:
-    program, runner = program_of(work_in(files), course()), BrowserRunner(course().limits)
+    program = program_of(work_in(files), course()).with_helpers(imported_names(source))
+    runner = BrowserRunner(course().limits)
     program.data |= {f"lessons/{p.name}": p.read_bytes() for p in PACKAGE.parent.glob("lessons/*")}
     show_in_tracebacks(program.sources | {name.removesuffix(".py"): source})
     try:

@@ -127,6 +127,14 @@ def test_trace_follows_an_expression(cardlab, tmp_path):
     assert "neither a part nor Python code" in cardlab("trace", "x =", expect=2)
 
 
+def test_trace_reaches_helpers_that_no_part_imports_yet(cardlab, tmp_path):
+    helpers = {"tools": "from .sizes import TWO\ndef double(n):\n    return TWO * n"}
+    written(tmp_path, module_files(REFERENCE | helpers | {"sizes": "TWO = 2"}))
+    printed = cardlab("trace", "from blackjack import tools; tools.double(21)")
+    assert "return TWO * n" in printed
+    assert "The result is 42." in printed
+
+
 def test_a_long_trace_is_shortened(cardlab, tmp_path):
     written(tmp_path, module_files())
     printed = cardlab("trace", "get_score([Card(2, 0)] * 200)")

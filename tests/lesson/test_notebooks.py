@@ -81,6 +81,14 @@ def test_running_a_cell_again_never_leaves_stale_code(tmp_path):
     assert "the card cell, line 2: class Card(:" in printed(cells[6])
 
 
+def test_a_helper_cell_can_be_tried_before_any_part_imports_it(tmp_path):
+    trial = "from blackjack import tools\ntools.SIZE"
+    cells = ["%%part tools\nSIZE = 1", trial, "%%part tools\nSIZE = 2", trial, "%%part tools\nif"]
+    cells = executed(tmp_path, cells=cells)
+    assert shown(cells, "text/plain") == ["1", "2"]
+    assert "the tools cell, line 2: if" in printed(cells[-1])
+
+
 def test_work_in_both_forms_is_pointed_out(tmp_path):
     written(tmp_path, module_files())
     cells = executed(tmp_path, cells=["%%part card\nclass Card: pass", "check('card')"])
