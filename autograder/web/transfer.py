@@ -5,6 +5,7 @@ import io
 import json
 import shutil
 import tempfile
+import zipfile
 from collections.abc import Iterable
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -41,7 +42,16 @@ def report_on_zip(files: Texts, answers: dict[str, str], results: Results) -> st
     work, runner = load_submission(_FOLDER), BrowserRunner(course().limits)
     with redirect_stdout(io.StringIO()) as said:
         handing_in.report(work, _FOLDER / SUBMITTED, course(), runner)
+        if unused := _helpers_left_out(files):
+            print(f"These files are not in the zip, as no part imports them: {', '.join(unused)}.")
     return said.getvalue().strip()
+
+
+def _helpers_left_out(files: Texts) -> list[str]:
+    """A download is the student's only real copy, so they must know what it lacks."""
+    with zipfile.ZipFile(_FOLDER / SUBMITTED) as archive:
+        left_out = [Path(path) for path in sorted(files.keys() - archive.namelist())]
+    return [p.name for p in left_out if p.match("blackjack/*.py") and p.stem not in PARTS]
 
 
 def _fill_folder(files: dict[str, bytes]) -> None:

@@ -29,15 +29,15 @@ export function open(): void {
   } catch {
     warn(CANNOT_SAVE);
   }
-  addEventListener("storage", ({ key, newValue }) => {
-    if (key?.startsWith(PREFIX) && newValue !== null) takeFromOtherTab(key.slice(PREFIX.length));
+  addEventListener("storage", ({ key }) => {
+    if (key?.startsWith(PREFIX)) takeFromOtherTab(key.slice(PREFIX.length));
   });
   addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 }
 
 function takeFromOtherTab(key: string): void {
-  const value = localStorage.getItem(PREFIX + key);
-  if (value !== null && value !== known.get(key) && !unsaved.has(key)) {
+  const value = localStorage.getItem(PREFIX + key) ?? undefined;
+  if (value !== known.get(key) && !unsaved.has(key) && (value !== undefined || canRemove(key))) {
     remember(key, value);
     for (const listener of listeners) listener(key);
   }
@@ -53,8 +53,9 @@ export function onEdit(listener: () => void): void {
   editListeners.push(listener);
 }
 
-function remember(key: string, value: string): void {
-  known.set(key, value);
+function remember(key: string, value: string | undefined): void {
+  if (value === undefined) known.delete(key);
+  else known.set(key, value);
   if (key.endsWith(".py")) for (const listener of editListeners) listener();
 }
 
@@ -86,6 +87,24 @@ export function set(key: string, value: string): void {
 export function replace(key: string, value: string): void {
   if (wouldLose(key, value)) keep(key, get(key));
   set(key, value);
+  for (const listener of listeners) listener(key);
+}
+
+/** A file that the student added, or an earlier version of any file. */
+export function canRemove(key: string): boolean {
+  return key.startsWith("backups/") || (key in work() && !(key in course.starters));
+}
+
+/** A file's text stays as a backup. A backup goes for good, which is how to make room. */
+export function remove(key: string): void {
+  if (!key.startsWith("backups/")) replace(key, "");
+  remember(key, undefined);
+  unsaved.delete(key);
+  try {
+    if (mayWrite) localStorage.removeItem(PREFIX + key);
+  } catch {
+    warn(CANNOT_SAVE);
+  }
   for (const listener of listeners) listener(key);
 }
 

@@ -16,6 +16,7 @@ const view = new EditorView({ parent: byId("editor") });
 const states = new Map<string, EditorState>(); // So that each file keeps its own undo.
 const output = byId("output");
 const KEYS = "Ctrl+Enter checks. Ctrl+F searches. To leave the editor, press Escape and then Tab.";
+const KEPT = 'Your version stays in the list of files, under "Earlier versions".';
 let [path, page, turn] = ["", course.pages[0] as Page, 0];
 
 export function setUp(): void {
@@ -25,7 +26,7 @@ export function setUp(): void {
   byId("check").onclick = checkThisPart;
   byId("check-all").onclick = () => check([]);
   byId("new-file").onclick = addHelper;
-  byId("restore").onclick = restore;
+  byId("restore").onclick = () => (store.canRemove(path) ? remove : restore)(path);
   byId("show-lesson").onclick = () => showPane("lesson");
   byId("show-code").onclick = () => showPane("code");
   byId("skip").onclick = (event) => {
@@ -34,7 +35,8 @@ export function setUp(): void {
     view.focus();
   };
   store.onChange((key) => {
-    if (key === path) setText(view, store.get(key));
+    if (key === path && !allFiles().includes(key)) openFile(page.files[0] ?? "try_it.py");
+    else if (key === path) setText(view, store.get(key));
     listFiles();
   });
 }
@@ -89,7 +91,8 @@ function openFile(wanted: string): void {
   };
   view.setState(states.get(wanted) ?? newState(store.get(wanted), options));
   setText(view, store.get(wanted));
-  byId<HTMLButtonElement>("restore").disabled = options.readOnly;
+  byId("restore").textContent = store.canRemove(wanted) ? "Remove file" : "Start again";
+  byId<HTMLButtonElement>("restore").disabled = wanted in course.given;
   listFiles();
 }
 
@@ -178,12 +181,20 @@ async function addHelper(): Promise<void> {
   view.focus();
 }
 
-async function restore(): Promise<void> {
-  const about = el("p", {}, 'Your version stays in the list of files, under "Earlier versions".');
-  if (
-    (await ask(`Put the starter of ${fileName(path)} back?`, [about], "Cancel", "Start again")) ===
-    "Start again"
-  ) {
-    store.replace(path, course.starters[path] ?? "");
+async function restore(file: string): Promise<void> {
+  const title = `Put the starter of ${fileName(file)} back?`;
+  if ((await ask(title, [el("p", {}, KEPT)], "Cancel", "Start again")) === "Start again") {
+    store.replace(file, course.starters[file] ?? "");
+  }
+}
+
+async function remove(file: string): Promise<void> {
+  const about = file.startsWith("backups/")
+    ? "You cannot get this earlier version back."
+    : `Your other files can then no longer use it. ${store.wouldLose(file, "") ? KEPT : ""}`;
+  const title = `Remove ${fileName(file)}?`;
+  if ((await ask(title, [el("p", {}, about)], "Cancel", "Remove")) === "Remove") {
+    store.remove(file);
+    announce(`${fileName(file)} was removed.`);
   }
 }

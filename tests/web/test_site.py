@@ -290,6 +290,57 @@ def test_opening_asks_first_and_refuses_what_is_no_work(page):
     expect(page.locator("#editor .cm-content")).to_have_text("class Card: mine = 1")
 
 
+def test_an_added_file_can_be_tried_and_removed_and_its_text_is_kept(page):
+    visit(page, "card")
+    press(page, "New file")
+    page.get_by_label("Name").fill("helpres")
+    press(page, "Create")
+    write(page, "mine = 1")
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.get_by_label("File", exact=True).select_option(label="helpres.py")
+    files = page.get_by_label("File", exact=True)
+    files.select_option(label="try_it.py")
+    write(page, "from blackjack import helpres\nprint(helpres.mine + 41)")
+    expect(finished(page, "Run")).to_contain_text("42")
+
+    files.select_option(label="helpres.py")
+    press(page, "Remove file")
+    press(page, "Cancel")
+    assert saved(page, "blackjack/helpres.py") == "mine = 1"
+    press(page, "Remove file")
+    press(page, "Remove")
+    for tab in (page, other):
+        expect(tab.get_by_label("File", exact=True)).to_have_value("blackjack/card.py")
+        expect(tab.locator("option[value$='helpres.py']")).to_have_count(0)
+        expect(tab.get_by_role("button", name="Start again")).to_be_enabled()
+    assert saved(page, "blackjack/helpres.py") is None
+    assert saved(page, "backups/helpres.py.1.bak") == "mine = 1"
+    files.select_option(label="try_it.py")
+    expect(finished(page, "Run")).to_contain_text("ImportError")
+
+    files.select_option(label="helpres.py.1.bak")
+    press(page, "Remove file")
+    expect(page.get_by_role("dialog")).to_contain_text("cannot get this earlier version back")
+    press(page, "Remove")
+    expect(files).not_to_contain_text("helpres")
+    assert saved(page, "backups/helpres.py.1.bak") is None
+
+
+def test_download_names_a_helper_that_it_leaves_out(page):
+    card = f"from blackjack import used\n{REFERENCE['card']}"
+    open_work(
+        page,
+        "work.zip",
+        zipped({"card.py": card.encode(), "used.py": b"x = 1", "spare.py": b"y = 1"}),
+    )
+    with page.expect_download() as download:
+        press(page, "Download")
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert archive.namelist() == ["blackjack/card.py", "blackjack/used.py"]
+    expect(page.get_by_role("dialog")).to_contain_text("as no part imports them: spare.py.")
+
+
 def test_tabs_and_courses_keep_out_of_each_others_work(host, context):
     first, second, other = pages = [context.new_page() for _ in range(3)]
     for page, path in zip(
