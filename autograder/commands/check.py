@@ -48,7 +48,8 @@ def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
             print(f"Your tests are marked only in grading, for {course.tests_points:g} points.")
         for sentence in course.due_dates:
             print(one_line(sentence))
-        print(terminal.paint(terminal.protections_line(result["protections"]), "dim"), flush=True)
+        protections = terminal.protections_line(result["protections"])
+        print(terminal.paint(f"{protections} This line is not about your work.", "dim"), flush=True)
     return 3 if has_error(result) else int(terminal.first_to_fix(result) is not None)
 
 

@@ -25,6 +25,7 @@ def test_check_shows_progress_then_the_first_thing_to_fix(cardlab, tmp_path):
     assert "game             [..........]   0/18   to do" in printed
     assert "First thing to fix, in twentyone" in printed
     assert "no card ever stays where it is" in printed
+    assert printed.rstrip().endswith("This line is not about your work.")
     assert "\x1b" not in printed
 
 
