@@ -77,7 +77,7 @@ def code_page(result: Result, program: Program) -> str:
 def highlighted(source: str, first: int = 1) -> Markup:
     html = "".join(map(_coloured, _LINE.findall(source.rstrip() + "\n")))
     lines = enumerate(html.splitlines(), first)
-    return Markup("".join(f"<i>{number}</i>{line}\n" for number, line in lines))
+    return Markup("".join(f"<span><i>{number}</i>{line}\n</span>" for number, line in lines))
 
 
 @lru_cache(maxsize=5000)
