@@ -90,14 +90,18 @@ export function replace(key: string, value: string): void {
   for (const listener of listeners) listener(key);
 }
 
+export function isBackup(key: string): boolean {
+  return key.startsWith("backups/");
+}
+
 /** A file that the student added, or an earlier version of any file. */
 export function canRemove(key: string): boolean {
-  return key.startsWith("backups/") || (key in work() && !(key in course.starters));
+  return isBackup(key) || (key in work() && !(key in course.starters));
 }
 
 /** A file's text stays as a backup. A backup goes for good, which is how to make room. */
 export function remove(key: string): void {
-  if (!key.startsWith("backups/")) replace(key, "");
+  if (!isBackup(key)) replace(key, "");
   remember(key, undefined);
   unsaved.delete(key);
   try {

@@ -66,7 +66,7 @@ function listFiles(): void {
     const group =
       each in course.given
         ? "Given, to read"
-        : each.startsWith("backups/")
+        : store.isBackup(each)
           ? "Earlier versions"
           : "Your other files";
     groups.set(group, [...(groups.get(group) ?? []), each]);
@@ -87,7 +87,7 @@ function openFile(wanted: string): void {
     onEdit: (text: string) => store.set(wanted, text),
     onRun: wanted === "try_it.py" ? run : checkThisPart,
     tabIndents: true,
-    readOnly: wanted in course.given || wanted.startsWith("backups/"),
+    readOnly: wanted in course.given || store.isBackup(wanted),
   };
   view.setState(states.get(wanted) ?? newState(store.get(wanted), options));
   setText(view, store.get(wanted));
@@ -189,7 +189,7 @@ async function restore(file: string): Promise<void> {
 }
 
 async function remove(file: string): Promise<void> {
-  const about = file.startsWith("backups/")
+  const about = store.isBackup(file)
     ? "You cannot get this earlier version back."
     : `Your other files can then no longer use it. ${store.wouldLose(file, "") ? KEPT : ""}`;
   const title = `Remove ${fileName(file)}?`;
