@@ -52,7 +52,7 @@ def trace_code(work: Submission, course: Course, runner: Runner, code: str) -> s
     if isinstance(tree := syntax.parse(code := code.strip()), SyntaxError):
         raise UsageError(f"{code!r} is neither a part nor Python code: {tree.msg}.")
     named = {HOME_OF.get(node.id) for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    program = program_of(work, course).with_helpers(imported_names(code))
+    program = program_of(work, course, helpers=imported_names(code))
     parts = [part for part in PARTS if part in named]
     for part in with_upstream(*parts):
         if (part in parts or program.syntax_error(part)) and (

@@ -60,4 +60,4 @@ def _is_untouched(name: str, source: str) -> bool:
 
 def current_program() -> Program:
     code_cells = {name for name in cells if not name.startswith("test_")}
-    return program_of(current_work(), course()).with_helpers(code_cells)
+    return program_of(current_work(), course(), helpers=code_cells)

@@ -18,9 +18,12 @@ Compiled = dict[str, list[compiling.Statement] | None]  # None stands for a synt
 STUDENT_INIT = "_student_init"  # Where a worker looks for the student's own __init__.py.
 
 
-def program_of(submission: Submission, course: Course) -> "Program":
+def program_of(submission: Submission, course: Course, helpers: Container[str] = ()) -> "Program":
+    """`helpers` are kept even if no part imports them yet, for code that the student types."""
     given, origins = given_modules(course.provided), submission.origins
-    return Program(submission.modules, given, origins, data=submission.data, course=course)
+    return Program(
+        submission.modules, given, origins, data=submission.data, course=course, helpers=helpers
+    )
 
 
 class Program:
@@ -37,11 +40,12 @@ class Program:
         data: dict[str, bytes] | None = None,
         course: Course | None = None,
         parts: dict[str, Part] = PARTS,
+        helpers: Container[str] = (),
     ) -> None:
         self._modules, self._given = modules, given
         self._origins, self._constants = origins or {}, constants or {}
         self.data, self.course, self.parts = data or {}, course or Course(), parts
-        self.sources = _in_use(modules, given, parts)
+        self.sources = _in_use(modules, given, parts, helpers)
 
     @property
     def homes(self) -> dict[str, str]:
@@ -75,12 +79,6 @@ class Program:
     def with_modules(self, replacements: dict[str, str]) -> "Program":
         modules = self._modules | replacements
         return Program(modules, self._given, self._origins, {}, self.data, self.course, self.parts)
-
-    def with_helpers(self, names: Container[str]) -> "Program":
-        """For code that the student types, which may use helpers that no part imports yet."""
-        wider = self.with_modules({})
-        wider.sources = _in_use(self._modules, self._given, self.parts, names)
-        return wider
 
     def with_edit(self, module: str, source: str) -> "Program | None":
         """For trying edits quickly. Its `while` loops are bounded. None if it is not Python."""
@@ -138,10 +136,7 @@ class Program:
 
 
 def _in_use(
-    modules: dict[str, str],
-    given: dict[str, str],
-    parts: dict[str, Part],
-    wanted: Container[str] = (),
+    modules: dict[str, str], given: dict[str, str], parts: dict[str, Part], wanted: Container[str]
 ) -> dict[str, str]:
     """Leave out stray files that no part imports, unless they are `wanted`."""
     used = {name: source for name, source in modules.items() if name in parts}

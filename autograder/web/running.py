@@ -44,7 +44,7 @@ def as_main(lab: Lab, name: str, source: str) -> tuple[str, str, int]:
 
 
 def run(files: Texts, name: str, source: str) -> dict[str, Any]:
-    program = program_of(work_in(files), course()).with_helpers(imported_names(source))
+    program = program_of(work_in(files), course(), helpers=imported_names(source))
     runner = BrowserRunner(course().limits)
     program.data |= {f"lessons/{p.name}": p.read_bytes() for p in PACKAGE.parent.glob("lessons/*")}
     show_in_tracebacks(program.sources | {name.removesuffix(".py"): source})
