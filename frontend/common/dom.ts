@@ -50,20 +50,21 @@ export function ask(title: string, body: Child[], ...choices: string[]): Promise
       choice,
     ),
   );
-  const form = el(
-    "form",
-    { method: "dialog" },
-    el("h2", {}, title),
-    ...body,
-    el("p", "actions", ...buttons),
-  );
+  const form = el("form", {}, el("h2", {}, title), ...body, el("p", "actions", ...buttons));
   const dialog = el("dialog", { ariaLabel: title }, form);
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {
-    dialog.onclose = () => {
+    const finish = (choice: string) => {
+      dialog.close();
       dialog.remove();
-      resolve(dialog.returnValue);
+      resolve(choice);
     };
+    // The close event comes a frame late, and keys typed until then would go astray.
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      finish(event.submitter?.getAttribute("value") ?? "");
+    };
+    dialog.onclose = () => finish("");
   });
 }

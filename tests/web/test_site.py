@@ -290,6 +290,25 @@ def test_opening_asks_first_and_refuses_what_is_no_work(page):
     expect(page.locator("#editor .cm-content")).to_have_text("class Card: mine = 1")
 
 
+def test_a_new_file_is_ready_for_the_very_next_key(page):
+    visit(page, "card")
+    press(page, "New file")
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+    expect(page.locator("option[value$='helpers.py']")).to_have_count(0)
+    press(page, "New file")
+    # Promises settle before the browser handles another key.
+    ready = page.get_by_role("button", name="Create").evaluate(
+        """async create => {
+            create.click();
+            for (let turn = 0; turn < 10; turn++) await null;
+            const typing = document.activeElement.matches("#editor .cm-content");
+            return [typing, document.querySelector("option[value$='helpers.py']")?.selected];
+        }"""
+    )
+    assert ready == [True, True]
+
+
 def test_an_added_file_can_be_tried_and_removed_and_its_text_is_kept(page):
     visit(page, "card")
     press(page, "New file")
