@@ -143,11 +143,14 @@ def _in_use(
     if modules.get("__init__", "").strip() not in ("", given["__init__"].strip()):
         used[STUDENT_INIT] = modules["__init__"]
     spare = {n: source for n, source in modules.items() if n not in parts and n not in given}
-    used |= {name: spare.pop(name) for name in [*spare] if name.rpartition(".")[2] in wanted}
+
+    def take(names: Container[str]) -> list[str]:
+        taken = {name: spare.pop(name) for name in [*spare] if name.rpartition(".")[2] in names}
+        used.update(taken)
+        return list(taken.values())
+
+    take(wanted)
     waiting = list(used.values())
     while waiting and spare:
-        imported = imported_names(waiting.pop())
-        for name in [name for name in spare if name.rpartition(".")[2] in imported]:
-            used[name] = spare.pop(name)
-            waiting.append(used[name])
+        waiting += take(imported_names(waiting.pop()))
     return used | given
