@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from autograder import __version__
 from autograder.assignment.resources import COMMAND, IS_STAFF
 from autograder.common.errors import GraderFault, UsageError
 from autograder.common.escaping import one_line
@@ -78,6 +79,7 @@ def _count(text: str) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog=COMMAND, description="A card game to write, with its checks.")
+    parser.add_argument("--version", action="version", version=f"cardlab {__version__}")
     verbs = parser.add_subparsers(dest="verb", metavar="COMMAND")
 
     def adder(package: str) -> AddVerb:

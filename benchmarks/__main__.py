@@ -4,7 +4,6 @@ import argparse
 import csv
 import json
 import platform
-import shutil
 import statistics
 import tempfile
 from pathlib import Path
@@ -16,27 +15,15 @@ from benchmarks.draft_class import DRAFTS
 from benchmarks.measure import Cost, measure
 
 
-def grade(folder: Path, size: int, watch_memory: bool = False, module: str = "autograder") -> Cost:
+def grade(folder: Path, size: int, watch_memory: bool = False) -> Cost:
     submissions.write_class(folder / "class", size)
-    cost = measure(folder, module, "grade", "class", "--out", "out", watch_memory=watch_memory)
+    cost = measure(
+        folder, "autograder", "grade", "class", "--out", "out", watch_memory=watch_memory
+    )
     results = json.loads((folder / "out" / "results.json").read_bytes())["submissions"]
     if [result["score"] for result in results] != [100] * size:
         raise RuntimeError("cardlab did not give every correct submission full marks")
     return cost
-
-
-def without_similarity(folder: Path, size: int) -> Cost:
-    """The first release looked for no copies, and that search has a target of its own."""
-    return grade(folder, size, module=peers.write_without_similarity(folder))
-
-
-def first_release(folder: Path, size: int) -> Cost:
-    """`python -m autograder` takes the package in the folder that it is run from."""
-    peers.write_first_release(folder)
-    measure(folder, "compileall", "-q", ".")
-    grade(folder, 1)  # So that its checks have their bytecode too.
-    shutil.rmtree(folder / "out")
-    return grade(folder, size)
 
 
 def nbgrader(folder: Path, size: int) -> Cost:
@@ -67,8 +54,6 @@ def check(folder: Path, size: int) -> Cost:
 def compare(folder: Path, size: int, rounds: int) -> None:
     tools = {
         "cardlab grade": grade,
-        "first release": first_release,
-        "no similarity": without_similarity,
         "nbgrader": nbgrader,
         "pytest": plain_pytest,
         "cardlab check": check,
@@ -82,8 +67,6 @@ def compare(folder: Path, size: int, rounds: int) -> None:
         cpu, wall = (statistics.median(run[i] for run in runs) / size for i in (0, 1))
         print(f"  {name:<30} CPU {cpu:5.2f}   wall {wall:5.2f}")
     for ours, theirs, target in (
-        ("no similarity", "first release", "CPU at most 1"),
-        ("cardlab grade", "first release", "none"),
         ("cardlab grade", "nbgrader", "CPU at most 0.14"),
         ("cardlab grade", "pytest", "CPU at most 0.6"),
         ("cardlab check", "pytest", "at most 1.8"),

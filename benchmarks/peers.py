@@ -1,11 +1,8 @@
-"""What cardlab is timed against: its first release, and pytest and nbgrader with 15 checks."""
+"""What cardlab is timed against: pytest and nbgrader, with 15 checks."""
 
-import io
 import json
 import re
-import subprocess
 import textwrap
-import zipfile
 from pathlib import Path
 
 from autograder.assignment.parts import HOME_OF
@@ -14,7 +11,6 @@ from autograder.staff.release.kit import write_files
 from autograder.staff.release.notebooks import new_cell, new_notebook, notebook_bytes
 from benchmarks.submissions import correct_modules, write_student
 
-FIRST_RELEASE = "4f50760"
 # `grade` as it is, but with nothing to compare.
 _WITHOUT_SIMILARITY = """
 import sys
@@ -90,12 +86,3 @@ def write_without_similarity(folder: Path) -> str:
     """Returns the module to run in that folder, in place of `autograder`."""
     write_files(folder, {"plain.py": _WITHOUT_SIMILARITY.encode()})
     return "plain"
-
-
-def write_first_release(folder: Path) -> None:
-    command = ["git", "archive", "--format=zip", FIRST_RELEASE]
-    archive = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True)
-    if archive.returncode:
-        raise SystemExit(f"This benchmark needs a git clone that has commit {FIRST_RELEASE}.")
-    with zipfile.ZipFile(io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder)

@@ -15,8 +15,10 @@ import pytest
 from autograder.assignment.course import Course, Limits
 from autograder.assignment.starters import starter
 from autograder.common.archives import zipped
+from autograder.feedback.marking import check_submission
 from autograder.feedback.results import checks_of
-from autograder.staff.compat import grade
+from autograder.sandbox.subprocess_runner import SubprocessRunner
+from autograder.staff.grading.follow_through import grade_submission
 from autograder.staff.release.kit import write_files
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
 from autograder.submission import Submission
@@ -55,6 +57,18 @@ def slow_leak(clock, seconds):
         "    kept.append(b'x' * 10**6)\n"
         "    while now() < end: pass"
     )
+
+
+def mark(submission, course, parts=()):
+    """The result that a student sees."""
+    with SubprocessRunner(course.limits) as runner:
+        return check_submission(submission, course, runner, parts)
+
+
+def grade(submission, course, parts=()):
+    """The result that staff get."""
+    with SubprocessRunner(course.limits) as runner:
+        return grade_submission(submission, course, runner, parts)
 
 
 def graded(changes=None, course=QUICK, parts=()):

@@ -5,12 +5,10 @@ import pytest
 from autograder.assignment import catalogue
 from autograder.assignment.course import Course
 from autograder.assignment.parts import PARTS
-from autograder.compat import mark
 from autograder.feedback.results import checks_of
-from autograder.staff.compat import grade
 from autograder.submission import Submission
 from corpus import REFERENCE, STARTERS, entries, submission
-from support import FULL_MARKS, failures, scores
+from support import FULL_MARKS, failures, grade, mark, scores
 
 CORRECT, WRONG = entries("correct"), entries("wrong")
 

@@ -12,7 +12,7 @@ import pytest
 from autograder.assignment import catalogue
 from autograder.assignment.parts import PARTS
 from corpus import REFERENCE, STARTERS
-from support import ROOT, changed, module_files, notebook_files, work_zip, written
+from support import ROOT, changed, module_files, notebook_files, run, work_zip, written
 
 SATTOLO = changed("twentyone", "randrange(i + 1)", "randrange(i)")
 
@@ -150,3 +150,8 @@ def test_check_says_when_the_zip_is_out_of_date(cardlab, tmp_path, small_course)
     printed = cardlab("check")
     assert "submission.zip has an older version of twentyone, the written answers" in printed
     assert "All checks pass. But read the notes above." in printed
+
+
+def test_the_version_is_the_newest_in_the_changelog():
+    newest = re.search(r"(?m)^## (\S+)", (ROOT / "CHANGELOG.md").read_text("utf-8"))[1]
+    assert run("autograder", "--version").stdout == f"cardlab {newest}\n"

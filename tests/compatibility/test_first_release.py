@@ -7,16 +7,13 @@ a folder that it graded with marks typed in, a course.toml, and its guide to add
 import json
 import re
 import shutil
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-from autograder.common.text_files import read_toml
 from autograder.feedback.results import checks_of
 from corpus import BASE
 from support import (
-    ROOT,
     append,
     checkout_copy,
     failures,
@@ -115,19 +112,3 @@ def test_its_custom_check_and_its_pytest_settings(tmp_path):
     )
     options = ("-c", "work/pytest.ini", "-k", "very_item")
     assert "pop() is not that item" in run("pytest", *options, cwd=tmp_path, expect=1).stdout
-
-
-def test_a_script_that_uses_its_module_names():
-    for name in read_toml(ROOT / "autograder/common/moved.toml"):
-        import_module(f"autograder.{name}")
-    from autograder.checks.words import hand_text
-    from autograder.course import find_course
-    from autograder.marking import mark
-    from autograder.staff.follow_through import grade
-
-    from autograder import results
-    from autograder.submission import load_submission
-
-    work, course = load_submission(OLD / "submission.zip"), find_course(OLD / "course.toml")
-    assert [marker(work, course, ["card"])["score"] for marker in (mark, grade)] == [10, 10]
-    assert (hand_text([1, 13]), results.tidy(2.0)) == ("A, K", 2)

@@ -7,12 +7,11 @@ import pytest
 
 from autograder.assignment.course import Course
 from autograder.assignment.parts import PARTS
-from autograder.compat import mark
 from autograder.feedback.results import checks_of
 from autograder.staff.cases import hidden_cases, public_cases
 from autograder.submission import Submission
 from corpus import REFERENCE, STARTERS, submission
-from support import FULL_MARKS, QUICK, changed, failures, graded, scores
+from support import FULL_MARKS, QUICK, changed, failures, graded, mark, scores
 
 FULL = {name: part.points for name, part in PARTS.items()}
 BROKEN_CARD = changed("card", "return self._rank", "return self._suit")

@@ -6,7 +6,6 @@ import re
 
 import pytest
 
-from autograder.compat import mark
 from autograder.feedback import terminal
 from autograder.feedback.results import checks_of
 from autograder.submission import Submission
@@ -17,6 +16,7 @@ from support import (
     failures,
     graded,
     graded_folder,
+    mark,
     module_files,
     score_does,
     written,

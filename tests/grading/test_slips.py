@@ -6,7 +6,6 @@ import pytest
 
 from autograder.assignment.course import parse_course
 from autograder.assignment.parts import PARTS
-from autograder.compat import mark
 from autograder.feedback import terminal
 from autograder.feedback.results import checks_of
 from autograder.source.edits import Edit, aspect_of
@@ -14,7 +13,7 @@ from autograder.submission import Submission
 from benchmarks.draft_class import DRAFTS
 from benchmarks.feedback import grade_drafts
 from corpus import REFERENCE
-from support import QUICK, changed, failures, graded, scores
+from support import QUICK, changed, failures, graded, mark, scores
 
 SLIPS = [
     ("scoring", "total + 10 <= TARGET", "total + 10 < TARGET"),

@@ -13,7 +13,6 @@ from autograder.assignment.lessons import warm_ups
 from autograder.assignment.parts import PARTS
 from autograder.common.errors import UsageError
 from autograder.common.text_files import read_toml
-from autograder.compat import mark
 from autograder.feedback.results import checks_of
 from autograder.feedback.warm_ups import check_warm_up
 from autograder.grading.collection import collect_checks
@@ -25,7 +24,7 @@ from autograder.staff.release.lesson_checks import check_examples
 from autograder.staff.release.lessons import Example, Lesson, contents, lessons
 from autograder.submission import Submission, load_submission
 from corpus import REFERENCE, STARTERS
-from support import ROOT, changed, failures, graded, module_files, run, scores, written
+from support import ROOT, changed, failures, graded, mark, module_files, run, scores, written
 
 EXAM, JAVA = (find_course(ROOT / "examples" / name) for name in ("exam.toml", "java-lab.toml"))
 LOW_ACES = {

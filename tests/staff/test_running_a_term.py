@@ -13,7 +13,6 @@ import pytest
 from autograder.assignment.course import parse_course
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
-from autograder.compat import mark
 from autograder.staff.gradebooks import gradescope
 from autograder.staff.release import kit
 from autograder.submission import Submission
@@ -24,6 +23,7 @@ from support import (
     changed,
     failures,
     graded,
+    mark,
     notebook,
     results_in,
     tarred,

@@ -12,7 +12,6 @@ from autograder.assignment.course import Course
 from autograder.assignment.lessons import example_test
 from autograder.assignment.parts import PARTS
 from autograder.common.archives import zipped
-from autograder.compat import mark
 from autograder.feedback.results import checks_of
 from autograder.feedback.terminal import STATUS_WORDS, first_to_fix, heading
 from autograder.staff.release.site import PYODIDE_CDN, PYODIDE_FILES
@@ -22,6 +21,7 @@ from corpus import REFERENCE, STARTERS, entries, submission
 from support import (
     FULL_MARKS,
     changed,
+    mark,
     module_files,
     results_in,
     score_does,

@@ -27,7 +27,7 @@ Files = dict[str, bytes]
 TEMPLATES = Path(__file__).parent / "templates"
 _ALLOWED = (
     "*.py", "checks/**/*.py", "checks/**/*.toml", "checks/*.ini", "checks/tables/*.json",
-    "assignment/*.py", "commands/*.py", "common/*.py", "common/*.toml", "experiment/*.py",
+    "assignment/*.py", "commands/*.py", "common/*.py", "experiment/*.py",
     "feedback/*.py", "feedback/*.toml", "grading/*.py", "lesson/*.py", "lesson/*.html",
     "lesson/settings/*.json",
     "sandbox/**/*.py", "source/**/*.py", "submission/*.py",
