@@ -149,15 +149,19 @@ def _student_verbs(add: AddVerb) -> None:
 
 
 def _staff_verbs(add: AddVerb) -> None:
-    grade = add("grade", "Grade a class.")
-    grade.add_argument(
-        "hand_ins", type=Path, metavar="CLASS", help="a folder, archive or LMS download"
-    )
+    grade = add("grade", "Add hand-ins to a class, and grade what has changed.")
+    paths = "folders, archives or LMS downloads; with none, the class is graded again"
+    grade.add_argument("hand_ins", type=Path, nargs="*", metavar="CLASS", help=paths)
     grade.add_argument("--out", type=Path, metavar="DIR", required=True, help="for the results")
     grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
     grade.add_argument("--stage", metavar="NAME", help="mark only this [[stage]] of the course")
+    grade.add_argument("--student", metavar="ID", help="CLASS is this one student's file or folder")
+    older = "use these hand-ins even if later ones are there, or their students were dropped"
+    grade.add_argument("--replace", action="store_true", help=older)
+    leaving = "take this student out of the class"
+    grade.add_argument("--drop", metavar="STUDENT", action="append", default=[], help=leaving)
 
-    mark = add("mark", "Mark the written answers and the flagged hand-ins, in your browser.")
+    mark = add("mark", "Mark the written answers and settle what is held, in your browser.")
     mark.add_argument("graded", type=Path, metavar="DIR", help="the folder that `grade` wrote")
     mark.add_argument("--port", type=_count, default=0, help="default: any that is free")
     mark.add_argument("--no-browser", action="store_true", help="only print the address")
@@ -177,10 +181,11 @@ def _staff_verbs(add: AddVerb) -> None:
     option = export.add_argument
     option("graded", type=Path, metavar="DIR", help="the folder that `grade` wrote")
     option("--gradebook", type=Path, metavar="FILE", help="a gradebook exported from the LMS")
-    option("--column", help="the assignment's column, if there are several")
+    option("--column", help="the assignment's column; it is remembered")
     option("--out", metavar="FILE", help="default: DIR/upload/ and the same name")
     option("--scale", action="store_true", help="scale totals to the column's maximum")
-    option("--overwrite", action="store_true", help="replace marks that are already there")
+    option("--overwrite", action="store_true", help="replace marks that someone else entered")
+    option("--provisional", action="store_true", help="also enter totals that are not final")
     option("--nbgrader", type=Path, metavar="COURSE", help="an nbgrader course folder")
 
     for verb in (grade, export):

@@ -15,10 +15,10 @@ from benchmarks.submissions import correct_modules, write_student
 _WITHOUT_SIMILARITY = """
 import sys
 from autograder.cli import main
-from autograder.staff import batch
+from autograder.staff.grade import batch, one_student
 from autograder.staff.commands import grade
-batch.pieces_of = batch.handed_out = batch.reference_pieces = lambda *_: ()
-grade.with_likeness = lambda results, *_: [{**each, "similar": []} for each in results]
+one_student.pieces_of = batch.handed_out = batch.reference_pieces = lambda *_: ()
+grade.likenesses = lambda pieces, *_: {student: [] for student in pieces}
 if __name__ == "__main__":
     sys.exit(main())
 """

@@ -1,4 +1,7 @@
-"""Writes examples/class: six invented students, made from the solutions with slips put in."""
+"""Writes examples/class: six invented students, with slips put in. Eli has copied from Ada.
+
+The code is from the benchmarks' model-written class. Run: python -m examples.make_class
+"""
 
 import ast
 from pathlib import Path
@@ -8,6 +11,7 @@ from autograder.assignment.resources import our_module
 from autograder.common.archives import zipped
 from autograder.staff.release.kit import Files, write_files
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
+from benchmarks.copies import HONEST, honest_students
 
 CLASS = Path(__file__).parent / "class"
 _PARTS = "card scoring twentyone stack deck reader simple_shuffle fisher_yates game"
@@ -23,6 +27,62 @@ def get_score(hand, soft_aces=True):
         total -= 10
     return total
 """
+ADAS_STACK = """
+from collections.abc import Iterator
+from typing import Any
+
+class Link:
+    def __init__(self, item, below=None):
+        self.item, self.below = item, below
+
+class Stack:
+    def __init__(self) -> None:
+        self._top, self._count = None, 0
+
+    def push(self, item: Any) -> None:
+        self._count += 1
+        self._top = Link(item, below=self._top)
+
+    def pop(self) -> Any:
+        return self.delete_at(1)
+
+    def peek(self) -> Any:
+        return self.get_at(1)
+
+    def is_empty(self) -> bool:
+        return self._count == 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Any]:
+        node = self._top
+        while node is not None:
+            yield node.item
+            node = node.below
+
+    def get_at(self, position: int) -> Any:
+        return self._link_at(position).item
+
+    def delete_at(self, position: int) -> Any:
+        link = self._link_at(position)
+        if link is self._top:
+            self._top = link.below
+        else:
+            self._link_at(position - 1).below = link.below
+        self._count -= 1
+        return link.item
+
+    def _link_at(self, position):
+        node = self._top
+        for _ in range(position - 1):
+            if node is None:
+                break
+            node = node.below
+        if node is None or position < 1:
+            raise IndexError(f"there is no item {position}")
+        return node
+"""
 ANSWERS = {
     1: "The suits take turns, and I get the same order every time I run it.",
     2: "It keeps taking a random card out of those that are left, so no card is favoured.",
@@ -31,43 +91,47 @@ ANSWERS = {
 }
 
 
-def module(part: str, old: str = "", new: str = "") -> str:
-    """The solution without its docstrings, and with one thing changed."""
-    tree = ast.parse(our_module(part))
+def module(source: str, old: str = "", new: str = "") -> str:
+    """Without its docstrings, and with one thing changed."""
+    tree = ast.parse(source)
     for node in ast.walk(tree):
         is_documented = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
         if is_documented and ast.get_docstring(node):  # type: ignore[arg-type]
             node.body = node.body[1:] or [ast.Pass()]  # type: ignore[attr-defined]
     source = ast.unparse(tree)
     if old not in source:
-        raise ValueError(f"{part}.py no longer has {old!r}")
+        raise ValueError(f"The code no longer has {old!r}")
     return source.replace(old, new) + "\n"
 
 
-def folder(prefix: str, **changed: str) -> Files:
-    sources = {part: module(part) for part in COURSE.assigned} | changed
-    return {f"{prefix}{name}.py": source.encode() for name, source in sources.items() if source}
+def folder(prefix: str, modules: dict[str, str]) -> Files:
+    return {f"{prefix}{name}.py": module(text).encode() for name, text in modules.items() if text}
 
 
 def class_files() -> Files:
+    others = honest_students(HONEST / "tuning.toml")
+    ada = others["b8"] | {part: our_module(part) for part in ("card", "scoring")}
+    ada["stack"] = ADAS_STACK
+    sattolo = module(our_module("twentyone"), "randrange(i + 1)", "randrange(i)")
+    bo = others["a6"] | {"scoring": ONE_ACE, "twentyone": sattolo}
+    cy = others["b2"] | {"scoring": ONE_ACE}
+    cy["game"] = module(cy["game"], "<= DEALER_DRAWS_UP_TO", "<= 17")
+    endless = module(our_module("simple_shuffle"), "stack2.push(deck.pop())", "deck.peek()")
+    dee = others["c3"] | {"simple_shuffle": endless, "fisher_yates": "", "game": "", "card": ""}
+    eli = ada | {
+        "card": module(ada["card"], "rank <= Card.KING", "rank < Card.KING"),
+        "stack": ADAS_STACK.replace("Link", "Box").replace("link", "box").replace("_count", "_n"),
+    }
     written = "".join(f"## {number}.\n\n{answer}\n\n" for number, answer in ANSWERS.items())
-    sattolo = module("twentyone", "randrange(i + 1)", "randrange(i)")
-    in_notebook = {"scoring": ONE_ACE, "game": module("game", "<= DEALER_DRAWS_UP_TO", "<= 17")}
-    books = notebooks(
-        COURSE, "cardlab", lambda part: in_notebook.get(part) or module(part), ANSWERS.__getitem__
-    )
-    endless = module("simple_shuffle", "stack2.push(deck.pop())", "deck.peek()")
-    half_done = folder(
-        "dee-half-done/lab/", simple_shuffle=endless, fisher_yates="", game="", card=""
-    )
+    books = notebooks(COURSE, "cardlab", lambda part: module(cy[part]), ANSWERS.__getitem__)
     return {
-        **folder("ada-finished/blackjack/"),
+        **folder("ada-finished/blackjack/", ada),
         "ada-finished/answers.md": written.encode(),
-        "bo-zipped.zip": zipped(folder("blackjack/", scoring=ONE_ACE, twentyone=sattolo)),
+        "bo-zipped.zip": zipped(folder("blackjack/", bo)),
         **{f"cy-notebooks/{name}": notebook_bytes(book) for name, book in books.items()},
-        **half_done,
-        "dee-half-done/lab/Card (1).py": module("card").encode(),
-        **folder("eli-one-slip/", card=module("card", "rank <= Card.KING", "rank < Card.KING")),
+        **folder("dee-half-done/lab/", dee),
+        "dee-half-done/lab/Card (1).py": module(others["c3"]["card"]).encode(),
+        **folder("eli-one-slip/", eli),
         "fay-wrong-file/essay.rtf": b"{\\rtf1 An invented student's essay for another course.}\n",
     }
 

@@ -6,8 +6,8 @@ import { buildSync } from "esbuild";
 
 const outputs = {
   "../autograder/web/static": { lab: "lab/main.ts", worker: "lab/worker.ts" },
-  "../autograder/staff/marking/static": { mark: "mark/main.ts" },
-  "../autograder/staff/reports/static": { class: "class.ts" },
+  "../autograder/staff/marking_page/static": { mark: "mark/main.ts" },
+  "../autograder/staff/pages/static": { class: "class.ts" },
 };
 
 function licences(inputs) {

@@ -46,14 +46,44 @@ headers.forEach((header, column) => {
 });
 apply(remembered());
 
-const plain = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-search.addEventListener("input", () => {
+// Unicode does not split Ł or Ø into a letter and an accent, but sorting knows what they are.
+const collator = new Intl.Collator("en", { sensitivity: "base" });
+const SPELLINGS = [..."abcdefghijklmnopqrstuvwxyz", "ae", "oe", "ss"];
+const spelt = new Map([
+  ["ı", "i"],
+  ["þ", "th"],
+]);
+
+function plainLetter(letter: string): string {
+  if (!spelt.has(letter)) {
+    spelt.set(letter, SPELLINGS.find((each) => collator.compare(each, letter) === 0) ?? letter);
+  }
+  return spelt.get(letter) ?? letter;
+}
+
+function plain(text: string): string {
+  const letters = text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  return letters.replace(/[^ -~]/gu, plainLetter);
+}
+
+function filter(): void {
   const words = plain(search.value).split(/\s+/);
   for (const row of body.rows) {
-    row.hidden = !words.every((word) => plain(row.cells[0]?.textContent ?? "").includes(word));
+    const name = plain(row.cells[0]?.textContent ?? "");
+    row.hidden = !words.every((word) => name.includes(word));
   }
   const shown = [...body.rows].filter((row) => !row.hidden).length;
-  (document.getElementById("found") as HTMLElement).textContent = `${shown} of ${body.rows.length}`;
+  const found = document.getElementById("found") as HTMLElement;
+  found.textContent = search.value ? `${shown} of ${body.rows.length}` : "";
+}
+
+search.addEventListener("input", () => {
+  history.replaceState({ search: search.value }, ""); // So that it is still there after Back.
+  filter();
+});
+addEventListener("pageshow", () => {
+  search.value = history.state?.search ?? search.value;
+  filter();
 });
 
 export {};

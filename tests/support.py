@@ -18,7 +18,7 @@ from autograder.common.archives import zipped
 from autograder.feedback.marking import check_submission
 from autograder.feedback.results import checks_of
 from autograder.sandbox.subprocess_runner import SubprocessRunner
-from autograder.staff.grading.follow_through import grade_submission
+from autograder.staff.grade.follow_through import grade_submission
 from autograder.staff.release.kit import write_files
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
 from autograder.submission import Submission

@@ -99,7 +99,7 @@ def _course(table: dict[str, Any]) -> Course:
         points={name: points.get(name, PARTS[name].points) for name in assigned},
         provided=tuple(provided),
         written_points=points.get("written", Course.written_points if asks_questions else 0),
-        seed=str(table.get("seed", Course.seed)),
+        seed=str(table["seed"]) if "seed" in table else None,
         limits=Limits(**limits),
         deadline=_deadline(table),
         slip_credit=slip_credit,

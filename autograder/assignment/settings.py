@@ -43,7 +43,7 @@ class Course:
     points: dict[str, float] = field(default_factory=lambda: {n: PARTS[n].points for n in PARTS})
     provided: tuple[str, ...] = ()
     written_points: float = 5
-    seed: str = "cardlab"
+    seed: str | None = None  # Chooses the hidden inputs. Staff's commands make one if none is set.
     limits: Limits = Limits()
     deadline: Deadline = field(default_factory=Deadline)
     slip_credit: float = 0.5

@@ -12,6 +12,7 @@ from autograder.sandbox.replies import Raised
 from autograder.sandbox.runner import Incidents
 from autograder.source.program import Program
 from autograder.submission import Submission
+from autograder.submission.flags import Flag
 from autograder.submission.started import todos_in
 
 # Lines that only a newer Python can read. The one that we run on has no tree for them.
@@ -26,41 +27,41 @@ _PYTHON = "Python {}.{}".format(*sys.version_info)
 
 def flags_for_staff(
     submission: Submission, program: Program, scores: Scores, incidents: Incidents
-) -> Iterator[str]:
+) -> Iterator[Flag]:
     if any(each.verdict.status == "error" for checks in scores.values() for each in checks):
-        yield "the grader failed on some checks, so this mark is not final"
-    yield from (f"the code tried to {attempt}" for attempt in incidents.refused)
+        yield Flag("grader-failed")
+    yield from (Flag("forbidden", "", (attempt,)) for attempt in incidents.refused)
     for part, checks in ((name, scores[name]) for name in scores if name in PARTS):
         if part in incidents.out_of_time and any(c.verdict.status == "timeout" for c in checks):
-            yield f"{part} used up its time, so some of its checks were not run"
+            yield Flag("out-of-time", part)
         if lost := [check for check in checks if not check.verdict.is_settled]:
             yield from dict.fromkeys(_outside_causes(part, lost, program, incidents))
             if len(lost) * 2 > len(checks) and (absent := _absent_names(part, program)):
                 lacks = " or ".join(absent[:2])
-                yield f"{part} may be written to another interface: it has no {lacks}"
+                yield Flag("other-interface", part, (lacks,))
     missing = [p for p, c in scores.items() if c and isinstance(c[0].verdict.finding, NotStarted)]
     unused = submission.modules.keys() - {*program.sources, *GIVEN_MODULES}
     unused -= {name for name in unused if name.rpartition(".")[2].startswith(("test_", "try_it"))}
     has_code = (name for name in sorted(unused) if _defines_something(submission.modules[name]))
     if missing and submission.has_parts and (strays := [*map(program.origin, has_code)]):
-        yield f"no work was found for {', '.join(missing)}, but {strays[0]} has unused code"
+        yield Flag("unused-code", strays[0], (", ".join(missing),))
 
 
 def _outside_causes(
     part: str, lost: list[CheckScore], program: Program, incidents: Incidents
-) -> Iterator[str]:
+) -> Iterator[Flag]:
     own = program.own_sources(part)
     for module in own:
         if (error := program.syntax_error(module)) and (
             needed := _newer_python(program, module, error)
         ):
             where = program.quote((module, error.lineno or 0))
-            yield f"{part} may need Python {needed}, and was graded on {_PYTHON}: {where}"
+            yield Flag("newer-syntax", part, (needed, _PYTHON, where))
     crashes = [c.verdict.finding.raised for c in lost if isinstance(c.verdict.finding, Crash)]
     on_import = [why for (module, _), why in incidents.left_out.items() if module in own]
     for raised in (*crashes, *on_import):
         if isinstance(raised, Raised) and _is_about_the_machine(raised):
-            yield f"{part} may need a package, a file or a newer version than {_PYTHON}: {raised}"
+            yield Flag("missing-resource", part, (_PYTHON, str(raised)))
 
 
 def _newer_python(program: Program, module: str, error: SyntaxError) -> str:
@@ -87,9 +88,9 @@ def _defines_something(source: str) -> bool:
     return any(hasattr(node, "name") for node in syntax.body_of(source))
 
 
-def unused_copies(submission: Submission, scores: Scores) -> Iterator[str]:
+def unused_copies(submission: Submission, scores: Scores) -> Iterator[Flag]:
     """For the student too: they may have been working on the wrong copy."""
     for part, label in submission.spares.items():
         if any(not check.verdict.is_settled for check in scores.get(part, ())):
             graded = submission.origins.get(part, f"{part}.py")
-            yield f"{part}: {graded} was graded, but {label} also defines {PARTS[part].defines[0]}"
+            yield Flag("unused-copy", part, (graded, label, PARTS[part].defines[0]))

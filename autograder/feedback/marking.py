@@ -9,7 +9,15 @@ from autograder.assignment.parts import PARTS, TESTS
 from autograder.feedback import messages, python_errors, traces
 from autograder.feedback.examples import runnable
 from autograder.feedback.flags import flags_for_staff, unused_copies
-from autograder.feedback.results import CheckResult, Line, PartResult, Result, Section, tidy
+from autograder.feedback.results import (
+    CheckResult,
+    Line,
+    PartResult,
+    Result,
+    Section,
+    flag_as_json,
+    tidy,
+)
 from autograder.grading.check_run import CheckRun, verdicts_for_student
 from autograder.grading.collection import Check, collect_checks
 from autograder.grading.inquiry import Inquiry, with_replays, with_slips
@@ -20,6 +28,7 @@ from autograder.grading.verdicts import Crash, Verdict
 from autograder.sandbox.runner import Incidents, Runner
 from autograder.source.program import Place, Program, program_of
 from autograder.submission import Submission
+from autograder.submission.flags import Flag
 
 
 def check_submission(
@@ -50,7 +59,7 @@ def render(
     inquiry: Inquiry,
     incidents: Incidents,
     parts: Sequence[str] = (),
-    more_flags: Sequence[str] = (),
+    more_flags: Sequence[Flag] = (),
     gives_credit: bool = False,
 ) -> Result:
     credited = inquiry.slips if gives_credit and course.slip_credit else {}
@@ -60,11 +69,14 @@ def render(
     marked = [
         _part_result(name, checks, inquiry, name in slipped) for name, checks in scores.items()
     ]
-    flags = flags_for_staff(submission, inquiry.program, scores, incidents)
-    for_both = [
+    flags = [
+        *submission.flags,
+        *flags_for_staff(submission, inquiry.program, scores, incidents),
+        *more_flags,
         *unused_copies(submission, scores),
-        *submission.answer_flags * bool(course.questions),
     ]
+    if course.questions:
+        flags += submission.answer_flags
     credits = [
         messages.credit_note(inquiry.program, part, inquiry.slips[part].place, course.slip_credit)
         for part in slipped
@@ -75,11 +87,12 @@ def render(
         "max_score": tidy(sum(part["max_score"] for part in marked)),
         "notes": [
             *submission.notes,
-            *for_both,
+            *(flag.text for flag in flags if flag.tells_student),
             *_notes(inquiry.program, course, incidents),
             *credits,
         ],
-        "attention": [*submission.attention, *flags, *more_flags, *for_both],
+        "attention": [flag.text for flag in flags],
+        "flags": [flag_as_json(flag) for flag in flags],
         "protections": [] if incidents.protections is None else ["limits", *incidents.protections],
         "answers": {str(number): text for number, text in submission.answers.items()},
         "parts": marked,

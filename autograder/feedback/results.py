@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import TypedDict
 
 from autograder.grading.verdicts import Status
+from autograder.submission.flags import Flag
 
 FORMAT = 1
 
@@ -54,74 +55,30 @@ class PartResult(TypedDict):
     checks: list[CheckResult]
 
 
-class Likeness(TypedDict):
-    to: str  # A student, or "reference".
-    share: float
+class FlagResult(TypedDict):
+    kind: str
+    subject: str
+    details: list[str]
 
 
-class RubricItem(TypedDict):
-    text: str
-    points: float
-    is_given: bool
-
-
-class Adjustment(TypedDict):
-    part: str
-    by: float
-    reason: str
-
-
-class LineComment(Line):
-    code: str
-    text: str
-
-
-class _Marked(TypedDict):
+class Result(TypedDict):
     student: str
     score: float
     max_score: float
     notes: list[str]
-    attention: list[str]  # Why a person should look at this hand-in.
+    attention: list[str]  # The flags, in words.
+    flags: list[FlagResult]  # Why a person should look at this hand-in.
     protections: list[str]
     answers: dict[str, str]
     parts: list[PartResult]
 
 
-class Result(_Marked, total=False):
-    """The optional keys are added by `cardlab grade`."""
+def flag_as_json(flag: Flag) -> FlagResult:
+    return {"kind": flag.kind, "subject": flag.subject, "details": list(flag.details)}
 
-    name: str
-    source: str
-    submitted: str | None
-    marked_late: bool
-    has_work: bool
-    page: str
-    ids: list[str]  # Others that the LMS gave, besides `student`.
-    code_checksum: str
-    documents: list[str]  # Files with answers in them, copied to files/<page>/.
-    outdated: list[str]  # Columns of marks.csv that were filled in for an earlier hand-in.
-    checksums: dict[str, str]  # By module.
-    attachments: list[str]  # The hand-in's files, as Canvas's download names them.
-    similar: list[Likeness]
-    members: list[str]  # The gradebook ids of its group.
-    partners: list[str]  # The other students whom the LMS names on this very hand-in.
-    worksheet_time: str | None  # When it was handed in, by Moodle's grading worksheet.
-    replaced_time: str | None  # The same, for the work that this replaced. Empty if unknown.
-    rubric: dict[str, list[RubricItem]]  # By question.
-    answer_comments: dict[str, str]
-    adjustments: list[Adjustment]
-    line_comments: list[LineComment]
-    settled_flags: list[str]  # Those of `attention` that a marker has dealt with.
-    unsettled: list[str]  # Why the marks given by hand are in doubt.
-    gradebook_id: str
-    written: dict[str, float | None]
-    max_written: float
-    override: float | None
-    comment: str
-    days_late: int | None
-    late_penalty: float
-    total: float
-    max_total: float
+
+def flag_from_json(flag: FlagResult) -> Flag:
+    return Flag(flag["kind"], flag["subject"], tuple(flag["details"]))
 
 
 def tidy(points: float | Fraction) -> float:

@@ -39,7 +39,7 @@ def current_work(*checked: str) -> Submission:
         return work
     program = program_of(work, course())
     used = {m: None for p in checked for m in (*program.rests_on(p), *program.own_sources(p))}
-    notes = [note for note in saved.attention if note.partition(": ")[0] in checked]
+    notes = [flag.text for flag in saved.flags if flag.subject in checked]
     for name in differing_modules(work, saved, filter(run.__contains__, used)):
         if name in in_files and ".py" in saved.origins.get(name, ""):
             why = f"{saved.origins[name]} differs, and the file is what would be graded. Keep one"

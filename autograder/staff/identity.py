@@ -23,6 +23,10 @@ def exact_id(text: str) -> str:
     return composed(for_terminal(text)).strip().removeprefix("'").strip()
 
 
+def same_id(one: str, other: str) -> bool:
+    return exact_id(one).casefold() == exact_id(other).casefold()
+
+
 def _loose_id(text: str) -> str:
     """What survives a spreadsheet, which drops a number's zeros, and a person's typing."""
     number = _NUMBER.fullmatch(text)

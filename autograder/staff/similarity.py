@@ -1,20 +1,23 @@
 """Finds hand-ins whose code is alike, apart from names, comments, layout and order.
 
-copydetect turns code into tokens and hashes their runs. What is ours is what to leave out: the
-starters, the lessons, and whatever many in the class have written.
+Code becomes a string of tokens, and hand-ins are compared by the runs of it that they share.
+Runs from the starters and the lessons are left out, as are those that many in the class have.
 """
 
 import ast
 import builtins
-import importlib.util
 import keyword
-import os
 import re
 import sys
+import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
+
+from pygments import token
+from pygments.lexers.python import PythonLexer
 
 from autograder.assignment.catalogue import public_cases
 from autograder.assignment.course import Course
@@ -22,18 +25,22 @@ from autograder.assignment.parts import PARTS
 from autograder.assignment.resources import given_modules, our_module
 from autograder.assignment.starters import starter
 from autograder.common import syntax
-from autograder.feedback.results import Likeness, Result
 from autograder.source.program import Program
+from autograder.staff.marks.results import Likeness
 
 REFERENCE = "reference"
 _RUN = 16  # Tokens' characters. A name is one character.
 _LEAST_SHARE, _LEAST_RUNS = 2 / 3, 90
 # Plain work has few runs of its own, and honest students can share most of those by chance.
 _PLAIN_RUNS, _LEAST_SHARE_IF_PLAIN = 300, 0.9
-_LEAST_SHARE_OF_REFERENCE = 0.75  # Higher, as what is common is not left out there.
+# Of one part of the solutions. It is higher, as what is common is not left out there.
+_LEAST_SHARE_OF_REFERENCE = 0.75
+_LEAST_RUNS_OF_REFERENCE = 150  # Honest students write the shortest parts just as we did.
 _COMMON_SHARE, _FEWEST_COMMON = 0.1, 6
 _MOST_LISTED, _LONGEST_FUNCTION = 3, 20_000
 _NAME = re.compile(r"""(?<![\w\\!])(?!__)[A-Za-z_]\w*\b(?!['"])""")
+_DEF = re.compile(r"([ \t]*)def\s")
+_LEXER = PythonLexer()
 _PYTHONS_OWN = {*keyword.kwlist, *keyword.softkwlist, *dir(builtins), "self", "cls"}
 
 
@@ -48,16 +55,6 @@ class Piece(NamedTuple):
 Pieces = Sequence[Piece]
 
 
-@cache
-def _copydetect() -> Any:
-    """Its utils alone. The package's __init__ loads matplotlib, which takes half a second."""
-    # Or numpy starts a busy thread for each core, for matrix products that we never ask for.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if "copydetect" not in sys.modules and (spec := importlib.util.find_spec("copydetect")):
-        sys.modules["copydetect"] = importlib.util.module_from_spec(spec)
-    return importlib.import_module("copydetect.utils")
-
-
 def pieces_of(program: Program, course: Course) -> Pieces:
     own = (
         m
@@ -69,7 +66,7 @@ def pieces_of(program: Program, course: Course) -> Pieces:
 
 def _pieces(module: str, source: str) -> Iterator[Piece]:
     if isinstance(tree := syntax.parse(source), SyntaxError):
-        yield Piece(module, (1, source.count("\n") + 1), _tokens(source[:_LONGEST_FUNCTION]))
+        yield from _pieces_of_broken(module, source)
         return
     members = (
         n for top in tree.body for n in (top.body if isinstance(top, ast.ClassDef) else [top])
@@ -77,31 +74,67 @@ def _pieces(module: str, source: str) -> Iterator[Piece]:
     for function in (node for node in members if isinstance(node, ast.FunctionDef)):
         body = [node for node in function.body if not syntax.is_docstring(node)]
         try:
-            text = ast.unparse(ast.Module(body, []))[:_LONGEST_FUNCTION]
+            text = ast.unparse(ast.Module(body, []))
         except syntax.TOO_COMPLEX:
             continue
-        # Each line is now a whole statement. But for its names, most have been seen before.
-        lines = _NAME.sub(lambda name: name[0] if name[0] in _PYTHONS_OWN else "x", text)
-        tokens = "".join(_tokens(line.strip()) for line in lines.split("\n"))
-        yield Piece(module, (function.lineno, function.end_lineno or 0), tokens)
+        yield Piece(module, (function.lineno, function.end_lineno or 0), _tokens_of_body(text))
+
+
+def _pieces_of_broken(module: str, source: str) -> Iterator[Piece]:
+    """Each function is read alone, so that the starter's own are still known for what they are."""
+    lines, first = source.split("\n"), 0
+    while first < len(lines):
+        if (start := _DEF.match(lines[first])) is None:
+            first += 1
+            continue
+        next_statement = re.compile(rf"[ \t]{{0,{len(start[1])}}}[\w@]")
+        ends = (at for at in range(first + 1, len(lines)) if next_statement.match(lines[at]))
+        last = next(ends, len(lines))
+        text = textwrap.dedent("\n".join(lines[first:last]))
+        if isinstance(syntax.parse(text), SyntaxError):
+            body = re.sub(r'(?s)""".*?"""', "", text[:_LONGEST_FUNCTION]).partition("\n")[2]
+            tokens = _tokens_of_body(body)
+        else:
+            tokens = "".join(piece.tokens for piece in _pieces(module, text))
+        yield Piece(module, (first + 1, last), tokens)
+        first = last
+
+
+def _tokens_of_body(text: str) -> str:
+    """Line by line, because but for its names, most lines have been seen before."""
+    text = text[:_LONGEST_FUNCTION]
+    lines = _NAME.sub(lambda name: name[0] if name[0] in _PYTHONS_OWN else "x", text)
+    return "".join(_tokens(line.strip()) for line in lines.split("\n"))
 
 
 @lru_cache(maxsize=5000)
 def _tokens(code: str) -> str:
-    return str(_copydetect().filter_code(code, "", "python")[0])
+    """Names, strings' contents, comments and spaces make no difference."""
+    return "".join(_token(kind, text) for kind, text in _LEXER.get_tokens(code))
+
+
+def _token(kind: Any, text: str) -> str:
+    if kind in token.Text or kind in token.Comment:
+        return ""
+    if kind in token.String:
+        return '"' if text in ("'", '"') else "S"
+    if kind is token.Name or kind in token.Name.Function or kind in token.Name.Class:
+        return "V"
+    return text
 
 
 @lru_cache(maxsize=2000)
-def runs_in(tokens: str) -> frozenset[int]:
-    return frozenset(_copydetect().hashed_kgrams(tokens, _RUN).tolist())
+def runs_in(tokens: str) -> frozenset[str]:
+    starts = range(len(tokens) - _RUN + 1)
+    return frozenset(sys.intern(tokens[start : start + _RUN]) for start in starts)
 
 
-def _runs(pieces: Pieces) -> set[int]:
+def _runs(pieces: Pieces) -> set[str]:
     return set().union(*(runs_in(piece.tokens) for piece in pieces))
 
 
 @cache
-def handed_out() -> frozenset[int]:
+def handed_out() -> frozenset[str]:
     sources = [*map(starter, PARTS), *given_modules().values()]
     pieces = [piece for source in sources for piece in _pieces("", source)]
     examples = map(_tokens, public_cases("lesson_code")["examples"])
@@ -117,11 +150,11 @@ def _solved(part: str) -> Pieces:
     return list(_pieces(part, our_module(part)))
 
 
-def telling_runs(pieces: Mapping[str, Pieces]) -> dict[str, set[int]]:
+def telling_runs(pieces: Mapping[str, Pieces]) -> dict[str, set[str]]:
     """Each student's runs, without those that were handed out or that many have."""
     runs = {student: _runs(own) - handed_out() for student, own in pieces.items()}
     # Copies of one hand-in count once, or a ring would hide itself. Not if they are half the class.
-    counts, twins = Counter[int](), Counter(map(frozenset, runs.values()))
+    counts, twins = Counter[str](), Counter(map(frozenset, runs.values()))
     for own, number in twins.items():
         counts.update(dict.fromkeys(own, number if 2 * number >= len(runs) else 1))
     too_many = max(_FEWEST_COMMON, _COMMON_SHARE * len(twins))
@@ -129,48 +162,54 @@ def telling_runs(pieces: Mapping[str, Pieces]) -> dict[str, set[int]]:
     return {student: own - common for student, own in runs.items()}
 
 
-def with_likeness(
-    results: Sequence[Result], pieces: Mapping[str, Pieces], course: Course
-) -> list[Result]:
-    found = _alike(telling_runs(pieces))
+def likenesses(
+    pieces: Mapping[str, Pieces], partners: Mapping[str, Sequence[str]], course: Course
+) -> dict[str, list[Likeness]]:
+    """`partners` handed in one piece of work together, so they are no copies of each other."""
+    found = _alike(telling_runs(pieces), partners)
+    parts = [part for part in course.marked if part in PARTS]
     # However many copy the solutions, that does not make them common.
-    reference = _runs(reference_pieces(course)) - handed_out()
+    reference = {part: _runs(_solved(part)) - handed_out() for part in parts}
     for student, own in pieces.items():
-        shared = len(reference & _runs(own))
-        if shared >= max(_LEAST_RUNS, _LEAST_SHARE_OF_REFERENCE * len(reference)):
-            found[student].insert(0, {"to": REFERENCE, "share": round(shared / len(reference), 2)})
-    return [
-        {
-            **r,
-            "similar": [
-                each for each in found[r["student"]] if each["to"] not in r.get("partners", ())
-            ],
-        }
-        for r in results
-    ]
+        if likeness := _like_the_solutions(_runs(own), reference):
+            found[student].insert(0, likeness)
+    return found
 
 
-def _alike(runs: dict[str, set[int]]) -> dict[str, list[Likeness]]:
+def _like_the_solutions(own: set[str], reference: dict[str, set[str]]) -> Likeness | None:
+    """Each part is compared alone, so that a few pasted parts are not lost among the rest."""
+    pasted = {
+        part: runs
+        for part, runs in reference.items()
+        if runs and len(runs & own) >= _LEAST_SHARE_OF_REFERENCE * len(runs)
+    }
+    shared = sum(len(runs & own) for runs in pasted.values())
+    in_a_small_course = _LEAST_SHARE_OF_REFERENCE * sum(map(len, reference.values()))
+    if shared < max(_LEAST_RUNS, min(_LEAST_RUNS_OF_REFERENCE, in_a_small_course)):
+        return None
+    share = shared / sum(map(len, pasted.values()))
+    return {"to": REFERENCE, "share": round(share, 2), "parts": list(pasted)}
+
+
+def _alike(
+    runs: dict[str, set[str]], partners: Mapping[str, Sequence[str]]
+) -> dict[str, list[Likeness]]:
     """The share is of the smaller of the two, so that adding code hides nothing."""
-    import numpy
-
-    students, having = list(runs), dict[int, list[int]]()
-    for number, own in enumerate(runs.values()):
+    holders: dict[str, list[str]] = {}
+    for student, own in runs.items():
         for run in own:
-            having.setdefault(run, []).append(number)
-    holders = {run: numpy.array(numbers) for run, numbers in having.items() if len(numbers) > 1}
-    sizes = numpy.array([len(own) or 1 for own in runs.values()])
-    found: dict[str, list[Likeness]] = {student: [] for student in students}
-    for number, (student, own) in enumerate(runs.items()):
-        if lists := [holders[run] for run in own if run in holders]:
-            shared = numpy.bincount(numpy.concatenate(lists), minlength=len(students))
-            smaller = numpy.minimum(sizes, sizes[number])
-            least = numpy.where(smaller < _PLAIN_RUNS, _LEAST_SHARE_IF_PLAIN, _LEAST_SHARE)
-            shares = shared / smaller * (shared >= numpy.maximum(least * smaller, _LEAST_RUNS))
-            shares[number] = 0
-            for other in numpy.argsort(-shares, kind="stable")[:_MOST_LISTED]:
-                if shares[other]:
-                    found[student].append(
-                        {"to": students[other], "share": round(float(shares[other]), 2)}
-                    )
+            holders.setdefault(run, []).append(student)
+    found: dict[str, list[Likeness]] = {}
+    for student, own in runs.items():
+        shares = {}
+        for other, shared in Counter(chain.from_iterable(map(holders.__getitem__, own))).items():
+            if shared < _LEAST_RUNS or other == student or other in partners.get(student, ()):
+                continue
+            smaller = min(len(own), len(runs[other]))
+            if shared / smaller >= (
+                _LEAST_SHARE_IF_PLAIN if smaller < _PLAIN_RUNS else _LEAST_SHARE
+            ):
+                shares[other] = shared / smaller
+        closest = sorted(shares, key=lambda other: (-shares[other], other))[:_MOST_LISTED]
+        found[student] = [{"to": other, "share": round(shares[other], 2)} for other in closest]
     return found

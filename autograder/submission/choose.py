@@ -6,7 +6,7 @@ docs/hand-ins.md gives the rules, which `_preference` applies.
 import re
 from pathlib import Path, PurePosixPath
 
-from autograder.assignment.parts import GIVEN_MODULES, PARTS
+from autograder.assignment.parts import GIVEN_MODULES, PARTS, TESTS
 from autograder.common.errors import UsageError
 from autograder.submission import candidates, extras
 from autograder.submission.candidates import LONGEST_SOURCE, Candidate
@@ -17,7 +17,6 @@ from autograder.submission.notebook import Notebook, read_notebook
 from autograder.submission.own_tests import is_untouched_example
 from autograder.submission.started import has_finished_work, is_started
 
-NO_CODE = "no code was found"
 SUBMITTED = "submission.zip"
 
 
@@ -34,14 +33,15 @@ def load_submission(path: Path, may_be_empty: bool = False) -> Submission:
         files.content = {n: d for n, d in files.content.items() if not n.startswith(SUBMITTED)}
     submission = submission_from(real.name if real.is_dir() else real.stem, files)
     if not submission.has_parts and not may_be_empty:
-        raise UsageError(f"{path} holds none of the assignment: {'; '.join(submission.notes)}.")
+        reasons = "; ".join([*submission.attention, *submission.notes])
+        raise UsageError(f"{path} holds none of the assignment: {reasons}.")
     return submission
 
 
 def submission_from(student: str, files: Files) -> Submission:
     submission = Submission(student)
-    for problem in files.problems:
-        submission.flag(problem)
+    for path, problem in files.problems:
+        submission.flag("unreadable-file", path, problem)
     books = _notebooks(submission, files)
     found = _gather(submission, files, books)
     spare = [c for c in found if c.module not in PARTS and c.module not in GIVEN_MODULES]
@@ -57,7 +57,10 @@ def submission_from(student: str, files: Files) -> Submission:
     if not submission.has_parts:
         names = [PurePosixPath(name).name for name in files.content]
         listed = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
-        submission.flag(f"{NO_CODE}, only {listed}" if names else "no files were found")
+        if names:
+            submission.flag("no-code", "", listed)
+        else:
+            submission.flag("no-files")
     code = {each.path for each in found if not _holds_only_answers(each)}
     others = {path: data for path, data in files.content.items() if path not in books}
     others = {path: others[path] for path in others.keys() - code}
@@ -80,7 +83,7 @@ def _notebooks(submission: Submission, files: Files) -> dict[str, Notebook]:
             try:
                 books[path] = read_notebook(data)
             except ValueError as error:
-                submission.flag(f"{path} {error}")
+                submission.flag("unreadable-file", path, str(error))
     return books
 
 
@@ -93,7 +96,7 @@ def _gather(submission: Submission, files: Files, books: dict[str, Notebook]) ->
             found.append(candidate)
     for candidate in found:
         if len(candidate.source) > LONGEST_SOURCE:
-            submission.flag(f"{candidate.label} is over {LONGEST_SOURCE // 1000} kB, so not read")
+            submission.flag("long-module", candidate.label, str(LONGEST_SOURCE // 1000))
     return [candidate for candidate in found if len(candidate.source) <= LONGEST_SOURCE]
 
 
@@ -103,7 +106,7 @@ def _take_part(submission: Submission, part: str, rivals: list[Candidate]) -> No
     best = max(finished or started or rivals, key=_preference)
     others = [rival.label for rival in started if rival.source.strip() != best.source.strip()]
     if others:
-        submission.flag(f"{part}: {best.label} was graded, and differs from {', '.join(others)}")
+        submission.flag("other-copy", part, best.label, ", ".join(others))
     if best.note:
         submission.notes.append(best.note)
     name = PurePosixPath(best.path).name
@@ -119,7 +122,7 @@ def _take_part(submission: Submission, part: str, rivals: list[Candidate]) -> No
         shared = best.module if best.module.isidentifier() else f"work_{best.cell}"
         submission.modules |= {shared: best.source, part: f"from blackjack.{shared} import *\n"}
         submission.origins[shared] = best.label
-        submission.flag(f"{best.label} holds several parts, so a fault in one may cost the others")
+        submission.flag("several-parts", best.label)
     elif not best.cell and stem != part and stem.isidentifier() and stem not in PARTS:
         submission.modules[stem] = f"from blackjack.{part} import *\n"  # For `from Card import`.
 
@@ -142,7 +145,7 @@ def _take_helpers(submission: Submission, helpers: list[Candidate]) -> None:
                 submission.paths.append((name, helper.path))
             elif name.startswith("test_") and _is_other_work(helper, submission.modules[name]):
                 used = submission.origins[name]
-                submission.flag(f"{name}: {used} was used, and differs from {helper.label}")
+                submission.flag("other-tests", TESTS, name, used, helper.label)
 
 
 def _is_other_work(tests: Candidate, used: str) -> bool:

@@ -1,12 +1,12 @@
 """The rest of a hand-in: written answers, in any file, and data files that the code names."""
 
-import hashlib
 import re
 from pathlib import PurePosixPath
 
 from autograder.assignment.parts import PARTS, QUESTIONS
 from autograder.common.text_files import decode, read_text
 from autograder.submission.answers import UNNUMBERED, Answers, read_answers
+from autograder.submission.flags import Flag
 from autograder.submission.model import Submission
 from autograder.submission.notebook import Notebook
 
@@ -64,7 +64,7 @@ def _take_text(submission: Submission, path: str, data: bytes, unread: list[str]
     elif "answer" in name or any(number for number, _ in read_answers(text)):
         _add(submission, path, read_answers(text))
         if "answer" not in name:
-            submission.answer_flags.append(f"the numbered lines of {path} were taken as answers")
+            submission.answer_flags.append(Flag("numbered-lines", path))
         if guess := decode(data).guess:
             submission.notes.append(f"{path} was read as {guess}")
     else:
@@ -74,12 +74,11 @@ def _take_text(submission: Submission, path: str, data: bytes, unread: list[str]
 def _take_document(
     submission: Submission, path: str, data: bytes | None, role: str = "answers"
 ) -> None:
-    # The checksum makes a new version of the file count as a changed answer.
-    about = f"checksum {hashlib.sha256(data).hexdigest()[:8]}" if data else "too large to copy"
     submission.documents |= {path: data} if data else {}
     submission.paths.append((role, path))
-    submission.answer_flags.append(f"{path} may hold written answers, so a person must open it")
-    _append(submission, UNNUMBERED, f"[See the file {path} ({about}).]")
+    submission.answer_flags.append(Flag("document", path))
+    remark = "" if data else " (too large to copy)"
+    _append(submission, UNNUMBERED, f"[See the file {path}{remark}.]")
 
 
 def _add(submission: Submission, path: str, pieces: Answers) -> None:
@@ -87,11 +86,11 @@ def _add(submission: Submission, path: str, pieces: Answers) -> None:
         text = "\n\n".join(dict.fromkeys(text for each, text in pieces if each == number))
         submission.paths.append(("answers", path))
         if number == UNNUMBERED:
-            submission.answer_flags.append(f"{path} has text under no question; it is kept")
+            submission.answer_flags.append(Flag("loose-text", path))
         if text in submission.answers.get(number, ""):
             continue
         if number and number in submission.answers:
-            submission.flag(f"question {number} has two different answers; both are kept")
+            submission.flag("two-answers", str(number))
             text = f"[Also, in {path}:]\n{text}"
         _append(submission, number, text)
 
@@ -118,7 +117,7 @@ def take_data_files(submission: Submission, others: Others) -> None:
             places = {place for place in places if place.startswith("blackjack/")}
         size = sum(map(len, submission.data.values())) + len(data or b"") * len(places)
         if data is None or size > _MOST_DATA_BYTES or len(submission.data) > _MOST_DATA_FILES:
-            submission.flag(f"{path} is named in the code, but is past the limit for data files")
+            submission.flag("data-limit", path)
         elif places:
             submission.data |= dict.fromkeys(places, data)
             submission.paths.append(("data", path))

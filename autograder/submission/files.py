@@ -46,7 +46,8 @@ class Files:
 
     def __init__(self) -> None:
         self.content: dict[str, bytes | None] = {}
-        self.problems: list[str] = []
+        self.unreadable: dict[str, bytes] = {}  # Archives that we cannot open, but a person may.
+        self.problems: list[tuple[str, str]] = []  # Each a path, and what is wrong with it.
         self._count = Allowance(MOST_FILES, f"it holds more than {MOST_FILES:,} files")
         self._work = Allowance(MOST_BYTES, f"its files come to more than {MOST_BYTES >> 20} MB")
         self._others = Allowance(MOST_OTHER_BYTES, "")
@@ -63,7 +64,7 @@ class Files:
             elif path.is_file():
                 self._add(name or path.name, lambda: path.open("rb"), 0, path.stat().st_size)
         except (OSError, RuntimeError) as error:
-            self.problems.append(f"{name or path.name} could not be read: {_reason(error)}")
+            self.problems.append((name or path.name, f"could not be read: {_reason(error)}"))
 
     def add_members(self, named: list[tuple[str, Member]], depth: int = 0) -> None:
         """Add members of an archive, each under the name paired with it."""
@@ -86,7 +87,7 @@ class Files:
                 else:
                     self._add(name, member.open, depth, member.size)
             except members.ERRORS as error:
-                self.problems.append(f"{name} could not be unpacked: {_reason(error)}")
+                self.problems.append((name, f"could not be unpacked: {_reason(error)}"))
 
     def _add_folder(self, folder: Path, name: str, root: Path) -> None:
         names = sorted(entry for entry in os.listdir(folder) if not is_clutter(entry))
@@ -117,12 +118,16 @@ class Files:
     def _add_archive(self, name: str, opener: Callable[[], IO[bytes]], depth: int) -> None:
         if depth > MOST_NESTING:
             raise Refused(f"it has archives nested more than {MOST_NESTING} deep")
+        with opener() as file:
+            archive = copied(file, self._archives)
         try:
-            with opener() as file:
-                found = members.members_of(copied(file, self._archives), self._archives)
+            found = members.members_of(archive, self._archives)
         except Unreadable as reason:
             self.content[name] = None
-            self.problems.append(f"{name} {reason}")
+            with suppress(Refused):
+                archive.seek(0)
+                self.unreadable[name] = copied(archive, self._others).read()
+            self.problems.append((name, str(reason)))
             return
         self.add_members([(f"{name}/{member.path}", member) for member in found], depth)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from autograder.assignment.parts import PARTS
+from autograder.submission.flags import Flag
 from autograder.submission.notebook import Evidence
 
 
@@ -13,20 +14,22 @@ class Submission:
     origins: dict[str, str] = field(default_factory=dict)
     answers: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    attention: list[str] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
     # Each file with work in it, after the module that it holds, or "answers" or "data".
     paths: list[tuple[str, str]] = field(default_factory=list)
     data: dict[str, bytes] = field(default_factory=dict)  # By their paths in the scratch folder.
     documents: dict[str, bytes] = field(default_factory=dict)  # Answers that we cannot read.
-    answer_flags: list[str] = field(default_factory=list)  # For a course that asks questions.
+    answer_flags: list[Flag] = field(default_factory=list)  # For a course that asks questions.
     spares: dict[str, str] = field(default_factory=dict)  # Other code that defines a part.
     experiment: list[Evidence] = field(default_factory=list)
 
-    def flag(self, note: str) -> None:
-        """Tell both the student and the staff."""
-        if note not in self.attention:
-            self.notes.append(note)
-            self.attention.append(note)
+    def flag(self, kind: str, subject: str = "", *details: str) -> None:
+        if (flag := Flag(kind, subject, details)) not in self.flags:
+            self.flags.append(flag)
+
+    @property
+    def attention(self) -> list[str]:
+        return [flag.text for flag in self.flags]
 
     @property
     def has_parts(self) -> bool:

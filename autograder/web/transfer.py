@@ -21,6 +21,7 @@ from autograder.sandbox.browser_runner import BrowserRunner
 from autograder.submission import load_submission
 from autograder.submission.answers import PLACEHOLDER, UNNUMBERED, read_answers, with_numbers_quoted
 from autograder.submission.choose import SUBMITTED
+from autograder.submission.flags import NO_CODE
 from autograder.submission.own_tests import is_untouched_example
 from autograder.submission.started import is_started
 from autograder.web.work import Texts, as_bytes, course
@@ -105,7 +106,7 @@ def open_files(files: dict[str, str]) -> dict[str, Any]:
     data = {path for what, path in work.paths if what == "data"}
     found |= {n: read_text(d) for n, d in work.data.items() if any(p.endswith(n) for p in data)}
     answers = {str(n): text for n, text in work.answers.items() if n in course().questions}
-    notes = [note for note in work.attention if not note.startswith("no ")]
+    notes = [flag.text for flag in work.flags if flag.kind not in NO_CODE]
     if not found and not answers:
         names = ", ".join(sorted(given))
         advice = "Choose a submission.zip, a notebook or your .py files."

@@ -1,41 +1,37 @@
 // One student's answer to one question, with the rubric beside it.
 
 import { ask, button, byId, el, fill } from "../common/dom";
-import { type Act, clash, documents, doubts, history } from "./doubts";
+import { commentBox, showComment } from "./comments";
+import { documents, doubts, history, notice } from "./doubts";
 import { markField, markIn } from "./numbers";
 import { store } from "./server";
-import type { Answer, AnswerView, Item } from "./types";
+import type { Act, Answer, AnswerView, Item } from "./types";
+import { Working } from "./working";
 
-const TYPING_MS = 400;
 let view: AnswerView;
 let act: Act;
-let typing = 0;
+let working: Working<Answer>;
 let replacements = 0; // How often a regrade has changed the answer that was on show.
 let renumberings = 0; // How often an item has got another number key.
 const itemsSeen = new Map<string, string[]>(); // By question.
-let typed: string | null = null; // A comment that is about to be saved.
 
-function change(edit: (answer: Answer) => Partial<Answer>, isStale = () => false): void {
+function isClash(): boolean {
+  return view.holds.some((hold) => hold.kind === "clash" && hold.topic === view.cell.key[2]);
+}
+
+/** Gives the work to do when the change has its turn. */
+function change(edit: (answer: Answer) => Answer, isStale = () => false): () => Promise<unknown> {
   const whenPressed = replacements;
-  act(async () => {
+  return async () => {
     if (whenPressed !== replacements || isStale()) return; // It was meant for what is gone.
-    if (view.cell.isClash) throw new Error("Choose which marker's mark to keep first.");
-    const answer = view.cell.value ?? { items: [], points: null, comment: "" };
-    return store(view.cell, { ...answer, ...edit(answer) });
-  });
+    if (isClash() && !working.mine()) throw new Error("Choose which marker's mark to keep first.");
+    return working.save(edit(working.value ?? { items: [], points: null }));
+  };
 }
 
-/** Must be called before moving on, so that a comment stays with its answer. */
-export function saveComment(): void {
-  clearTimeout(typing);
-  const comment = typed;
-  typed = null;
-  if (comment !== null) change(() => ({ comment }));
-}
-
-export function pressNumber(number: number): void {
+export function numberKey(number: number): () => Promise<unknown> {
   const whenPressed = renumberings;
-  const toggle = ({ items, points }: Answer): Partial<Answer> => {
+  const toggle = ({ items, points }: Answer): Answer => {
     if (!number) return { items: [], points: points === 0 ? null : 0 };
     const id = view.rubric[number - 1]?.id;
     if (!id) throw new Error(`The rubric has no item ${number}.`);
@@ -44,7 +40,15 @@ export function pressNumber(number: number): void {
       items: items.includes(id) ? items.filter((each) => each !== id) : [...items, id],
     };
   };
-  change(toggle, () => whenPressed !== renumberings);
+  return change(toggle, () => whenPressed !== renumberings);
+}
+
+/** A dialog would take the keys from a comment that is being typed, so it waits for its end. */
+function interrupt(title: string, text: string): void {
+  const show = () => ask(title, [el("p", {}, text)], "Close");
+  const box = byId("comment");
+  if (document.activeElement === box) box.addEventListener("blur", show, { once: true });
+  else show();
 }
 
 /** A marker who types from memory would otherwise give the wrong items. */
@@ -55,27 +59,33 @@ function warnOfNewNumbers(): void {
   if (before.some((id, at) => now.includes(id) && now[at] !== id)) {
     renumberings++;
     const said = "Its items have new numbers. Any number key that you pressed since was not used.";
-    ask("The rubric has changed", [el("p", {}, said)], "Close");
+    interrupt("The rubric has changed", said);
   }
 }
 
-export function showAnswer(next: AnswerView, isNew: boolean, acting: Act): void {
+export function showAnswer(next: AnswerView, isNew: boolean, reopens: boolean, acting: Act): void {
   const isReplaced = !isNew && next.cell.basis !== view.cell.basis;
   [view, act] = [next, acting];
-  if (isNew || isReplaced) layOut();
+  if (isNew) layOut();
+  if (isNew || reopens || isReplaced) showWork();
+  // Of values that agree, one with rubric items says the most.
+  const fullest = (all: Answer[]) => all.find((each) => each.items.length) ?? all[0] ?? null;
+  if (isNew || reopens) working = new Working(view.cell, fullest);
+  else working.update(view.cell);
+  showComment(view.comment, isNew || reopens, act);
   if (isReplaced) {
     replacements++;
     const said = "A later hand-in has been graded. Read the new answer before you mark it.";
-    ask("This answer has changed", [el("p", {}, said)], "Close");
+    interrupt("This answer has changed", said);
   }
   warnOfNewNumbers();
-  const value = view.cell.isClash ? null : view.cell.value;
+  const value = isClash() && !working.mine() ? null : working.value;
   const focused = document.activeElement?.id;
   const items = view.rubric.map((item, at) => {
     const ariaPressed = String(value?.items.includes(item.id) ?? false);
     const toggle = el(
       "button",
-      { id: `item-${at + 1}`, ariaPressed, onclick: () => pressNumber(at + 1) },
+      { id: `item-${at + 1}`, ariaPressed, onclick: () => act(numberKey(at + 1)) },
       el("kbd", {}, String(at + 1)),
       el("b", {}, `${item.points > 0 ? "+" : ""}${item.points}`),
       el("span", {}, item.text),
@@ -86,23 +96,30 @@ export function showAnswer(next: AnswerView, isNew: boolean, acting: Act): void 
   });
   const nothing = el(
     "button",
-    { id: "item-0", ariaPressed: String(value?.points === 0), onclick: () => pressNumber(0) },
+    { id: "item-0", ariaPressed: String(value?.points === 0), onclick: () => act(numberKey(0)) },
     el("kbd", {}, "0"),
     el("b", {}, "0"),
     el("span", {}, "No marks"),
   );
-  const clashing = view.rubric.filter((item) => item.cell.isClash);
-  const fromSheet = view.typed !== null && el("small", "soft", ` (marks.csv has ${view.typed})`);
+  const unseen = (working.mine() || isClash() ? [] : working.others()).map(({ who, text }) =>
+    notice(
+      `${who} has marked this since you opened it: ${text}.`,
+      button("Start from that", () => act(async () => {}, true)),
+    ),
+  );
+  const others = view.cell.sides.filter((side) => !side.isMine && side.value);
+  const by = [...new Set(others.map((side) => side.who))].join(" and ");
+  const mark = view.mark === null ? "Not marked" : `${view.mark} / ${view.question.points}`;
   fill(
     byId("rubric"),
     el(
       "h2",
-      { id: "mark" },
-      view.mark === null ? "Not marked" : `${view.mark} / ${view.question.points}`,
-      fromSheet,
+      {},
+      el("span", { id: "mark" }, mark),
+      by && view.mark !== null && el("small", "soft", ` by ${by}`),
     ),
-    ...clashing.map((item) => clash(item.cell, "two markers changed one item", act)),
-    ...doubts(view, act, view.rubric),
+    ...unseen,
+    ...doubts(view, act),
     el("ul", "items", ...items, el("li", {}, nothing)),
     el(
       "p",
@@ -110,29 +127,14 @@ export function showAnswer(next: AnswerView, isNew: boolean, acting: Act): void 
       button("Add an item", () => editItem()),
     ),
   );
-  fill(byId("history"), history(view.cell, view.rubric));
-  const [comment, points] = [
-    byId<HTMLTextAreaElement>("comment"),
-    byId<HTMLInputElement>("points"),
-  ];
-  if (document.activeElement !== comment && typed === null) comment.value = value?.comment ?? "";
+  fill(byId("history"), history(view.cell));
+  const points = byId<HTMLInputElement>("points");
   if (document.activeElement !== points) points.value = String(value?.points ?? "");
   if (focused?.startsWith("item-")) document.getElementById(focused)?.focus();
 }
 
-function layOut(): void {
+function showWork(): void {
   const { question, answer, loose, evidence } = view;
-  const comment = el("textarea", { id: "comment", rows: 3, maxLength: 5000, onblur: saveComment });
-  comment.oninput = () => {
-    typed = comment.value;
-    clearTimeout(typing);
-    typing = setTimeout(saveComment, TYPING_MS);
-  };
-  const points = Object.assign(markField("", 0, question.points), { id: "points" });
-  points.onchange = () => {
-    const text = points.value.trim();
-    change(() => ({ items: [], points: text ? markIn(text) : null }));
-  };
   const runs = evidence.flatMap(({ code, outputs }) => [
     el("pre", "soft", code),
     ...outputs.map(([kind, content]) =>
@@ -142,28 +144,36 @@ function layOut(): void {
     ),
   ]);
   fill(
+    byId("work"),
+    el("h2", {}, question.text),
+    answer ? el("div", "answer", answer) : el("p", "soft", "No answer under this question."),
+    loose && el("div", {}, el("h3", {}, "Under no question"), el("div", "answer", loose)),
+    documents(view),
+    runs.length > 0 &&
+      el("details", { open: true }, el("summary", {}, "Their own experiment"), ...runs),
+  );
+}
+
+function layOut(): void {
+  const points = Object.assign(markField("", 0, view.question.points), { id: "points" });
+  points.onchange = () => {
+    const text = points.value.trim();
+    act(change(() => ({ items: [], points: text ? markIn(text) : null })));
+  };
+  fill(
     byId("main"),
-    el(
-      "section",
-      { ariaLabel: "The answer" },
-      el("h2", {}, question.text),
-      answer ? el("div", "answer", answer) : el("p", "soft", "No answer under this question."),
-      loose && el("div", {}, el("h3", {}, "Under no question"), el("div", "answer", loose)),
-      documents(view),
-      runs.length > 0 &&
-        el("details", { open: true }, el("summary", {}, "Their own experiment"), ...runs),
-    ),
+    el("section", { id: "work", ariaLabel: "The answer" }),
     el(
       "section",
       { className: "side", ariaLabel: "Marking" },
       el("div", { id: "rubric" }),
-      el("label", {}, "Comment for the student", comment),
+      ...commentBox(),
       el("p", {}, el("label", {}, "Or a mark without the rubric ", points)),
       el(
         "details",
         { open: true },
         el("summary", {}, "Marking guide"),
-        el("p", {}, question.model_answer),
+        el("p", {}, view.question.model_answer),
       ),
       el("div", { id: "history" }),
     ),
@@ -171,7 +181,12 @@ function layOut(): void {
 }
 
 async function editItem(item?: Item): Promise<void> {
-  const text = el("input", { value: item?.text ?? "", className: "wide", maxLength: 300 });
+  const text = el("input", {
+    value: item?.text ?? "",
+    className: "wide",
+    maxLength: 300,
+    required: true,
+  });
   const points = markField(item?.points ?? 1, -view.question.points, view.question.points);
   const body = [
     el("p", {}, el("label", {}, "Text ", text)),

@@ -1,85 +1,48 @@
-// What both views share: documents, a mark's history, and whatever is in doubt.
+// What the views share: documents, a mark's history, and the ways to settle a hold.
 
 import { button, el } from "../common/dom";
-import { address, post, store } from "./server";
-import type { Cell, Common, Item } from "./types";
-
-/** Runs a change, and then shows the result. */
-export type Act = (change: () => Promise<unknown>) => void;
+import { address, post } from "./server";
+import type { Act, Cell, Choice, Common, Hold } from "./types";
 
 export function documents({ documents, student }: Common): HTMLElement | false {
-  const links = documents.map((name, number) => {
+  const links = documents.map((kind, number) => {
     const href = address(`document/${number}`, { student });
-    const label = `Open document ${number + 1} (${name.split(".").pop()})`;
+    const label = `Open document ${number + 1} (${kind})`;
     return el("a", { href, target: "_blank", rel: "noopener", className: "button" }, label);
   });
   return links.length > 0 && el("p", "actions", ...links);
 }
 
-export function described(value: unknown, rubric: Item[] = []): string {
-  if (!value) return "nothing";
-  const { items, points, score, text, reason, comment, use, note } = value as Record<string, never>;
-  const named = ((items ?? []) as string[]).map(
-    (id) => rubric.findIndex((item) => item.id === id) + 1 || id,
-  );
-  const number = points ?? score ?? null;
-  const words = [text, reason, comment, note].filter(Boolean).map((each) => `“${each}”`);
-  const pieces = [
-    named.length && `items ${named.join(", ")}`,
-    number !== null && `${number} marks`,
-    use && `the ${use}'s`,
-    ...words,
-  ];
-  return pieces.filter(Boolean).join(", ") || "settled";
-}
-
-export function history(cell: Cell, rubric: Item[] = []): HTMLElement | false {
-  const rows = cell.history.map(({ who, at, value }) =>
-    el("li", {}, `${at && new Date(at).toLocaleString()} ${who}: ${described(value, rubric)}`),
+export function history(cell: Cell): HTMLElement | false {
+  const rows = cell.history.map(({ who, at, text }) =>
+    el("li", {}, `${at && new Date(at).toLocaleString()} ${who}: ${text}`),
   );
   return (
     rows.length > 0 && el("details", "soft", el("summary", {}, "History"), el("ol", {}, ...rows))
   );
 }
 
-export function clash(cell: Cell, text: string, act: Act, rubric: Item[] = []): HTMLElement {
-  const sides = cell.history.filter((each) => each.isCurrent);
-  const choices = sides.map(({ who, value }) =>
-    button(`Keep ${who}'s: ${described(value, rubric)}`, () => act(() => store(cell, value))),
-  );
-  return doubt(text, ...choices);
+export function settle(picks: [Hold, Choice][]): Promise<unknown> {
+  const asked = picks.map(([{ student, id }, { digit }]) => ({ student, id, digit }));
+  return post("settle", { picks: asked });
 }
 
-export function doubts(view: Common, act: Act, rubric: Item[] = []): HTMLElement[] {
-  const ofPage = view.doubts.map(({ text, cell, values }) => {
-    const set = (label: string, value: unknown) =>
-      button(label, () => act(() => store(cell, value)));
-    if (values) {
-      const [sheet, page] = values;
-      return doubt(
-        text,
-        set(`Use ${sheet}, from marks.csv`, { sheet, page, use: "sheet" }),
-        set(`Use ${page}, from this page`, { sheet, page, use: "page" }),
-      );
-    }
-    if (cell.isClash) return clash(cell, text, act, rubric);
-    if (!cell.isOutdated) return doubt(text);
-    return doubt(
-      text,
-      set(`Keep it: ${described(cell.value, rubric)}`, cell.value),
-      set("Clear it", null),
+export function labelOf({ name, detail }: Choice): string {
+  return detail ? `${name}: ${detail}` : name;
+}
+
+export function doubts(view: Common, act: Act): HTMLElement[] {
+  const boxes = view.holds.map((hold) => {
+    const choices = hold.choices.map((choice) =>
+      button(labelOf(choice), () => act(() => settle([[hold, choice]]), true)),
     );
+    return notice(`Not settled: ${hold.text}.`, ...choices);
   });
-  const keep = () => act(() => post("publish", { confirmed: [view.student] }));
-  const ofSheet = `the hand-in has changed since its ${view.outdated.join(", ")} was entered in marks.csv`;
-  return [
-    ...ofPage,
-    ...(view.outdated.length
-      ? [doubt(ofSheet, button("Keep all of this student's marks as they are", keep))]
-      : []),
-  ];
+  if (view.alsoOpenBy) boxes.unshift(notice(`${view.alsoOpenBy} has this open too.`));
+  return boxes;
 }
 
-function doubt(text: string, ...choices: HTMLElement[]): HTMLElement {
-  return el("div", "doubt", el("p", {}, `Not settled: ${text}.`), el("p", "actions", ...choices));
+export function notice(text: string, ...choices: HTMLElement[]): HTMLElement {
+  const actions = choices.length > 0 && el("p", "actions", ...choices);
+  return el("div", "doubt", el("p", {}, text), actions);
 }

@@ -1,21 +1,22 @@
 // A hand-in's code beside its flags and failed checks.
 
 import { ask, button, byId, el, fill } from "../common/dom";
-import { type Act, documents, doubts, history } from "./doubts";
+import { documents, doubts, history } from "./doubts";
 import { markField, markIn } from "./numbers";
 import { store } from "./server";
-import type { Cell, CodeView, Part } from "./types";
+import type { Act, Cell, CodeView, Part } from "./types";
 
 let view: CodeView;
 let act: Act;
 let shownFile = "";
+let markedLine: number | undefined;
 
 export function showFlags(next: CodeView, isNew: boolean, acting: Act): void {
   [view, act] = [next, acting];
   const failing = view.parts.filter((part) => part.failed.length);
   if (isNew) shownFile = failing[0]?.name ?? "";
   const focused = document.activeElement?.id ?? "";
-  const isClear = !view.flags.length && !view.doubts.length && !view.outdated.length;
+  const isClear = !view.flags.length && !view.holds.length;
   fill(
     byId("main"),
     el(
@@ -28,7 +29,7 @@ export function showFlags(next: CodeView, isNew: boolean, acting: Act): void {
       documents(view),
       el("h2", {}, "Parts"),
       view.override !== null &&
-        el("p", "soft", `marks.csv sets the whole score on the checks to ${view.override}.`),
+        el("p", "soft", `An override sets the whole score on the checks to ${view.override}.`),
       ...view.parts.map(part),
     ),
     el("section", { id: "code", className: "side", ariaLabel: "Code" }),
@@ -38,20 +39,21 @@ export function showFlags(next: CodeView, isNew: boolean, acting: Act): void {
   if (!isNew) document.getElementById(focused)?.focus();
 }
 
-function flag(cell: Cell<{ note: string }>, number: number): HTMLElement {
-  const isSettled = Boolean(cell.value) && !cell.isOutdated;
-  const toggle = button(isSettled ? "Open again" : "Settle", () =>
-    act(() => store(cell, isSettled ? null : { note: "" })),
+function flag(cell: CodeView["flags"][number], number: number): HTMLElement {
+  const settled = cell.sides.find((side) => side.value && !side.isOutdated);
+  const toggle = button(settled ? "Open again" : "Settle", () =>
+    act(() => store(cell, settled ? null : true, true)),
   );
   toggle.id = `flag-${number}`;
-  const by = isSettled && el("small", {}, ` Settled by ${cell.history.at(-1)?.who}.`);
-  return el("p", isSettled ? "row soft" : "row", el("span", {}, cell.key[2], by), toggle);
+  const by = settled && el("small", {}, ` Settled by ${settled.who}.`);
+  return el("p", settled ? "row soft" : "row", el("span", {}, cell.text, by), toggle);
 }
 
 function part({ name, score, most, cell, failed }: Part): HTMLElement {
+  const value = (cell.sides.find((side) => side.isMine) ?? cell.sides[0])?.value;
   const adjust = button("Adjust", async () => {
-    const mark = markField(cell.value?.score ?? score, 0, most);
-    const reason = el("textarea", { rows: 2, value: cell.value?.reason ?? "", required: true });
+    const mark = markField(value?.score ?? score, 0, most);
+    const reason = el("textarea", { rows: 2, value: value?.reason ?? "", required: true });
     const body = [
       el("p", {}, el("label", {}, `Mark, out of ${most} `, mark)),
       el("label", {}, "Reason, which the student sees", reason),
@@ -61,7 +63,7 @@ function part({ name, score, most, cell, failed }: Part): HTMLElement {
       `Adjust ${name}`,
       body,
       "Save",
-      ...(cell.value ? ["Remove"] : []),
+      ...(value ? ["Remove"] : []),
       "Cancel",
     );
     if (choice === "Save")
@@ -83,12 +85,12 @@ function part({ name, score, most, cell, failed }: Part): HTMLElement {
       where && button(`Show line ${where.line}`, show),
     );
   });
-  const marks = `${cell.value ? `${score} → ${cell.value.score}` : score} / ${most}`;
+  const marks = `${value ? `${score} → ${value.score}` : score} / ${most}`;
   return el(
     "div",
     "part",
     el("p", "row", el("span", failed.length ? "red" : "green", `${name}: ${marks}`), adjust),
-    cell.value && el("p", "answer", cell.value.reason),
+    value && el("p", "answer", value.reason),
     failed.length > 0 &&
       el(
         "details",
@@ -126,11 +128,12 @@ function showCode(marked?: number): void {
       number,
       el("span", {}, ...pieces.map(([kind, text]) => el("span", kind && `t-${kind}`, text))),
     );
-    const comment = view.comments.find((cell) => cell.key[2] === `${file.module}:${at + 1}`)?.value;
-    return comment ? [line, el("div", "remark", comment.text)] : [line];
+    const cell = view.comments.find((each) => each.key[2] === `${file.module}:${at + 1}`);
+    const remarks = (cell?.sides ?? []).flatMap(({ value }) => (value ? [value.text] : []));
+    return [line, ...remarks.map((text) => el("div", "remark", text))];
   });
+  markedLine = marked;
   const start = button("Comment on a line", () => commentOn(marked));
-  start.id = "comment";
   const listing = el(
     "div",
     { className: "listing", tabIndex: 0, role: "region", ariaLabel: file.name },
@@ -142,27 +145,48 @@ function showCode(marked?: number): void {
   listing.scrollTop = line ? line.offsetTop - 120 : 0;
 }
 
-async function commentOn(line = 1): Promise<void> {
-  const file = view.files.find((each) => each.module === shownFile);
+/** Opens the dialog, with what was typed while the page was busy. */
+export function startLineComment(typed: string): void {
+  commentOn(markedLine, typed);
+}
+
+async function commentOn(line = 1, typed = ""): Promise<void> {
+  const { student, comments, files } = view;
+  const file = files.find((each) => each.module === shownFile);
   if (!file) return;
-  const cellAt = (at: number) =>
-    view.comments.find((cell) => cell.key[2] === `${file.module}:${at}`);
+  const cellAt = (at: number) => comments.find((cell) => cell.key[2] === `${file.module}:${at}`);
+  const textAt = (at: number) => {
+    const sides = cellAt(at)?.sides ?? [];
+    const mine = sides.filter((side) => side.isMine);
+    return (mine.length ? mine : sides).map((side) => side.value?.text ?? "").join("\n");
+  };
   const number = el("input", {
     type: "number",
     min: "1",
     max: String(file.lines.length),
     value: String(line),
+    required: true, // The dialog then stays open, with the comment in it.
   });
-  const text = el("textarea", { rows: 3, value: cellAt(line)?.value?.text ?? "" });
+  let there = textAt(line);
+  const text = el("textarea", { rows: 3, maxLength: 5000, value: there + typed });
   number.onchange = () => {
-    text.value = cellAt(number.valueAsNumber)?.value?.text ?? text.value;
+    const own = text.value.startsWith(there) ? text.value.slice(there.length) : text.value;
+    there = textAt(number.valueAsNumber);
+    text.value = there && own ? `${there}\n${own}` : there + own;
   };
   const body = [
     el("p", {}, el("label", {}, "Line ", number)),
     el("label", {}, "Comment, which the student sees", text),
   ];
-  if ((await ask(`Comment on ${file.name}`, body, "Save", "Cancel")) !== "Save") return;
-  const key: Cell["key"] = ["line", view.student, `${file.module}:${number.value}`];
+  const asked = ask(`Comment on ${file.name}`, body, "Save", "Cancel");
+  text.focus();
+  text.setSelectionRange(text.value.length, text.value.length);
+  if ((await asked) !== "Save") return;
+  const key: Cell["key"] = ["line", student, `${file.module}:${number.valueAsNumber}`];
   const cell = cellAt(number.valueAsNumber) ?? { key, seen: [], basis: file.basis };
-  act(() => store(cell, text.value.trim() ? { text: text.value } : null));
+  act(() =>
+    store(cell, text.value.trim() ? { text: text.value } : null).catch((error) => {
+      throw new Error(`${error.message} Your comment was: ${text.value}`);
+    }),
+  );
 }

@@ -1,22 +1,28 @@
-// What autograder/staff/marking/views.py sends.
+// What autograder/staff/marking_page/ sends.
 
 export type Key = [kind: string, student: string, subject: string];
 
+/** One marker's current value. Markers who did not see each other leave several. */
+export interface Side<Value> {
+  id: string;
+  who: string;
+  value: Value | null;
+  text: string;
+  isMine: boolean;
+  isOutdated: boolean;
+}
+
 export interface Cell<Value = unknown> {
   key: Key;
-  label: string;
   basis: string;
   seen: string[];
-  value: Value | null;
-  isClash: boolean;
-  isOutdated: boolean;
-  history: { who: string; at: string; value: Value | null; isCurrent: boolean }[];
+  sides: Side<Value>[];
+  history: { who: string; at: string; text: string }[];
 }
 
 export interface Answer {
   items: string[];
   points: number | null;
-  comment: string;
 }
 
 export interface Item {
@@ -29,16 +35,40 @@ export interface Item {
 export interface Person {
   student: string;
   name: string;
-  alias: string;
 }
 
-export interface Common extends Person {
-  at: number;
+export interface Choice {
+  name: string;
+  digit: number;
+  detail: string;
+  isForOne: boolean;
+}
+
+export interface Hold extends Person {
+  id: string;
+  kind: string;
+  text: string;
+  total: string;
+  topic: string;
+  choices: Choice[];
+}
+
+export interface Overview {
   size: number;
   left: Record<string, number>;
+}
+
+export interface HeldView extends Overview {
+  kinds: { title: string; step: string; holds: Hold[] }[];
+}
+
+export interface Common extends Overview {
+  student: string;
+  at: number;
   documents: string[];
-  outdated: string[];
-  doubts: { text: string; cell: Cell; values: [sheet: number, page: number] | null }[];
+  holds: Hold[];
+  alsoOpenBy: string | null;
+  isNoneLeft: boolean;
 }
 
 export interface AnswerView extends Common {
@@ -47,8 +77,8 @@ export interface AnswerView extends Common {
   loose: string;
   evidence: { code: string; outputs: [kind: string, content: string][] }[];
   cell: Cell<Answer>;
+  comment: Cell<string>;
   mark: number | null;
-  typed: number | null;
   rubric: Item[];
 }
 
@@ -66,10 +96,13 @@ export interface Part {
 }
 
 export interface CodeView extends Common {
-  flags: Cell<{ note: string }>[];
+  flags: (Cell<boolean> & { text: string })[];
   override: number | null;
   whyNoCode: string;
   parts: Part[];
   files: { module: string; name: string; basis: string; lines: [kind: string, text: string][][] }[];
   comments: Cell<{ file: string; line: number; code: string; text: string }>[];
 }
+
+/** Runs a change, and then shows the result. `reopens` also takes in what others have done. */
+export type Act = (change: () => Promise<unknown>, reopens?: boolean) => void;

@@ -1,7 +1,5 @@
 """course.toml: reading it, and its effect on marks and lateness."""
 
-from datetime import datetime
-
 import pytest
 
 from autograder.assignment.course import Course, parse_course
@@ -81,14 +79,37 @@ def test_points_scale_and_provided_parts_come_from_us():
         ("2026-03-08T00:03:00", "ada", 0),
         ("2026-03-08T00:05:00", "ada", 1),
         ("2026-03-08T04:59:00+00:00", "ada", 0),
-        ("2026-03-09T00:30:00", "ada", 1),  # The clocks went forward, so this is under 24 hours.
+        ("2026-03-08T23:59:59", "ada", 1),
+        ("2026-03-09T00:30:00", "ada", 2),  # Under 24 hours, as the clocks went forward.
         ("2026-03-09T23:00:00", "bo marsh", 0),
         ("2026-03-10T01:00:00", "bo marsh", 1),
     ],
 )
 def test_days_late(submitted, who, days):
     deadline = parse_course(DEADLINE, "x").deadline
-    assert lateness.days_late(deadline, datetime.fromisoformat(submitted), [who]) == days
+    granted = [until for name, until in deadline.extensions.items() if name.lower() == who]
+    moment, due = lateness.moment_in(deadline, submitted), lateness.due_with(deadline, granted)
+    assert lateness.days_late(deadline, moment, due) == days
+
+
+@pytest.mark.parametrize(
+    ("due", "submitted", "days"),
+    [
+        ("2026-10-31 20:00:00", "2026-10-31T20:00:59", 0),
+        ("2026-10-31 20:00:00", "2026-10-31T20:01:00", 1),
+        ("2026-10-31 20:00:00", "2026-11-01T20:00:30", 1),  # That day has 25 hours.
+        ("2026-10-31 20:00:00", "2026-11-02T01:01:00+00:00", 2),
+        ("2026-11-01 01:45:00", "2026-11-01T01:15:00-05:00", 1),  # The second 1:15.
+        ("2026-10-31", "2026-11-01T00:00:00", 1),
+    ],
+)
+def test_late_days_follow_the_courses_clock(due, submitted, days):
+    deadline = parse_course(
+        f"[deadline]\ndue = {due}\ntime_zone = 'America/New_York'", "x"
+    ).deadline
+    assert (
+        lateness.days_late(deadline, lateness.moment_in(deadline, submitted), deadline.due) == days
+    )
 
 
 def test_grade_applies_the_penalty_and_never_guesses(cardlab, tmp_path, small_course):
@@ -114,11 +135,11 @@ def test_results_stay_tied_to_their_settings(cardlab, tmp_path, small_course, mo
     assert "has changed" in cardlab("export", "../out", "--gradebook", "any.csv", expect=2)
 
 
-def test_an_extension_for_a_shared_name_is_refused(cardlab, tmp_path, small_course):
+def test_an_extension_for_a_shared_name_holds_both(cardlab, tmp_path, small_course):
     small_course.write_text(small_course.read_text() + DEADLINE)
     names = [f"{n}-9 - Bo Marsh - Mar 8, 2026 905 PM - work.zip" for n in (1, 2)]
     written(tmp_path / "class", dict.fromkeys(names, work_zip()))
-    assert "fits 1, 2. Use an id." in cardlab("grade", "class", "--out", "out", expect=2)
+    assert cardlab("grade", "class", "--out", "out").count("“Bo Marsh” may be meant for it") == 2
 
 
 def test_settings_and_parts_in_any_letter_case():

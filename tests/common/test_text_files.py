@@ -1,12 +1,12 @@
 """Bytes to text."""
 
 import pytest
+from autograder.staff.marks.manual_marks import MarksSheet
 from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.assignment.course import Course
 from autograder.common.text_files import decode
-from autograder.staff.marks.manual_marks import MarksSheet
 from corpus import REFERENCE
 from support import written
 

@@ -56,8 +56,7 @@ def test_a_whole_kit_that_is_handed_in(cardlab, tmp_path, released, age, packing
     cardlab("grade", "class", "--out", "out", *COURSE)
     result = results_in(tmp_path / "out")["ada"]
     assert (result["score"], result["notes"], result["attention"]) == (102, [], [])
-    stored = json.loads((tmp_path / "out/.cache/ada.json").read_bytes())["modules"]
-    assert [name for name in stored if "autograder" in name] == []
+    assert [name for name in result["checksums"] if "autograder" in name] == []
 
 
 def test_its_graded_folder_exports_and_regrades_with_the_typed_marks(
@@ -66,7 +65,7 @@ def test_its_graded_folder_exports_and_regrades_with_the_typed_marks(
     marks = (tmp_path / "graded/marks.csv").read_bytes()
     header = "OrgDefinedId,Last Name,First Name,Lab Points Grade,End-of-Line Indicator\n"
     written(tmp_path, {"book.csv": header + "#1,Quill,Ada,,#\n#2,Marsh,Bo,,#\n"})
-    cardlab("export", "graded", "--gradebook", "book.csv")
+    cardlab("export", "graded", "--gradebook", "book.csv", "--column", "Lab", "--provisional")
     filled = (tmp_path / "graded/upload/book.csv").read_text()
     assert filled == header + "#1,Quill,Ada,94.95,#\n#2,Marsh,Bo,94,#\n"
     cardlab("grade", "class", "--out", "graded")

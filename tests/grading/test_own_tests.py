@@ -12,8 +12,8 @@ from autograder.assignment.lessons import example_test
 from autograder.assignment.parts import TESTED
 from autograder.common.errors import UsageError
 from autograder.feedback.results import checks_of
-from autograder.staff.grading.marking_tests import changed as version_with
-from autograder.staff.grading.marking_tests import correct_versions, versions
+from autograder.staff.grade.marking_tests import changed as version_with
+from autograder.staff.grade.marking_tests import correct_versions, versions
 from autograder.submission import load_submission
 from corpus import REFERENCE
 from support import (

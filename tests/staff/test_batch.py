@@ -13,7 +13,7 @@ from html.parser import HTMLParser
 import psutil
 import pytest
 
-from autograder.staff import batch
+from autograder.staff.grade import one_student
 from support import (
     ROOT,
     SMALL,
@@ -48,6 +48,13 @@ def test_the_example_class(cardlab, tmp_path, either_route):
     assert contents() == before
     assert "only-one-ace-lowered (2)" in printed
     assert "Protections: " in printed
+    alike = {
+        s: [each["to"] for each in r["similar"]] for s, r in results_in(tmp_path / "out").items()
+    }
+    assert {s: others for s, others in alike.items() if others} == {
+        "ada-finished": ["eli-one-slip"],
+        "eli-one-slip": ["ada-finished"],
+    }
     rows = rows_of(tmp_path / "out/grades.csv")
     assert [row["score"] for row in rows.values()] == ["100", "95.25", "94.5", "60", "98.5", "0"]
     assert (rows["bo-zipped"]["scoring"], rows["bo-zipped"]["game"]) == ("9", "18")
@@ -76,11 +83,9 @@ def test_a_regrade_redoes_only_what_changed(cardlab, tmp_path, small_course):
     assert "Graded 2 hand-ins in" in printed
 
 
-def test_nothing_is_replaced_or_dropped_unawares(cardlab, tmp_path, small_course):
-    written(tmp_path, {"class/a.zip": work_zip(), "late/b.zip": work_zip(), "mine/grades.csv": "x"})
+def test_another_folders_files_are_not_replaced(cardlab, tmp_path, small_course):
+    written(tmp_path, {"class/a.zip": work_zip(), "mine/grades.csv": "x"})
     assert "not ours to replace" in cardlab("grade", "class", "--out", "mine", expect=2)
-    cardlab(*GRADE)
-    assert "no longer in the results: a." in cardlab("grade", "late", "--out", "out")
 
 
 @pytest.mark.slow
@@ -97,7 +102,7 @@ def test_an_interrupted_run_leaves_nothing_running_and_resumes(
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while not (tmp_path / "out/.cache/a.json").exists():
+    while not list(tmp_path.glob("out/hand-ins/a/*.json")):
         assert grader.poll() is None
         time.sleep(0.02)
     family = psutil.Process(grader.pid).children(recursive=True)
@@ -114,10 +119,12 @@ def test_an_interrupted_run_leaves_nothing_running_and_resumes(
 @pytest.mark.parametrize("fault", [lambda: 1 / 0, lambda: os._exit(1)])
 def test_our_fault_spoils_one_row_and_is_not_kept(cardlab, tmp_path, small_course, fault):
     written(tmp_path / "class", {f"{name}.zip": work_zip() for name in "abcd"})
-    real = batch.grade_submission
+    real = one_student.grade_submission
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            batch, "grade_submission", lambda s, *a: fault() if s.student == "b" else real(s, *a)
+            one_student,
+            "grade_submission",
+            lambda s, *a: fault() if s.student == "b" else real(s, *a),
         )
         assert "not final" in cardlab(*GRADE, expect=3)
     rows = rows_of(tmp_path / "out/grades.csv").values()

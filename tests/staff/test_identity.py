@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
 from autograder.staff import identity
+from autograder.staff.folder.marks_sheet import MarksSheet
+from autograder.staff.folder.sheets import new_sheet
 from autograder.staff.gradebooks.layout import read_layout
 from autograder.staff.gradebooks.matching import match
-from autograder.staff.marks.manual_marks import MarksSheet
-from autograder.staff.marks.sheets import new_sheet
 
 # All invented, and all different people.
 NAMES = [
@@ -51,21 +51,20 @@ people = st.lists(st.sampled_from(NAMES + NUMBERS), min_size=2, max_size=8, uniq
 def test_a_row_of_marks_goes_to_its_own_student_or_to_nobody(
     tmp_path_factory, everyone, damage, data
 ):
-    some = st.lists(st.sampled_from(everyone), min_size=1, unique=True)
-    with_marks, still_here = data.draw(some), data.draw(some)
+    with_marks = data.draw(st.lists(st.sampled_from(everyone), min_size=1, unique=True))
     rows = [[damage(each), f"for {n}" * (each in with_marks)] for n, each in enumerate(everyone)]
     folder = tmp_path_factory.mktemp("graded")
     (folder / "marks.csv").write_bytes(new_sheet([["student", "comment"], *rows]).to_bytes())
     try:
-        sheet = MarksSheet(folder, Course(), still_here, former=everyone)
+        sheet = MarksSheet(folder / "marks.csv", Course(), dict.fromkeys(everyone, ""))
     except UsageError:
         assert damage is DAMAGE[1]
         return
-    for student, entered in sheet.entered.items():
-        assert entered.comment == f"for {everyone.index(student)}"
-    assert len(sheet.entered) + len(sheet.warnings) == len(with_marks)
+    for student, values in sheet.values.items():
+        assert values["comment"] == f"for {everyone.index(student)}"
+    assert len(sheet.values) + len(sheet.strays) == len(with_marks)
     if damage in (DAMAGE[0], DAMAGE[3]):
-        assert sheet.entered.keys() == set(with_marks) & set(still_here)
+        assert sheet.values.keys() == set(with_marks)
 
 
 def hand_in(student, name="", source="folder"):
@@ -80,7 +79,7 @@ def test_a_mark_goes_to_its_own_gradebook_row_or_to_none(everyone, damage, data)
     for number, each in enumerate(everyone):
         name, sis = ("", damage(each)) if each in NUMBERS else (damage(each), "")
         rows.append([name, f"c{number}", sis, "A", ""])
-    matches = match([hand_in(each) for each in handed_in], read_layout(rows, None, ""))
+    matches = match([hand_in(each) for each in handed_in], read_layout(rows, None, "Lab"))
     for student, (person, _) in matches.items():
         assert person.ids["id"] == f"c{everyone.index(student)}"
     if damage in (DAMAGE[0], DAMAGE[3]):

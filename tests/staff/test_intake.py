@@ -1,13 +1,14 @@
 """A class as it comes: who is who, and which attempt counts."""
 
 from datetime import datetime, timezone
+from zoneinfo import ZoneInfo
 
 import pytest
 
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
-from autograder.staff.intake import find_hand_ins
-from autograder.staff.intake.times import read_time
+from autograder.staff.intake import find_hand_ins, submission_in
+from autograder.staff.intake.times import read_stamp, read_time
 from corpus import REFERENCE
 from support import module_files, tarred, work_zip, written
 
@@ -18,6 +19,13 @@ RECEIPT = (
     "\tOriginal filename: card.py\n\tFilename: HW_1_a_quill_attempt_2026-03-02-21-05-33_c1.py\n"
 )
 MARCH = datetime(2026, 3, 2, 21, 5)
+
+
+def load(hand_in):
+    work = submission_in(hand_in.student, hand_in.read())
+    work.flags += hand_in.flags
+    return work
+
 
 DOWNLOADS = {
     "canvas": (
@@ -138,12 +146,12 @@ def test_each_download_is_recognised(tmp_path, download, packing):
     assert [(h.student, h.name, h.submitted, h.marked_late) for h in hand_ins] == expected
     assert {hand_in.source for hand_in in hand_ins} == {download.split()[0]}
     for hand_in in hand_ins:
-        submission = hand_in.load()
+        submission = load(hand_in)
         assert (submission.modules["card"], submission.attention) == (REFERENCE["card"], [])
 
 
 def students(tmp_path, files):
-    return {h.student: h.load() for h in find_hand_ins(written(tmp_path / "in", files))[0]}
+    return {h.student: load(h) for h in find_hand_ins(written(tmp_path / "in", files))[0]}
 
 
 @pytest.mark.parametrize(
@@ -186,15 +194,34 @@ def test_a_stray_among_lms_names_gets_a_row(tmp_path):
     assert "whose is it?" in found["by email"].attention[-1]
 
 
-def test_files_missing_from_the_latest_attempt_are_flagged(tmp_path):
+def test_earlier_attempts_come_with_the_latest(tmp_path):
     stem = "1-2 - Ada - Mar {}, 2026 905 PM - {}.py"
-    (work,) = students(
-        tmp_path, {stem.format(1, "stack"): OLD, stem.format(2, "card"): CARD}
-    ).values()
-    assert (list(work.modules), work.attention) == (
-        ["card"],
-        ["only an earlier attempt has stack.py"],
-    )
+    files = {stem.format(day, part): CARD for day, part in ((10, "card"), (9, "deck"), (1, "game"))}
+    ((latest,), _) = find_hand_ins(written(tmp_path / "in", files))
+    assert [[*each.read().files.content] for each in (*latest.earlier, latest)] == [
+        ["game.py"], ["deck.py"], ["card.py"],
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("stamp", "zone", "in_utc"),
+    [
+        ("2027-03-03 14:30:00.123456 EST", "America/New_York", "2027-03-03T19:30"),
+        ("2027-03-03 14:30:00 EST", None, "2027-03-03T19:30"),
+        ("2026-11-01 01:30:00 EDT", "America/New_York", "2026-11-01T05:30"),
+        ("2026-11-01 01:30:00 EST", "America/New_York", "2026-11-01T06:30"),
+        ("2027-07-03 14:30:00 CEST", "UTC", "2027-07-03T12:30"),
+        ("2027-03-03 14:30:00 +03", None, "2027-03-03T11:30"),
+        ("2027-03-03 14:30:00 +0545", None, "2027-03-03T08:45"),
+        ("2027-03-03 14:30:00 CST", "America/Chicago", "2027-03-03T20:30"),
+        ("2027-03-03 14:30:00 CST", "Asia/Shanghai", "2027-03-03T06:30"),
+        ("2027-03-03 14:30:00 CST", "UTC", None),
+        ("2027-03-03 14:30:00 XYZ", None, None),
+    ],
+)
+def test_a_stamp_may_name_its_zone(stamp, zone, in_utc):
+    moment = read_stamp(stamp, zone and ZoneInfo(zone))
+    assert (moment and moment.isoformat()[:16]) == in_utc
 
 
 @pytest.mark.parametrize("prefix", ["ada/", "ada/blackjack/", "ada/hw/blackjack/"])
@@ -206,14 +233,15 @@ def test_a_class_of_one(tmp_path, prefix):
 
 def test_an_escaping_path_in_the_class_zip_refuses_that_student_alone(tmp_path):
     data = zipped({"ada/card.py": CARD, "bo/card.py": CARD, "bo/../../ada/card.py": OLD})
-    ada, bo = (h.load() for h in find_hand_ins(written(tmp_path, {"c.zip": data}) / "c.zip")[0])
+    ada, bo = (load(h) for h in find_hand_ins(written(tmp_path, {"c.zip": data}) / "c.zip")[0])
     assert (ada.modules, ada.attention) == ({"card": REFERENCE["card"]}, [])
     assert "leads out of its archive" in bo.attention[0]
 
 
-def test_one_students_work_is_not_a_class(tmp_path):
-    with pytest.raises(UsageError, match="one student's work"):
-        students(tmp_path, module_files())
+@pytest.mark.parametrize("files", [module_files(), {"card.py": CARD, "answers.md": b"1. Yes"}])
+def test_one_students_work_is_not_a_class(tmp_path, files):
+    with pytest.raises(UsageError, match=r"one student's work.*--student"):
+        students(tmp_path, files)
 
 
 def test_text_typed_into_blackboard_is_kept(tmp_path):

@@ -1,14 +1,17 @@
 """marks.csv, however a spreadsheet saved it."""
 
+import openpyxl
 import pytest
+import xlwt
 
 from autograder.assignment.course import Course
+from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
-from autograder.staff.marks.manual_marks import Entered, MarksSheet
-from autograder.staff.marks.sheets import number_in
+from autograder.staff.folder.marks_sheet import MarksSheet
+from autograder.staff.folder.sheets import number_in
 from support import results_in, work_zip, written
 
-STUDENTS = ["00417", "Zo\xeb", "=ada"]
+STUDENTS = dict.fromkeys(["00417", "Zo\xeb", "=ada"], "")
 PLAIN = (
     'student,name,q1,q2,override,comment\n00417,,4.5,,,"Caf\xe9, ""good""\nwork"\nZo\xeb,,,0,90,\n'
 )
@@ -16,7 +19,7 @@ EUROPEAN = PLAIN.replace(",", ";").replace("4.5", "4,5").replace("Caf\xe9;", "Ca
 
 
 def read(tmp_path, content):
-    return MarksSheet(written(tmp_path, {"marks.csv": content}), Course(), STUDENTS)
+    return MarksSheet(written(tmp_path, {"marks.csv": content}) / "marks.csv", Course(), STUDENTS)
 
 
 @pytest.mark.parametrize(
@@ -28,6 +31,7 @@ def read(tmp_path, content):
         PLAIN.replace("00417", "417").replace("q1", " Q1 "),
         PLAIN.replace("4.5", '"4,50"'),
         PLAIN.replace("4.5", "4.5E+00"),
+        PLAIN.replace("4.5", "90%"),
         f",,,,,\n{PLAIN},,,,,\n\n",
         f"Marks for lab 1\n{PLAIN}",
         EUROPEAN,
@@ -42,21 +46,18 @@ def read(tmp_path, content):
     ids=lambda content: ascii(content[:10]),
 )
 def test_every_way_of_saving_reads_the_same(tmp_path, content):
-    sheet = read(tmp_path, content)
-    assert sheet.entered == {
-        "00417": Entered({1: 4.5}, comment='Caf\xe9, "good"\nwork'),
-        "Zo\xeb": Entered({2: 0}, 90),
+    expected = {
+        "00417": {"q1": 4.5, "comment": 'Caf\xe9, "good"\nwork'},
+        "Zo\xeb": {"q2": 0, "override": 90},
     }
-    before = sheet.path.read_bytes()
-    sheet.add_rows([{"student": student, "name": ""} for student in STUDENTS])
-    assert sheet.path.read_bytes().startswith(before)
-
-    again = MarksSheet(tmp_path, Course(), STUDENTS)
-    grown = sheet.path.read_bytes()
-    again.add_rows([{"student": student, "name": ""} for student in STUDENTS])
-    assert again.entered == sheet.entered
+    sheet = read(tmp_path, content)
+    before, grown = (tmp_path / "marks.csv").read_bytes(), sheet.with_rows_for(STUDENTS)
+    assert sheet.values == expected
+    assert grown.startswith(before)
+    again = read(tmp_path, grown)
+    assert (again.values, again.listed, again.strays) == (expected, {*STUDENTS}, [])
     assert [warning for warning in again.warnings if "was read as" not in warning] == []
-    assert before != grown == sheet.path.read_bytes()
+    assert again.with_rows_for(STUDENTS) is None
 
 
 @pytest.mark.parametrize(
@@ -83,9 +84,66 @@ def test_a_bad_sheet_names_the_cell(tmp_path, content, said):
 
 
 def test_marks_that_reach_nobody_are_reported(tmp_path):
-    first, second = read(tmp_path, "student,overide,q1\nnobody,,3").warnings
-    assert "Did you mean override?" in first
-    assert "row 2 (nobody) has marks, but matches no hand-in" in second
+    sheet = read(tmp_path, "student,overide,q1\nnobody,,3")
+    assert "Did you mean override?" in sheet.warnings[0]
+    assert [stray.student for stray in sheet.strays] == ["nobody"]
+
+
+def xlsx(path, value, shown_as):
+    book = openpyxl.Workbook()
+    book.active.append(["student", "q1", "q2"])
+    book.active.append([417, value, 1])
+    book.active["B2"].number_format = shown_as
+    book.save(path)
+
+
+def xls(path, value, shown_as):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Marks")
+    for column, (title, cell) in enumerate({"student": 417, "q1": value, "q2": 1}.items()):
+        sheet.write(0, column, title)
+        sheet.write(1, column, cell, xlwt.easyxf(num_format_str=shown_as if column == 1 else "0"))
+    book.save(path)
+
+
+def ods(path, value, shown_as):
+    def cell(kind, content):
+        about = f'o:value-type="{kind}" o:value="{content}"'
+        return f"<t:table-cell {about}><x:p>{content}</x:p></t:table-cell>"
+
+    kind = "percentage" if shown_as.endswith("0%") else "float"
+    rows = (
+        "".join(cell("string", title) for title in ("student", "q1", "q2")),
+        cell("float", 417) + cell(kind, value) + cell("float", 1),
+    )
+    rest = '<t:table-cell t:number-columns-repeated="16000"/>'
+    table = "".join(f"<t:table-row>{row}{rest}</t:table-row>" for row in rows)
+    table += f'<t:table-row t:number-rows-repeated="1048574">{rest}</t:table-row>'
+    spaces = {"o": "office", "t": "table", "x": "text"}
+    names = " ".join(
+        f'xmlns:{k}="urn:oasis:names:tc:opendocument:xmlns:{v}:1.0"' for k, v in spaces.items()
+    )
+    content = f"<o:document-content {names}><t:table>{table}</t:table></o:document-content>"
+    path.write_bytes(zipped({"content.xml": content.encode()}))
+
+
+@pytest.mark.parametrize("save", [xlsx, xls, ods])
+@pytest.mark.parametrize(
+    ("value", "shown_as", "mark"),
+    [(0.8, "0%", 4), (1, "0.00%", 5), (0.8, "0.0", 0.8), (3, '0"%"', 3)],
+)
+def test_a_workbooks_percentage_is_a_share_of_the_points(tmp_path, save, value, shown_as, mark):
+    save(path := tmp_path / f"marks.{save.__name__}", value, shown_as)
+    assert MarksSheet(path, Course(), STUDENTS).values == {"00417": {"q1": mark, "q2": 1}}
+
+
+def test_a_formula_with_no_value_and_a_damaged_workbook_are_named(tmp_path):
+    xlsx(tmp_path / "marks.xlsx", "=2+2", "0")
+    with pytest.raises(UsageError, match=r"q1 is '=2\+2'"):
+        MarksSheet(tmp_path / "marks.xlsx", Course(), STUDENTS)
+    for name in ("marks.xlsx", "marks.xls", "marks.ods"):
+        with pytest.raises(UsageError, match="cannot be read as a workbook"):
+            MarksSheet(written(tmp_path, {name: "student,q1"}) / name, Course(), STUDENTS)
 
 
 def test_marks_reach_totals_and_feedback_and_survive_a_regrade(cardlab, tmp_path, small_course):

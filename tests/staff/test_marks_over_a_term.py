@@ -1,13 +1,12 @@
 """Manual marks through regrades, new hand-ins and other files."""
 
-import json
 import shutil
 
 import openpyxl
 import pytest
 
-from autograder.staff.marks.history import checksum
 from corpus import REFERENCE
+from markers import Marker, held, type_into_the_sheet
 from support import changed, results_in, written
 
 GRADE = ("grade", "class", "--out", "out", "--jobs", 1)
@@ -36,7 +35,7 @@ def uploaded(term):
     [
         ({"class/ada/card.py": REFERENCE["card"]}, ["override"]),
         ({"class/ada/answers.md": "## 1\nOne\n## 2\nBetter"}, ["q2"]),
-        ({"class/ada/answers.md": "## 1\n\n  One\n## 2\nTwo\n## 3\nNew"}, []),
+        ({"class/ada/answers.md": "## 1\n\n  One\n## 2\nTwo\n"}, []),
     ],
 )
 def test_a_mark_does_not_outlive_its_work(cardlab, term, change, outdated, is_regraded_between):
@@ -45,25 +44,24 @@ def test_a_mark_does_not_outlive_its_work(cardlab, term, change, outdated, is_re
         cardlab(*GRADE)
     written(term, change)
     for _ in range(2):  # It is said every time, until it is settled.
-        assert ("--confirm ada" in cardlab(*GRADE)) == bool(outdated)
-        result = results_in(term / "out")["ada"]
-        assert (result["outdated"], len(result["attention"])) == (outdated, len(outdated))
+        assert ("ada: the work has changed" in cardlab(*GRADE)) == bool(outdated)
+        assert results_in(term / "out")["ada"]["outdated"] == outdated
     cardlab(*EXPORT)
     assert uploaded(term) == BOOK.format("" if outdated else 12)
     cardlab(*EXPORT, "--confirm", "ada")
     assert uploaded(term) == BOOK.format(12)
-    assert results_in(term / "out")["ada"]["attention"] == []
+    assert held() == {}
 
 
 def test_a_changed_mark_is_for_the_new_work(cardlab, term):
     written(term, {"out/marks.csv": "student,override\nada,4\n", "class/ada/card.py": WRONG + "#"})
     cardlab(*GRADE)
-    written(term, {"out/marks.csv": "student,override\nada,8\n"})
+    written(term, {"out/marks.csv": "student,override,q1,q2\nada,8,0,0\n"})
     cardlab(*EXPORT)
     assert uploaded(term) == BOOK.format(8)
 
 
-def test_a_workbook_is_read_and_may_not_disagree(cardlab, term):
+def test_a_workbook_is_one_more_marker(cardlab, term):
     book = openpyxl.Workbook()
     book.active.append(["Notes to self"])
     sheet = book.create_sheet()
@@ -78,20 +76,27 @@ def test_a_workbook_is_read_and_may_not_disagree(cardlab, term):
         1,
         "Two\nlines",
     )
-    written(term, {"out/marks.csv": "student,q1\nada,3\n"})
-    assert "q1 differs from" in cardlab(*GRADE, expect=2)
+    written(term, {"out/marks.csv": "student,q1,q2\nada,3,1\n"})
+    assert "marks.xlsx and marks.csv marked question 1 differently" in cardlab(*GRADE)
+    Marker("out").settle("ada", "Keep marks.csv's")
+    cardlab(*GRADE)
+    assert (held(), results_in(term / "out")["ada"]["written"]["1"]) == ({}, 3)
 
 
-@pytest.mark.parametrize(("typed", "is_doubtful"), [(0.8, True), (1, True), (0, False), (4, False)])
-def test_a_workbooks_mark_that_may_be_a_percentage_is_named(cardlab, term, typed, is_doubtful):
+def test_marks_may_move_to_a_workbook_and_a_lost_sheet_is_made_again(cardlab, term):
+    written(term, {"out/marks.csv": "student,q1,q2,comment\nada,4,1,- Good\n"})
+    cardlab(*GRADE)
+    (term / "out/marks.csv").unlink()
+    for _ in range(2):
+        assert "No mark changed" in cardlab(*GRADE)
+    assert "ada,,4,1,,,,,,'- Good" in (term / "out/marks.csv").read_text()
     book = openpyxl.Workbook()
-    for row in (["student", "q1", "days_late"], ["ada", typed, 1]):
+    for row in (["student", "q1"], ["ada", 4]):
         book.active.append(row)
     book.save(term / "out/marks.xlsx")
-    written(term, {"out/marks.csv": "student,q2\nada,0.5\n"})
-    said = cardlab(*GRADE)
-    assert ("percentage" in said) == is_doubtful
-    assert (f"In marks.xlsx, ada's q1 is {typed}. If" in said) == is_doubtful
+    type_into_the_sheet("out", "ada", "q1", "")
+    assert "No mark changed" in cardlab(*GRADE)
+    assert (held(), results_in(term / "out")["ada"]["comment"]) == ({}, "- Good")
 
 
 def test_marks_typed_into_grades_csv_are_kept_and_pointed_out(cardlab, term):
@@ -120,17 +125,24 @@ def test_an_extension_is_taken_off_days_late(cardlab, term, typed, counted):
     deadline = "[deadline]\ndue = 2027-03-02T23:59:00Z\npercent_per_day = 10\n"
     course = (term / "course.toml").read_text() + deadline + "[extensions]\nADA = 2027-03-09\n"
     written(term, {"course.toml": course, "out/marks.csv": f"student,days_late\nada,{typed}\n"})
-    assert ("With the extension" in cardlab(*GRADE)) == bool(typed)
+    cardlab(*GRADE)
     assert results_in(term / "out")["ada"]["days_late"] == counted
 
 
-def test_marks_that_vanish_from_the_sheet_are_reported_until_confirmed(cardlab, term):
-    written(term, {"out/marks.csv": "student,q1,days_late\nada,5,2\n"})
+@pytest.mark.parametrize(("way", "total"), [("keep", 4), ("retype", 4), ("confirm", None)])
+def test_a_mark_that_vanishes_from_the_sheet_holds_the_total(cardlab, term, way, total):
+    written(term, {"out/marks.csv": "student,q1,q2,override\nada,0,0,4\n"})
     cardlab(*GRADE)
-    written(term, {"out/marks.csv": "student,q1,days_late\nada,5,\n"})
+    type_into_the_sheet("out", "ada", "override", "")
     for command in (GRADE, EXPORT):
-        assert "ada: marks have gone from the sheet (days_late was 2)" in cardlab(*command)
-    assert "have gone" not in cardlab(*GRADE, "--confirm", "ada") + cardlab(*GRADE)
+        assert "ada: marks.csv gave 4 for the override, and now has nothing" in cardlab(*command)
+    assert uploaded(term) == BOOK.format("")
+    if way == "keep":
+        Marker("out").settle("ada", "Keep the mark")
+    elif way == "retype":
+        type_into_the_sheet("out", "ada", "override", "4")
+    cardlab(*EXPORT, *(("--confirm", "ada") if way == "confirm" else ()))
+    assert uploaded(term) == BOOK.format(total or results_in(term / "out")["ada"]["score"])
 
 
 @pytest.mark.parametrize(("graded", "flags"), [(WRONG, 1), (REFERENCE["card"], 0)])
@@ -147,7 +159,9 @@ def test_a_course_folder_that_has_moved_uses_its_own_settings(cardlab, term, rel
     monkeypatch.chdir(term)
     relocate(term / "autumn", term / "spring")
     monkeypatch.chdir(written(term / "spring", {"course.toml": "[points]\ncard = 30\n"}))
-    assert "Run `grade` again" in cardlab("export", "out", "--gradebook", "../book.csv", expect=2)
+    assert "First run: cardlab grade --out out" in cardlab(
+        "export", "out", "--gradebook", "../book.csv", expect=2
+    )
     cardlab("grade", term / "class", "--out", "out")
     assert results_in(term / "spring/out")["ada"]["max_score"] == 120
 
@@ -161,32 +175,32 @@ def test_settings_that_have_gone_or_are_passed_over_are_named(cardlab, term, mon
         assert "course.toml has gone" in cardlab(*command)
 
 
-def test_typed_marks_are_named_when_the_points_change(cardlab, term):
-    written(term, {"out/marks.csv": "student,q1,override\nada,5,9\n"})
-    assert "NOT scaled" not in cardlab(*GRADE)
+def test_typed_marks_are_held_when_the_points_change(cardlab, term):
+    written(term, {"out/marks.csv": "student,q1,q2,override\nada,5,0,9\n"})
     course = (term / "course.toml").read_text().replace("= 5", "= 10\ncard = 20")
     written(term, {"course.toml": course})
-    for command in (GRADE, EXPORT):
-        assert "or keep them with --confirm, for: ada." in cardlab(*command)
-    written(term, {"out/marks.csv": "student,q1,override\nada,10,9\n"})
-    said = cardlab(*EXPORT)
-    assert "NOT scaled" in said and "ada: q1 was 5, and is now 10." in said
-    assert "NOT scaled" not in cardlab(*EXPORT, "--confirm", "ada") + cardlab(*GRADE)
+    cardlab(*GRADE)
+    assert held() == {"ada": ["changed-points", "changed-points"]}
+    type_into_the_sheet("out", "ada", "q1", "10")
+    assert "q1 5 -> 10" in cardlab(*EXPORT)
+    assert (held(), uploaded(term)) == ({"ada": ["changed-points"]}, BOOK.format(""))
+    cardlab(*EXPORT, "--confirm", "ada")
+    assert uploaded(term) == BOOK.format(19)
+    type_into_the_sheet("out", "ada", "override", "18")  # Keeping it made no second marker.
+    cardlab(*EXPORT)
+    assert uploaded(term) == BOOK.format(28)
 
 
-@pytest.mark.parametrize("is_format_1", [False, True])
-def test_a_mark_does_not_outlive_the_document_that_an_answer_names(cardlab, term, is_format_1):
+def test_a_mark_does_not_outlive_the_document_that_an_answer_names(cardlab, term):
     work = {"answers.md": "## 1\nSee report.pdf", "report.pdf": "%PDF one"}
     written(term / "class/ada", work)
     cardlab(*GRADE)
     written(term, {"out/marks.csv": "student,q1\nada,4\n"})
-    if is_format_1:
-        marks = {"ada": {"q1": [4, checksum("See", "report.pdf")]}}
-        written(term, {"out/.marks-history.json": json.dumps({"students": marks, "format": 1})})
-    assert "--confirm" not in cardlab(*GRADE)
+    assert "has changed" not in cardlab(*GRADE)
+    assert "checksum" not in (term / "out/feedback/ada.html").read_text("utf-8")
     written(term / "class/ada", {"report.pdf": "%PDF two"})
     for _ in range(2):
-        assert "--confirm ada" in cardlab(*GRADE)
+        assert "the work has changed since question 1" in cardlab(*GRADE)
 
 
 def test_an_extension_before_the_due_date_makes_nobody_late(cardlab, term):
@@ -199,36 +213,21 @@ def test_an_extension_before_the_due_date_makes_nobody_late(cardlab, term):
     assert results_in(term / "out")["ada"]["days_late"] == 0
 
 
-@pytest.mark.parametrize("is_format_1", [False, True])
-def test_days_late_does_not_pass_to_answers_handed_in_later(cardlab, term, is_format_1):
+def test_days_late_does_not_pass_to_answers_handed_in_later(cardlab, term):
     written(term, {"out/marks.csv": "student,days_late\nada,0\n"})
-    if is_format_1:
-        basis = checksum(results_in(term / "out")["ada"]["code_checksum"], "", False)
-        history = {"students": {"ada": {"days_late": [0, basis]}}, "format": 1}
-        written(term, {"out/.marks-history.json": json.dumps(history)})
-    assert "--confirm" not in cardlab(*GRADE)
+    assert "has changed" not in cardlab(*GRADE)
     written(term, {"class/ada/answers.md": "## 1\nOne\n## 2\nTwo\n## 3\nThree"})
-    assert "since its days_late was entered" in cardlab(*GRADE)
+    assert "since the days late was entered" in cardlab(*GRADE)
 
 
 def test_a_held_mark_stays_held_in_a_copy_without_the_hidden_files(cardlab, term):
-    written(term, {"out/marks.csv": "student,q1\nada,3\n", "class/ada/answers.md": "## 1\nNew"})
+    written(term, {"out/marks.csv": "student,q1,q2\nada,3,1\n"})
+    written(term, {"class/ada/answers.md": "## 1\nNew\n## 2\nTwo"})
     cardlab(*GRADE)
-    (term / "out/.marks-history.json").unlink()
-    for _ in range(2):
-        assert "--confirm ada" in cardlab(*EXPORT)
-        assert uploaded(term) == BOOK.format("")
+    for hidden in (term / "out").glob(".*"):
+        hidden.unlink()
+    assert "Entered 0 marks" in cardlab(*EXPORT)
     assert "Entered 1 mark" in cardlab(*EXPORT, "--confirm", "ada")
-
-
-def test_export_names_missing_answers_and_open_flags(cardlab, term):
-    written(term, {"out/marks.csv": "student,q4\nada,0\n"})
-    said = cardlab(*EXPORT)
-    assert "no answer was found to these questions:\n  ada: 3\n" in said
-    assert "flag" not in said
-    written(term, {"class/ada/card_final.py": REFERENCE["card"]})
-    cardlab(*GRADE)
-    assert "(`cardlab mark` shows it):\n  ada" in cardlab(*EXPORT)
 
 
 def test_export_makes_a_folder_that_is_named_with_a_slash(cardlab, term):

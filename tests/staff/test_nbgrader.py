@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 
 import pytest
@@ -50,7 +51,8 @@ def hand_in(course, student, modules):
 def exported(course):
     run("nbgrader", "export", cwd=course)
     with (course / "grades.csv").open(newline="") as file:
-        return {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+        rows = list(csv.DictReader(file))
+    return {row["student_id"]: float(row["score"]) if row["score"] else None for row in rows}
 
 
 def test_nbgrader_gives_the_same_marks_as_we_do(course, tmp_path):
@@ -86,6 +88,7 @@ def test_our_marks_go_into_its_gradebook_and_hand_marks_survive(course, cardlab)
         assert "Recorded 1 submission" in cardlab("export", "out", "--nbgrader", course)
 
     grade_and_export()
+    assert exported(course) == {"ada": None}  # An answer is not marked yet.
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
         grades = gradebook.find_submission_notebook("experiment", "blackjack", "ada").grades
         (waiting,) = [grade for grade in grades if grade.needs_manual_grade]
@@ -107,19 +110,42 @@ def test_our_marks_go_into_its_gradebook_and_hand_marks_survive(course, cardlab)
 def test_a_dropped_penalty_other_points_and_a_held_mark(course, cardlab):
     lab = hand_in(course, "ada", REFERENCE)
 
-    def export(settings):
+    def export(settings, expect=0):
         late = f"[deadline]\ndue = 2026-03-01T12:00:00Z\n{settings}"
         written(course, {"own.toml": late})
         cardlab("grade", course / "submitted", "--out", "out", "--course", course / "own.toml")
-        return cardlab("export", "out", "--nbgrader", course)
+        return cardlab("export", "out", "--nbgrader", course, expect=expect)
 
     for percent, total in ((10, 80), (0, 100)):
-        assert "other points" not in export(f"percent_per_day = {percent}")
+        export(f"percent_per_day = {percent}")
         assert exported(course) == {"ada": total}
+    assert "nothing was recorded" in export("[points]\ngame = 40", expect=2)
+    export("")
     written(course.parent, {"out/marks.csv": "student,override\nada,50\n"})
-    assert "other points" in export("[points]\ngame = 40")
+    export("")
+    assert exported(course) == {"ada": 50}
     written(lab, {"lab.ipynb": (lab / "lab.ipynb").read_text().replace("_suit", "_kind")})
-    assert "still has an earlier mark, and will export it, for: ada" in export("")
+    assert "ada: the work has changed since the override" in export("")
+    assert exported(course) == {"ada": None}
+
+
+def test_a_course_from_before_2_0_keeps_its_penalty_through_autograde(course, cardlab):
+    config = course / "nbgrader_config.py"
+    config.write_text(config.read_text().partition("# cardlab's late penalty")[0])
+    late = "[deadline]\ndue = 2026-03-01T12:00:00Z\npercent_per_day = 10"
+    hand_in(written(course, {"course.toml": late}), "ada", REFERENCE)
+    cardlab("grade", course, "--out", "out", "--course", course / "course.toml")
+    assert "were added to" in cardlab("export", "out", "--nbgrader", course)
+    (course / "cardlab.json").unlink()
+    written(course, {"autograded/ada/blackjack/late_percent.txt": "20"})
+    assert exported(course) == {"ada": 80}
+    assert "were added to" not in cardlab("export", "out", "--nbgrader", course)
+
+    # What formgrader's Autograde button runs.
+    run("nbgrader", "autograde", "blackjack", "--student", "ada", "--force", cwd=course)
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
+        assert gradebook.find_submission("blackjack", "ada").late_submission_penalty == 20
+    assert exported(course) == {"ada": 80}
 
 
 def test_the_whole_route_with_nbgraders_own_commands(course, cardlab, tmp_path):
@@ -145,9 +171,7 @@ def test_the_whole_route_with_nbgraders_own_commands(course, cardlab, tmp_path):
     written(course, {"submitted/empty/blackjack/essay.rtf": "x"})
     cardlab("grade", course, "--out", "out", "--course", course / "course.toml")
     written(tmp_path, {"out/marks.csv": f"student,comment\n{name},Well argued."})
-    assert "no code could be read (nbgrader exports 0 for these; set override): empty" in cardlab(
-        "export", "out", "--nbgrader", course
-    )
+    assert "empty: no part is started" in cardlab("export", "out", "--nbgrader", course)
 
     directory = CourseDirectory(root=str(course))
     assert NbGraderAPI(directory).get_autograded_students("blackjack") == {name}
@@ -163,8 +187,10 @@ def test_the_whole_route_with_nbgraders_own_commands(course, cardlab, tmp_path):
         grade = gradebook.find_grade("answer_1", "experiment", "blackjack", name)
         grade.manual_score, grade.needs_manual_grade = 4, False
         gradebook.db.commit()
-    assert exported(course) == {name: (FULL_MARKS + 4) * 0.75}
     run("nbgrader", "generate_feedback", "blackjack", cwd=course)
+    pages = "".join(p.read_text("utf-8") for p in course.glob(f"feedback/{name}/blackjack/*.html"))
+    assert sorted(re.findall(r"penalty \(Score: -([\d.]+)", pages)) == ["1.0", "25.0"]
+    assert exported(course) == {name: FULL_MARKS + 4 - 26}
     run("nbgrader", "release_feedback", "blackjack", cwd=course)
     assert "Well argued." in (course / f"feedback/{name}/blackjack/lab.html").read_text("utf-8")
 

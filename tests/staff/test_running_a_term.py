@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import shutil
 import zipfile
 from dataclasses import replace
 
@@ -18,6 +17,7 @@ from autograder.staff.release import kit
 from autograder.submission import Submission
 from benchmarks.copies import HONEST, honest_students
 from corpus import REFERENCE
+from markers import Marker
 from support import (
     QUICK,
     changed,
@@ -96,9 +96,8 @@ def test_a_regrade_lists_what_changed_and_why(cardlab, tmp_path):
     assert "Did you mean card.private?" in cardlab("grade", "class", "--out", "out", expect=2)
     written(tmp_path, {"course.toml": f"{ONLY_CARD}[marks]\nwaived = ['Card.Private']"})
     written(tmp_path, {"class/bo/card.py": CARD.replace("= value", "= True")})
-    shutil.rmtree(tmp_path / "class/cy")
     written(tmp_path, {"out/feedback/my notes.html": "mine"})
-    said = cardlab("grade", "class", "--out", "out")
+    said = cardlab("grade", "class", "--out", "out", "--drop", "cy")
     assert "-> 10: card.private is now waived" in said
     assert "the hand-in changed (card.face_up" in said
     pages = {path.name for path in (tmp_path / "out/feedback").iterdir()}
@@ -124,9 +123,9 @@ def test_each_stage_has_its_own_parts_deadline_and_column(cardlab, tmp_path):
     one, two = results_in(tmp_path / "one"), results_in(tmp_path / "two")
     assert [(r["max_total"], r["days_late"]) for r in one.values()] == [(10, 2), (10, 0)]
     assert [(r["score"], r["max_total"], r["days_late"]) for r in two.values()] == [(12, 32, 0)] * 2
-    cardlab("export", "one", "--gradebook", "book.csv")
-    cardlab("export", "two", "--gradebook", "one/upload/book.csv")
-    assert uploaded("two/upload/book.csv")[1][-2:] == ["12", "10"]
+    assert "under 'Lab: week 1 (7)'" in cardlab("export", "one", "--gradebook", "book.csv")
+    assert "under 'Week 10 (8)'" in cardlab("export", "two", "--gradebook", "book.csv")
+    assert [uploaded(f"{out}/upload/book.csv")[1][-1] for out in ("one", "two")] == ["10", "12"]
     assert "for Week 1 in" in cardlab("grade", "class", "--out", "one")
     assert "an --out of its own" in cardlab(
         "grade", "class", "--out", "one", "--stage", "Week 10", expect=2
@@ -216,7 +215,7 @@ def test_a_groups_marks_and_feedback_go_to_each_member(cardlab, tmp_path):
     assert "match no hand-in: nobody" in cardlab("grade", "class", "--out", "out")
     said = cardlab("export", "out", "--gradebook", "book.csv")
     assert [row[4] for row in uploaded("out/upload/book.csv")] == ["10", "10", "", "10"]
-    assert "hand-in of their own too, so no mark was entered:\n  cy X" in said
+    assert "no mark was entered (`grade --drop` one of them):\n  cy X" in said
     assert "not found in the gradebook:\n  of the group Team-A (eli)" in said
     with zipfile.ZipFile("out/upload/book-feedback.zip") as archive:
         assert [b"Team-A" in archive.read(name) for name in archive.namelist()] == [
@@ -244,15 +243,13 @@ def test_lateness_comes_from_moodles_worksheet(cardlab, tmp_path, header, times)
         files["book.csv"] += f'Participant {number},{name},x,,,10,Yes,"{time}",-,\n'
     written(tmp_path, files)
     cardlab("grade", "class", "--out", "out")
-    assert "cannot be read, so fill in days_late" in cardlab(
-        "export", "out", "--gradebook", "book.csv"
-    )
-    assert [row[4] for row in uploaded("out/upload/book.csv")] == ["10", "8", "10"]
+    assert "cannot be read: “3/2/27”" in cardlab("export", "out", "--gradebook", "book.csv")
+    assert [row[4] for row in uploaded("out/upload/book.csv")] == ["10", "8", ""]
     assert "No mark changed" in cardlab("grade", "class", "--out", "out")
     assert "2 days late" in (tmp_path / "out/feedback/2.html").read_text("utf-8")
     written(tmp_path, {"book.csv": files["book.csv"].replace(times[0], times[1])})
     said = cardlab("export", "out", "--gradebook", "book.csv")
-    assert "days_late in marks.csv):\n  Ada Q" in said
+    assert "Ada Q (1): worksheets gave both" in said
     assert "late penalty:\n  Bo R (2): 2 days" in said
     assert uploaded("out/upload/book.csv")[0][4] == ""
     written(tmp_path, {"out/marks.csv": "student,days_late\n1,0\n"})
@@ -272,7 +269,7 @@ def test_an_old_worksheets_time_is_not_given_to_new_work(cardlab, tmp_path):
     written(tmp_path, {path: f"{CARD}# New\n"})
     for _ in range(2):
         cardlab("grade", "class", "--out", "out")
-    assert "download the worksheet again" in cardlab("export", "out", "--gradebook", "1.csv")
+    assert "A newer worksheet may have it" in cardlab("export", "out", "--gradebook", "1.csv")
     cardlab("export", "out", "--gradebook", "4.csv")
     assert [uploaded(f"out/upload/{day}.csv")[0][4] for day in (1, 4)] == ["", "7"]
 
@@ -286,7 +283,7 @@ def test_an_earlier_time_holds_a_late_students_mark(cardlab, tmp_path, first, ma
         row = f'Participant 1,Ada Q,x,,,10,Yes,"{day} 2027, 11:00",-,'
         written(tmp_path, {"book.csv": MOODLE + row})
         said = cardlab("export", "out", "--gradebook", "book.csv")
-    assert ("worksheet's is earlier" in said) == (not mark)
+    assert ("worksheets gave both" in said) == (not mark)
     assert uploaded("out/upload/book.csv")[0][4] == mark
 
 
@@ -348,11 +345,14 @@ def test_feedback_goes_back_only_with_the_total_that_it_shows(cardlab, tmp_path)
         assert archive.namelist() == ["a_11_901_card.py"]
 
 
-def test_an_extension_that_went_to_the_next_stage_is_named(cardlab, tmp_path):
+def test_an_extension_that_went_to_the_next_stage_holds_late_work(cardlab, tmp_path):
     files = {"class/bo/lab/card.py": CARD, "class/bo/lab/timestamp.txt": "2027-03-07 09:00:00 UTC"}
     written(tmp_path, files | {"course.toml": STAGES.replace("2027-03-04", "2027-03-08")})
     said = cardlab("grade", "class", "--out", "out", "--stage", "Week 1")
-    assert "counts only for Week 10: bo" in said
+    assert "bo: this is late, but the extension for “bo” may be meant for it" in said
+    Marker("out").settle("bo", "It is theirs")
+    cardlab("grade", "--out", "out")
+    assert results_in(tmp_path / "out")["bo"]["days_late"] == 0
 
 
 def test_a_group_has_its_members_times_and_extensions(cardlab, tmp_path):
@@ -409,3 +409,32 @@ def test_canvas_gets_feedback_as_the_kind_of_file_that_was_handed_in(cardlab, tm
     assert all(line.startswith(b"#") for line in script.splitlines())
     nbformat.validate(json.loads(book))
     assert b"Feedback for salecy" in book
+
+
+TEAMS = (
+    "Identifier,Full name,Status,Group,Grade,Maximum Grade\n"
+    "Participant 13,Ada Quill,Submitted,Team A,,10\n"
+    "Participant 14,Bo Reed,Submitted,Team A,,10\n"
+    "Participant 12,Cy Sand,No submission,Team B,,10\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("folders", "groups", "returned"),
+    [
+        (["Team A_12"], "", ["Team A_12"]),
+        (["Team A_12"], "[groups]\n12 = [13, 14]", ["Team A_12"]),
+        (["Team A-Ada Quill_13", "Team A-Bo Reed_14"], "", []),  # The group's id is not known.
+    ],
+)
+def test_a_moodle_teams_feedback_goes_only_under_its_id(
+    cardlab, tmp_path, folders, groups, returned
+):
+    files = {f"class/{name}_assignsubmission_file/card.py": CARD for name in folders}
+    written(tmp_path, files | {"course.toml": ONLY_CARD + groups, "book.csv": TEAMS})
+    cardlab("grade", "class", "--out", "out")
+    said = cardlab("export", "out", "--gradebook", "book.csv")
+    assert [row[4] for row in uploaded("out/upload/book.csv")] == ["10", "10", ""]
+    with zipfile.ZipFile("out/upload/book-feedback.zip") as archive:
+        assert [name.partition("_assign")[0] for name in archive.namelist()] == returned
+    assert ("send them their page" in said) == (not returned)

@@ -1,6 +1,5 @@
 """Copies are found, and only staff are told."""
 
-import shutil
 from random import Random
 
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from autograder.assignment.course import Course
 from autograder.assignment.parts import PARTS
 from autograder.source.program import program_of
-from autograder.staff.similarity import pieces_of, telling_runs, with_likeness
+from autograder.staff.similarity import likenesses, pieces_of, telling_runs
 from autograder.submission import Submission
 from benchmarks.copies import HONEST, disguised, honest_students
 from corpus import REFERENCE, STARTERS
@@ -21,10 +20,8 @@ def pieces(students):
 
 
 def likeness(students):
-    found = with_likeness([{"student": name} for name in students], pieces(students), Course())
-    return {
-        each["student"]: [s["to"] for s in each["similar"]] for each in found if each["similar"]
-    }
+    found = likenesses(pieces(students), {}, Course())
+    return {name: [each["to"] for each in alike] for name, alike in found.items() if alike}
 
 
 @pytest.mark.slow
@@ -66,6 +63,29 @@ def test_likeness_is_for_staff_alone(cardlab, tmp_path):
     assert (ada["total"], ada["attention"]) == (bo["total"], [])
     assert "Likeness is not proof" in (tmp_path / "out/similar/ada--bo.html").read_text("utf-8")
     assert "alike" not in (tmp_path / "out/feedback/ada.html").read_text("utf-8")
-    shutil.rmtree(tmp_path / "class/bo")
-    cardlab("grade", "class", "--out", "out")
+    cardlab("grade", "--drop", "bo", "--out", "out")
     assert list((tmp_path / "out/similar").iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "parts", [("stack", "fisher_yates", "game"), ("scoring", "reader"), ("stack",), ("game",)]
+)
+def test_parts_pasted_from_the_solutions_are_named(parts):
+    own = honest_students(HONEST / "tuning.toml")["a2"]
+    pasted = disguised({part: REFERENCE[part] for part in parts}, Random(0), rewrites=False)
+    (found,) = likenesses(pieces({"ada": own | pasted}), {}, Course())["ada"]
+    assert (found["to"], found["share"]) == ("reference", 1)
+    assert set(parts) <= set(found["parts"])
+
+
+def test_a_syntax_error_neither_makes_files_alike_nor_hides_a_copy():
+    def broken(modules, line):
+        return {
+            part: f"{source}\ndef unfinished():\n    {line}\n" for part, source in modules.items()
+        }
+
+    honest = honest_students(HONEST / "tuning.toml")
+    students = {"ada": broken(STARTERS, "if x"), "bo": broken(STARTERS, "return (1")}
+    students |= {"cy": honest["a3"], "dee": broken(honest["a3"], "if x")}
+    students["eli"] = broken(honest["b1"], "if x")
+    assert likeness(students) == {"cy": ["dee"], "dee": ["cy"]}

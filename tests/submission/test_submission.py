@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from autograder.assignment.parts import PARTS
 from autograder.common.archives import zipped
-from autograder.staff.intake import read_submission
+from autograder.staff.intake import read_contents, submission_in
 from autograder.submission import files as reading
 from autograder.submission import submission_from
 from corpus import REFERENCE, STARTERS
@@ -35,7 +35,7 @@ WRONG_CARD = changed("card", "return self._rank", "return 1")["card"]
 def load(tmp_path):
     def loaded(files):
         folder = written(tmp_path / "work", files)
-        return read_submission("invented", lambda found: found.add_path(folder))
+        return submission_in("invented", read_contents(lambda found: found.add_path(folder)))
 
     return loaded
 
@@ -269,9 +269,8 @@ def test_a_link_that_leads_outside_is_refused(load, tmp_path):
 def test_a_damaged_zip_never_raises(position, junk):
     good = zipped({"card.py": b"class Card: pass\n" * 9, "in.zip": zipped({"stack.py": b"x"})})
     data = good[: position % len(good)] + junk + good[position % len(good) + len(junk) :]
-    submission = read_submission(
-        "x", lambda files: files._add("a.zip", lambda: io.BytesIO(data), 0)
-    )
+    contents = read_contents(lambda files: files._add("a.zip", lambda: io.BytesIO(data), 0))
+    submission = submission_in("x", contents)
     assert submission.has_parts or submission.attention
 
 

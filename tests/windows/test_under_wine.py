@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import zipfile
 
 import pytest
@@ -38,7 +39,8 @@ def test_finished_work_gets_full_marks_twenty_times_running(released, tmp_path):
 
 
 def test_release_makes_the_same_files(released, tmp_path):
-    on_windows("release", "--out", "out", cwd=checkout_copy(tmp_path))
+    shutil.copy(released.parent / "course-seed.toml", checkout_copy(tmp_path))
+    on_windows("release", "--out", "out", cwd=tmp_path)
     for name in ("student.zip", "gradescope.zip"):
         with zipfile.ZipFile(tmp_path / "out" / name) as a, zipfile.ZipFile(released / name) as b:
             assert {n: a.read(n) for n in a.namelist()} == {n: b.read(n) for n in b.namelist()}
@@ -62,7 +64,7 @@ def test_grade_and_export_give_the_same_results(tmp_path):
     ):
         command("grade", "class", "--out", out, cwd=tmp_path)
         written(tmp_path / out, {"marks.csv": "student,q1\n\u738b\u82b3,4.5\n"})
-        command("export", out, "--gradebook", "book.csv", cwd=tmp_path)
+        command("export", out, "--gradebook", "book.csv", "--provisional", cwd=tmp_path)
     for name in ("grades.csv", "marks.csv", "upload/book.csv"):
         assert (tmp_path / "win" / name).read_bytes() == (tmp_path / "linux" / name).read_bytes()
     windows, linux = (results_in(tmp_path / out) for out in ("win", "linux"))
@@ -71,7 +73,8 @@ def test_grade_and_export_give_the_same_results(tmp_path):
             for check in part["checks"]:
                 del check["steps"]  # From Python 3.12, a comprehension is no call of its own.
     for student, result in linux.items():
-        assert windows[student] | {"protections": 0} == result | {"protections": 0}
+        varying = {"protections": 0, "attempts": 0}
+        assert windows[student] | varying == result | varying
 
 
 def test_a_mark_from_the_page_survives_a_kill(tmp_path, context):

@@ -25,5 +25,5 @@ def public_cases() -> HiddenCases:
 
 
 @cache
-def hidden_cases(seed: str) -> HiddenCases:
+def hidden_cases(seed: str | None) -> HiddenCases:
     return _cases(f"hidden {seed}", False)

@@ -1,41 +1,52 @@
-"""`export`: bring marks.csv into the totals, then send them to an LMS's file or to nbgrader."""
+"""`export`: send the final marks to an LMS's file or to nbgrader."""
 
 import os
 from argparse import Namespace
 from pathlib import Path
 
 from autograder.common.errors import UsageError
-from autograder.common.escaping import one_line
+from autograder.staff.commands.shared import confirm, held_lines, say
+from autograder.staff.folder.opening import current_settings, open_graded, settings_warnings
+from autograder.staff.folder.sheet_marks import read_sheets
 from autograder.staff.gradebooks import lms
-from autograder.staff.marks.changes import replaced_marks
-from autograder.staff.reports.publish import (
-    current_settings,
-    load_graded,
-    publish,
-    settings_warnings,
-)
+from autograder.staff.pages.publish import changed_marks, publish
 
 
 def run(options: Namespace) -> int:
     if not options.gradebook and not options.nbgrader:
         raise UsageError("Say where the marks go: --gradebook FILE, or --nbgrader COURSE.")
-    folder = options.graded
-    graded = load_graded(folder)
-    now = current_settings(None, graded.settings)
-    if now.course != graded.settings.course:
-        raise UsageError(f"{now.path} has changed since these were graded. Run `grade` again.")
-    earlier = graded.results
-    graded, lines = publish(folder, graded, earlier, options.confirm)
-    lines += [*replaced_marks(earlier, graded.results), *settings_warnings(now)]
+    folder = open_graded(options.graded)
+    now = current_settings(None, folder.settings)
+    if now.course != folder.settings.course:
+        raise UsageError(
+            f"{now.path} has changed since these were graded. "
+            f"First run: cardlab grade --out {folder.path}"
+        )
+    warnings = read_sheets(folder)
+    confirm(folder, options.confirm)
+    upload = None
     if options.gradebook:
-        target = Path(options.out or folder / "upload")
-        if not options.out or target.is_dir() or str(options.out).endswith(("/", os.sep)):
-            target /= options.gradebook.name
-        how = lms.Filling(options.scale, options.overwrite)
-        lines = lms.export(folder, graded, options.gradebook, target, options.column, how, lines)
+        how = lms.Options(options.column, options.scale, options.overwrite, options.provisional)
+        upload = lms.Upload(folder, options.gradebook, _target(options), how)
+        upload.take_facts()
+    finals = folder.finals()
+    say(changed_marks(folder, finals, with_first_marks=False))
+    say([*publish(folder, finals, warnings), *settings_warnings(now)])
+    if upload:
+        say(upload.write(finals))
     if options.nbgrader:
         from autograder.staff.gradebooks import nbgrader_book  # nbformat is slow to import.
 
-        lines += nbgrader_book.export(folder, graded, options.nbgrader)
-    print("\n".join(map(one_line, lines)))
+        say(nbgrader_book.export(folder, finals, options.nbgrader, options.provisional))
+    if not upload:  # There, answers are marked in formgrader.
+        finals = [f._replace(holds=[h for h in f.holds if h.kind != "unmarked"]) for f in finals]
+    heading = "Not final" if options.provisional else "Held, so no mark was entered"
+    say(held_lines(finals, heading, folder.path))
     return 0
+
+
+def _target(options: Namespace) -> Path:
+    target = Path(options.out or options.graded / "upload")
+    if not options.out or target.is_dir() or str(options.out).endswith(("/", os.sep)):
+        return target / str(options.gradebook.name)
+    return target

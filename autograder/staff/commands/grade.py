@@ -1,111 +1,196 @@
-"""`grade`: a whole class, unattended."""
+"""`grade`: add hand-ins to a class, and bring all of it up to date."""
 
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.assignment.course import Course, Settings
 from autograder.common.errors import UsageError
-from autograder.common.escaping import counted, one_line
-from autograder.feedback.results import Result, has_error, protections_of
+from autograder.common.escaping import counted
+from autograder.feedback.results import has_error, protections_of
 from autograder.feedback.terminal import protections_line
 from autograder.sandbox.process import usable_cores
-from autograder.staff.batch import Finished, grade_all
-from autograder.staff.gradebooks.worksheet_times import with_earlier_times
-from autograder.staff.grading.waivers import check_waivers
-from autograder.staff.intake import HandIn, find_hand_ins
-from autograder.staff.marks.changes import changes
-from autograder.staff.marks.totals import open_flags
-from autograder.staff.reports.comparisons import write_comparisons
-from autograder.staff.reports.publish import (
-    OUTPUTS,
-    RESULTS,
-    Graded,
+from autograder.staff.cases import seed
+from autograder.staff.commands.shared import confirm, held_lines, say
+from autograder.staff.folder import stored
+from autograder.staff.folder.attempts import Record
+from autograder.staff.folder.opening import (
     current_settings,
-    load_graded,
-    publish,
-    read_marks,
+    new_folder,
+    open_if_ours,
     settings_warnings,
 )
-from autograder.staff.reports.summary import common_mistakes, spread
-from autograder.staff.similarity import Pieces, with_likeness
+from autograder.staff.folder.sheet_marks import read_sheets
+from autograder.staff.grade.arrivals import Arrivals, sent_by_hand, student_named, take_in
+from autograder.staff.grade.batch import grade_all
+from autograder.staff.grade.one_student import Finished, Job, marking_settings
+from autograder.staff.grade.waivers import check_waivers
+from autograder.staff.intake import HandIn, find_hand_ins
+from autograder.staff.marks.final import Final
+from autograder.staff.pages.comparisons import write_comparisons
+from autograder.staff.pages.publish import changed_marks, publish
+from autograder.staff.pages.summary import common_mistakes, similar_pairs, spread
+from autograder.staff.similarity import likenesses
 
 _MOST_LISTED = 10
+_NO_SETTINGS = Settings(Course())
 
 
 def run(options: Namespace) -> int:
     began, out = time.monotonic(), options.out
-    earlier = _earlier_run(out)
-    settings = current_settings(options.course, earlier.settings, options.stage)
-    course, before = settings.course, earlier.settings.course
-    was, now = (each.stage.name if each.stage else None for each in (before, course))
-    if earlier.results and was != now:
-        holds = f"the stage {was}" if was else "the whole assignment"
-        raise UsageError(f"{out} holds the marks for {holds}. Give each stage an --out of its own.")
-    check_waivers(course)
-    hand_ins, ignored = find_hand_ins(options.hand_ins)
-    if out.resolve().is_relative_to(options.hand_ins.resolve()):
-        raise UsageError(f"--out must lie outside {options.hand_ins}, which is never changed.")
-    if out.exists() and not out.is_dir():
-        raise UsageError(f"--out must be a folder, and {out} is a file.")
-    # If the marks will be refused, that should not wait until the end.
-    read_marks(out, course, {each.student: each.name for each in hand_ins}, earlier.results)
-    out.mkdir(parents=True, exist_ok=True)
+    _check_out(out, options.hand_ins)
+    folder = open_if_ours(
+        out, lambda: current_settings(options.course, _NO_SETTINGS, options.stage)
+    )
+    earlier = folder.settings if folder and folder.has_class else None
+    settings = current_settings(options.course, earlier or _NO_SETTINGS, options.stage)
+    _check_stage(out, earlier, settings.course)
+    check_waivers(settings.course)
+    before = folder.records() if folder else {}
+    hand_ins, ignored = _hand_ins(options, settings.course, before)
+    folder = folder or new_folder(out)
+    settings = _with_seed(settings, options.hand_ins)
+    course = settings.course
+    read_sheets(folder, course, {each.student: each.name for each in hand_ins})
 
-    results, fresh, pieces = list[Result](), 0, dict[str, Pieces]()
+    arrivals = take_in(out, hand_ins, before, options.replace or options.student is not None)
+    records = _without_dropped(arrivals.records, options.drop)
+    for named in options.confirm:  # A slip there should not wait until the end.
+        student_named(named, records, "--confirm")
+    if earlier:
+        _check_can_regrade(records, earlier.course, course)
+    jobs = [Job(student, record) for student, record in records.items() if not record.is_dropped]
     try:
-        with closing(grade_all(hand_ins, course, out, options.jobs or usable_cores())) as graded:
-            for result, is_fresh, own in _with_progress_bar(graded, len(hand_ins)):
-                results.append(result)
-                fresh, pieces[result["student"]] = fresh + is_fresh, own
+        with closing(grade_all(jobs, course, out, options.jobs or usable_cores())) as graded:
+            finished = sorted(_with_progress_bar(graded, len(jobs)), key=lambda each: each.student)
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to carry on from here.", file=sys.stderr)
         return 130
-    results.sort(key=lambda result: result["student"])
-    partners = _partners(hand_ins)
-    results = [{**result, "partners": partners[result["student"]]} for result in results]
-    results = with_earlier_times(with_likeness(results, pieces, course), earlier.results)
-    write_comparisons(out, results, pieces, course)
-    (_, results), warnings = publish(
-        out, Graded(settings, results), earlier.results, options.confirm
-    )
-    if gone := {r["student"] for r in earlier.results} - {r["student"] for r in results}:
-        warnings.append(
-            f"Not in this class, so no longer in the results: {', '.join(sorted(gone))}."
-        )
+    pieces = {each.student: each.pieces for each in finished}
+    partners = {each.student: each.record.attempts[-1].partners for each in finished}
+    similar = likenesses(pieces, partners, course)
+    records |= {
+        each.student: replace(each.record, similar=similar[each.student]) for each in finished
+    }
+    folder.save_class(settings, records)
+    _remove_old_results(out, before, records)
+    warnings = read_sheets(folder)
+    confirm(folder, options.confirm)
+    finals = folder.finals()
+    write_comparisons(folder, pieces)
 
-    unchanged = f" ({len(results) - fresh} unchanged)" if fresh < len(results) else ""
-    seconds = time.monotonic() - began
-    what = counted(len(results), "hand-in") + unchanged + f" for {now}" * bool(now)
-    print(f"Graded {what} in {seconds:.1f} s.")
-    print(f"Settings: {settings.path or 'the defaults, as there is no course.toml here'}.")
+    unchanged = sum(not each.is_fresh for each in finished)
+    what = counted(len(finished), "hand-in") + (f" ({unchanged} unchanged)" if unchanged else "")
+    if course.stage:
+        what += f" for {course.stage.name}"
+    say([f"Graded {what} in {time.monotonic() - began:.1f} s."])
+    say([f"Settings: {settings.path or 'the defaults, as there is no course.toml here'}."])
+    if earlier:
+        say(_about_the_class(arrivals, before, records))
+        say(changed_marks(folder, finals, with_first_marks=True) or ["No mark changed."])
+    warnings = publish(folder, finals, warnings)
     if ignored:
         warnings.append(f"Not taken as hand-ins: {', '.join(ignored)}.")
-    warnings += [] if options.course else settings_warnings(settings)
-    warnings += _about_stages(course)
-    changed = list(changes(earlier.results, results, before, course))
-    if earlier.results:
-        changed.insert(0, "Marks that changed:" if changed else "No mark changed.")
-    for line in (
-        *changed,
-        *_summary(results),
-        *warnings,
-        protections_line(protections_of(results)),
-    ):
-        print(one_line(line))
-    print(f"Open {out / 'index.html'}. To mark by hand, run: cardlab mark {out}")
+    if not options.course:
+        warnings += settings_warnings(settings)
+    results = [final.result for final in finals]
+    say([*_summary(finals, out), *warnings, *_about_stages(course)])
+    say([protections_line(protections_of(results))])
+    say([f"Open {out / 'index.html'}. To mark by hand, run: cardlab mark {out}"])
     return 3 if any(map(has_error, results)) else 0
 
 
-def _partners(hand_ins: list[HandIn]) -> dict[str, list[str]]:
-    """Gradescope lists each submitter of a joint hand-in."""
-    sharing: dict[object, list[str]] = {}
-    for each in hand_ins:
-        sharing.setdefault(tuple(each.items) or each.student, []).append(each.student)
-    return {one: [s for s in team if s != one] for team in sharing.values() for one in team}
+def _check_out(out: Path, paths: list[Path]) -> None:
+    for path in paths:
+        if out.resolve().is_relative_to(path.resolve()):
+            raise UsageError(f"--out must lie outside {path}, which is never changed.")
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"--out must be a folder, and {out} is a file.")
+
+
+def _check_stage(out: Path, earlier: Settings | None, course: Course) -> None:
+    if earlier is None:
+        return
+    was, now = (each.stage.name if each.stage else None for each in (earlier.course, course))
+    if was != now:
+        holds = f"the stage {was}" if was else "the whole assignment"
+        raise UsageError(f"{out} holds the marks for {holds}. Give each stage an --out of its own.")
+
+
+def _hand_ins(
+    options: Namespace, course: Course, records: Mapping[str, Record]
+) -> tuple[list[HandIn], list[str]]:
+    """The hand-ins in the paths that were named, and the names of the files that are nobody's."""
+    if options.student is not None:
+        if len(options.hand_ins) != 1:
+            raise UsageError("--student takes one file or folder. Put several files in a folder.")
+        return [sent_by_hand(options.hand_ins[0], options.student, records)], []
+    if not options.hand_ins and not records:
+        raise UsageError(f"{options.out} holds no class yet. Name the hand-ins to grade.")
+    found = [find_hand_ins(path, course.deadline.zone) for path in options.hand_ins]
+    return [h for hand_ins, _ in found for h in hand_ins], [n for _, names in found for n in names]
+
+
+def _with_seed(settings: Settings, paths: list[Path]) -> Settings:
+    """Where the course's folder may not be written to, the graded folder alone keeps the seed."""
+    course, home = settings.course, settings.path.parent if settings.path else Path.cwd()
+    is_a_hand_in = any(home.is_relative_to(path.resolve()) for path in paths)
+    if not is_a_hand_in or (home / seed.FILE_NAME).exists():
+        with suppress(OSError):
+            course = seed.with_seed(course, home)
+    if course.seed is None:
+        course = replace(course, seed=seed.new_seed())
+    return settings._replace(course=course)
+
+
+def _without_dropped(records: dict[str, Record], dropped: list[str]) -> dict[str, Record]:
+    students = [student_named(named, records, "--drop") for named in dropped]
+    records = records | {
+        student: replace(records[student], is_dropped=True) for student in students
+    }
+    if all(record.is_dropped for record in records.values()):
+        raise UsageError("That would leave nobody in the class. Grade into another folder instead.")
+    return records
+
+
+def _check_can_regrade(records: Mapping[str, Record], before: Course, course: Course) -> None:
+    old = [s for s, r in records.items() if r.attempts[-1].is_rebuilt and not r.is_dropped]
+    if old and marking_settings(before) != marking_settings(course):
+        raise UsageError(
+            "The settings have changed, but an earlier cardlab kept no copy of these hand-ins: "
+            f"{_listed(old)}. Name their download too, this once."
+        )
+
+
+def _remove_old_results(out: Path, before: Mapping[str, Record], now: Mapping[str, Record]) -> None:
+    for student, old in before.items():
+        used = {now[student].result, now[student].result_with_earlier, ""}
+        for name in {old.result, old.result_with_earlier} - used:
+            (stored.home_of(out, student) / name).unlink(missing_ok=True)
+
+
+def _listed(students: list[str]) -> str:
+    more = len(students) - _MOST_LISTED
+    return ", ".join(students[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _about_the_class(
+    arrivals: Arrivals, before: Mapping[str, Record], records: Mapping[str, Record]
+) -> Iterator[str]:
+    dropped = [s for s, r in before.items() if records[s].is_dropped and not r.is_dropped]
+    for students, said in (
+        (arrivals.new, "New in the class: {}."),
+        (arrivals.replaced, "Handed in again: {}."),
+        (arrivals.not_used, "A later attempt was kept for: {}. --replace uses this one instead."),
+        (arrivals.still_dropped, "Dropped earlier, so left out: {}. --replace takes them back."),
+        (dropped, "Dropped: {}. Their work and marks stay in the folder."),
+    ):
+        if students:
+            yield said.format(_listed(students))
 
 
 def _about_stages(course: Course) -> list[str]:
@@ -125,27 +210,13 @@ def _with_progress_bar(graded: Iterable[Finished], total: int) -> Iterable[Finis
     return tqdm(graded, total=total, unit=" hand-in")
 
 
-def _earlier_run(out: Path) -> Graded:
-    if (out / RESULTS).exists():
-        return load_graded(out)
-    for name in OUTPUTS:
-        if (out / name).exists():
-            raise UsageError(f"{out / name} is not ours to replace. Choose another --out.")
-    return Graded(Settings(Course()), [])
-
-
-def _summary(results: list[Result]) -> list[str]:
-    marked = [result for result in results if not has_error(result)]
-    lines = [spread(marked)] if marked else []
+def _summary(finals: list[Final], out: Path) -> Iterator[str]:
+    results = [final.result for final in finals]
+    if marked := [result for result in results if not has_error(result)]:
+        yield spread(marked)
     if mistakes := common_mistakes(results)[:3]:
         named = (f"{name} ({len(students)})" for name, students in mistakes)
-        lines.append(f"Commonest mistakes: {', '.join(named)}.")
-    if alike := sum(bool(result["similar"]) for result in results):
-        lines.append(
-            f"Code that is like another's: {counted(alike, 'hand-in')}, on the class page."
-        )
-    if flagged := [result for result in results if open_flags(result)]:
-        lines.append(f"For a person to look at ({len(flagged)}):")
-        lines += [f"  {r['student']}: {open_flags(r)[0][:200]}" for r in flagged[:_MOST_LISTED]]
-        lines += ["  ... and more, on the class page."] * (len(flagged) > _MOST_LISTED)
-    return lines
+        yield f"Commonest mistakes: {', '.join(named)}."
+    if pairs := similar_pairs(results):
+        yield f"Code that is alike: {counted(len(pairs), 'pair')}, on the class page."
+    yield from held_lines(finals, "Held, so not final yet", out, _MOST_LISTED)

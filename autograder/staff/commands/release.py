@@ -5,12 +5,13 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from autograder.assignment.course import read_settings
+from autograder.assignment.course import FILE_NAME, read_settings
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
 from autograder.common.text_files import write_atomically
-from autograder.staff.grading.waivers import check_waivers
+from autograder.staff.cases import seed
+from autograder.staff.grade.waivers import check_waivers
 from autograder.staff.identity import page_name
 from autograder.staff.marks.questions import GUIDE
 from autograder.staff.release import kit, nbgrader_course
@@ -24,8 +25,12 @@ _BY_PRODUCTS = {"__pycache__", ".pytest_cache", ".DS_Store"}
 
 
 def run(options: Namespace) -> int:
-    course, settings, _ = read_settings(options.course, Path.cwd())
+    course, text, path = read_settings(options.course, Path.cwd())
     check_waivers(course)
+    settings = {FILE_NAME: text.encode()}
+    if course.seed is None:  # Gradescope and nbgrader must use the same hidden inputs as `grade`.
+        course = seed.with_seed(course, path.parent if path else Path.cwd())
+        settings[seed.FILE_NAME] = seed.seed_file(str(course.seed)).encode()
     student = kit.kit_files(course)
     kit.refuse_leaks(student, course)
     check_examples(lessons(course, "files", ""))

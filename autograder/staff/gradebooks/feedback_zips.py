@@ -7,23 +7,42 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from autograder.common.archives import zipped
-from autograder.feedback.results import Result
-from autograder.staff.gradebooks.layout import Person
-from autograder.staff.reports.summary import who
+from autograder.staff.gradebooks.matching import has_group_in_front
+from autograder.staff.gradebooks.placing import Place, is_groups_own
+from autograder.staff.marks.results import FinalResult
+
+Entered = Sequence[tuple[FinalResult, Place]]
 
 
-def _page(folder: Path, result: Result) -> bytes:
+def _page(folder: Path, result: FinalResult) -> bytes:
     return (folder / "feedback" / f"{result['page']}.html").read_bytes()
 
 
-def for_moodle(folder: Path, placed: Sequence[tuple[Result, Person]]) -> bytes:
-    files = {}
-    for result, person in placed:
+def for_moodle(folder: Path, entered: Entered) -> tuple[bytes, list[str]]:
+    """The zip, and who is not reached by it.
+
+    With team submissions Moodle reads each number as a group's id, so a participant's number would
+    send the page to another group.
+    """
+    has_teams = any(
+        place.person.group
+        or is_groups_own(result, place.person)
+        or has_group_in_front(result["name"], place.person)
+        for result, place in entered
+    )
+    files, left_out = {}, []
+    for result, (_, person, label) in entered:
+        if not has_teams:
+            name, number = person.name, person.ids["identifier"]
+        elif is_groups_own(result, person) and result["student"].isdecimal():
+            name, number = result["name"], result["student"]
+        else:
+            left_out.append(label)
+            continue
         # Moodle splits these names at underscores, and skips those that start . or ~
-        name = re.sub(r"[_/\\\x00-\x1f]", " ", person.name).lstrip(".~ ") or "Participant"
-        path = f"{name}_{person.ids['identifier']}_assignsubmission_file_/feedback.html"
-        files[path] = _page(folder, result)
-    return zipped(files)
+        name = re.sub(r"[_/\\\x00-\x1f]", " ", name).lstrip(".~ ") or "Participant"
+        files[f"{name}_{number}_assignsubmission_file_/feedback.html"] = _page(folder, result)
+    return zipped(files), left_out
 
 
 def _as_text(page: bytes) -> str:
@@ -50,15 +69,17 @@ _KINDS: dict[str, Callable[[bytes], bytes]] = {
 }
 
 
-def for_canvas(folder: Path, placed: Sequence[tuple[Result, Person]]) -> tuple[bytes, list[str]]:
+def for_canvas(folder: Path, entered: Entered) -> tuple[bytes, list[str]]:
     """The zip, and who is not reached by it."""
     files, left_out = {}, []
-    for result, person in placed:
+    for result, (_, person, label) in entered:
         # The user's id, then the attachment's. Text that was typed into Canvas has no second.
         own = re.compile(rf"_{re.escape(person.ids['id'])}_\d+_")
-        names = [name for name in result.get("attachments", ()) if own.search(name)]
+        names = [name for name in result["attachments"] if own.search(name)]
         usable = [(name, kind) for kind in _KINDS for name in names if name.lower().endswith(kind)]
-        for name, kind in usable[:1]:
+        if usable:
+            name, kind = usable[0]
             files[name] = _KINDS[kind](_page(folder, result))
-        left_out += [who(result)] * (not usable)
+        else:
+            left_out.append(label)
     return zipped(files), left_out

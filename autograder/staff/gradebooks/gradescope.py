@@ -2,7 +2,6 @@
 
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +12,11 @@ from autograder.feedback.results import CheckResult, Result, checks_of, has_erro
 from autograder.feedback.terminal import failure, protections_line
 from autograder.grading.verdicts import SETTLED
 from autograder.sandbox.subprocess_runner import SubprocessRunner
-from autograder.staff.grading.follow_through import grade_submission
-from autograder.staff.intake import read_submission
+from autograder.staff import identity
+from autograder.staff.cases.secrecy import for_student
+from autograder.staff.cases.seed import with_seed
+from autograder.staff.grade.follow_through import grade_submission
+from autograder.staff.intake import read_contents, submission_in
 from autograder.staff.intake.times import read_stamp
 from autograder.staff.marks import lateness
 
@@ -22,8 +24,9 @@ from autograder.staff.marks import lateness
 def main(root: Path) -> int:
     named = root / "source" / "stage.txt"
     stage = named.read_text("utf-8") if named.exists() else None
-    course = find_course(None, root / "source").at_stage(stage)
-    submission = read_submission("submission", lambda files: files.add_path(root / "submission"))
+    course = with_seed(find_course(None, root / "source"), root / "source").at_stage(stage)
+    contents = read_contents(lambda files: files.add_path(root / "submission"))
+    submission = submission_in("submission", contents)
     with SubprocessRunner(course.limits) as runner:
         result = grade_submission(submission, course, runner)
     # Only staff see what is printed.
@@ -50,7 +53,7 @@ def _results(result: Result, course: Course, metadata: dict[str, Any]) -> dict[s
         lines.append(f"{counted(days, 'day')} late: {penalty:g} marks off.")
     tests = [
         _test(f"{part_number}.{number}", part["name"], check)
-        for part_number, part in enumerate(result["parts"], 1)
+        for part_number, part in enumerate(for_student(result["parts"]), 1)
         for number, check in enumerate(part["checks"], 1)
     ]
     return {
@@ -71,27 +74,28 @@ def _days_late(course: Course, metadata: dict[str, Any]) -> int:
     if submitted is None:
         return 0
     known_as = [str(user[key]) for user in users for key in ("email", "sid", "name") if key in user]
-    days = [lateness.days_late(course.deadline, submitted, known_as)]
+    granted = [
+        until
+        for key, until in course.deadline.extensions.items()
+        if any(identity.same_id(key, each) or identity.similar_name(key, each) for each in known_as)
+    ]
     usual, *own = (
         read_stamp((about.get("assignment") or {}).get("due_date") or "")
         for about in (metadata, *users)
     )
-    for due in {*own} - {usual, None}:
-        days.append(lateness.days_late(replace(course.deadline, due=due), submitted, ()))
-    return min(days)
+    granted += [due for due in own if due and due != usual]
+    due = lateness.due_with(course.deadline, granted)
+    return lateness.days_late(course.deadline, submitted, due)
 
 
 def _test(number: str, part: str, check: CheckResult) -> dict[str, Any]:
-    # Students can submit again, so quoting a hidden input would let them hard-code it.
-    message = "This fails on an input that your kit lacks." if check["hidden"] else ""
-    shown = [message, check["advice"] or ""] if message else [*failure(check)]
     return {
         "number": number,
         "name": f"{part}: {check['title']}",
         "score": check["score"],
         "max_score": check["max_score"],
         "status": "passed" if check["status"] in SETTLED else "failed",
-        "output": for_terminal("\n".join([*shown, check["where_text"]]).strip()),
+        "output": for_terminal("\n".join([*failure(check), check["where_text"]]).strip()),
         "visibility": "visible",
     }
 

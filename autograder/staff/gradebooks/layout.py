@@ -2,10 +2,11 @@
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from autograder.common.errors import UsageError
-from autograder.staff.marks.sheets import number_in
+from autograder.staff.folder.sheets import number_in
 
 _ID_COLUMNS = (
     "id", "sis user id", "sis login id", "integration id", "identifier", "id number", "username",
@@ -19,6 +20,8 @@ _MARK_COLUMNS = {
     "moodle": r"(Grade)",
 }
 _MAXIMUM_IN_HEADER = re.compile(r"(?:Total Pts: (?:up to )?|MaxPoints:)([\d.,]*\d)", re.I)
+_CANVAS_NEEDS = (*_ID_COLUMNS, *_NAME_COLUMNS, "root account", "section")
+_EMPTY_WORDS = {"a", "an", "and", "for", "in", "of", "on", "the", "to", "with"}
 _SUBMITTED = "last modified (submission)"
 _PARTICIPANT = re.compile(r"([^\d@]+?)\s*(\d+)")
 
@@ -29,8 +32,13 @@ class Person:
     ids: dict[str, str]  # By column.
     name: str
     maximum: float  # NaN if the file does not say.
-    anonymous_name: str = ""  # Moodle's "Participant", in the file's language.
-    submitted: str = ""  # The time, as Moodle wrote it.
+    # The rest are from a Moodle worksheet, as it wrote them.
+    anonymous_name: str = ""  # "Participant", in the file's language.
+    submitted: str = ""
+    status: str = ""
+    group: str = ""
+    due: str = ""
+    unnamed: list[str] = field(default_factory=list)  # In another language: all before the grade.
 
     @property
     def label(self) -> str:
@@ -47,15 +55,24 @@ class Layout:
     title: str
     comment_column: int | None
     people: list[Person]
+    upload_rows: list[list[str]]  # The rows, and the columns, that an upload may carry.
+    upload_columns: list[int] | None = None  # None for all.
 
 
 def read_layout(
-    rows: list[list[str]], wanted: str | None, course_title: str, stage: str = ""
+    rows: list[list[str]],
+    wanted: str | None,
+    course_title: str,
+    stage: str = "",
+    used_before: Sequence[str] = (),
 ) -> Layout:
-    rows = [row for row in rows if any(cell.strip() for cell in row)] or [[]]
+    """`wanted` is the column that was named. `used_before` are past exports', latest first."""
+    all_rows, rows = rows, [row for row in rows if any(cell.strip() for cell in row)] or [[]]
     lms, top = _find_header(rows)
     header, body = [cell.strip() for cell in rows[top]], rows[top + 1 :]
     names = _column_names(lms, header, body)
+    if wanted is None:
+        wanted = next((title for title in used_before if title in header), None)
     if stage and lms != "moodle" and wanted is None:  # A Moodle worksheet has just one column.
         wanted = _stage_column(header, stage)
     column = _mark_column(lms, header, names, wanted, course_title)
@@ -74,21 +91,21 @@ def read_layout(
         if lms == "canvas" and name.lower().split() == ["points", "possible"] and column < len(row):
             maximum = number_in(row[column])
         elif lms == "moodle" and (found := _PARTICIPANT.fullmatch(ids.get("identifier", ""))):
-            most = number_in(cells.get("maximum grade", ""))
-            people.append(
-                Person(
-                    row,
-                    {**ids, "identifier": found[2]},
-                    name,
-                    most,
-                    found[1],
-                    cells.get(_SUBMITTED, ""),
-                )
-            )
+            most, ids["identifier"] = number_in(cells.get("maximum grade", "")), found[2]
+            texts = (cells.get(each, "") for each in (_SUBMITTED, "status", "group", "due date"))
+            person = Person(row, ids, name, most, found[1])
+            person.submitted, person.status, person.group, person.due = texts
+            if "status" not in names:
+                person.unnamed = [cell.strip() for cell in row[:column]]
+            people.append(person)
         elif ids:
             people.append(Person(row, ids, name, maximum))
     comments = names.index("feedback comments") if "feedback comments" in names else None
-    return Layout(lms, column, header[column], comments, people)
+    if lms != "canvas":
+        return Layout(lms, column, header[column], comments, people, all_rows)
+    # Canvas takes a stale cell of any other assignment as a change.
+    needed = [at for at, name in enumerate(names) if name in _CANVAS_NEEDS or at == column]
+    return Layout(lms, column, header[column], None, people, rows[top:], needed)
 
 
 def _find_header(rows: list[list[str]]) -> tuple[str, int]:
@@ -168,7 +185,15 @@ def _mark_column(
 
     if wanted is None:
         ours = (course_title.casefold(), "blackjack")
-        choices = [i for i, title in titles.items() if len(titles) == 1 or title.casefold() in ours]
+        choices = [index for index, title in titles.items() if title.casefold() in ours]
+        if len(titles) == 1 and not choices:
+            ((index, title),) = titles.items()
+            if lms != "moodle" and _words(title).isdisjoint(_words(" ".join(ours))):
+                raise UsageError(
+                    f"The only assignment column, {header[index]!r}, does not look like "
+                    f"{course_title!r}. If it is the right one, name it with --column."
+                )
+            choices = [index]
     else:
         choices = [
             index
@@ -183,3 +208,8 @@ def _mark_column(
         )
     listed = ", ".join(repr(header[index]) for index in choices or titles)
     raise UsageError(f"Say which column takes the marks, with --column: {listed}.")
+
+
+def _words(title: str) -> set[str]:
+    """Without numbers, since Lab 2 is not Quiz 2."""
+    return set(re.findall(r"[^\W\d_]+", title.casefold())) - _EMPTY_WORDS

@@ -1,205 +1,195 @@
-"""Fills in an LMS's gradebook export. Everything else in the file stays as it was."""
+"""Fills in an LMS's gradebook export. It can be repeated, as the ledger has what was sent."""
 
 import math
 import re
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from autograder.common.errors import UsageError
 from autograder.common.escaping import counted, for_spreadsheet
 from autograder.common.text_files import decode, write_atomically
-from autograder.feedback.results import Result
-from autograder.staff.gradebooks import feedback_zips
-from autograder.staff.gradebooks.layout import Layout, Person, read_layout
-from autograder.staff.gradebooks.matching import for_each_member, match
-from autograder.staff.gradebooks.worksheet_times import with_times
-from autograder.staff.marks.history import read_history
-from autograder.staff.marks.sheets import Sheet, number_in, number_text, read_sheet
-from autograder.staff.marks.totals import (
-    NO_TIME,
-    has_a_mark,
-    is_final,
-    open_flags,
-    unanswered,
-    unmarked,
-)
-from autograder.staff.reports.publish import Graded, publish
-from autograder.staff.reports.summary import who
+from autograder.staff.folder.graded import GradedFolder
+from autograder.staff.folder.sheets import Sheet, number_in, number_text, read_sheet, write_sheet
+from autograder.staff.gradebooks import feedback_zips, worksheet
+from autograder.staff.gradebooks.layout import Person, read_layout
+from autograder.staff.gradebooks.placing import Place, Remarks, places
+from autograder.staff.ledger.actions import Key, checksum
+from autograder.staff.ledger.store import PROGRAM
+from autograder.staff.marks.final import Final, may_be_entered
+from autograder.staff.marks.results import FinalResult, who
 
 _NO_MARK_YET = ("", "-", "needs grading", "in progress")
-_NO_HAND_IN = "In the gradebook, but with no hand-in (left as they were)"
-_NO_ROW = "Handed in, but not found in the gradebook (set gradebook_id in marks.csv)"
-_NO_WORK = "No code could be read, so no mark was entered (set override in marks.csv)"
-_NOT_FINAL = "The grader failed, so no mark was entered (grade again)"
-_OUTDATED = "The hand-in has changed since it was marked by hand, so no mark was entered"
-_UNSETTLED = (
-    "A mark given by hand is in doubt, so no mark was entered (settle it with `cardlab mark`)"
-)
-_NO_MEMBER = "In [groups], but not found in the gradebook"
-_LEFT_OUT = "Handed in for a group, but not among its members in [groups], so no mark was entered"
-_TWO_HAND_INS = "In a group, but with a hand-in of their own too, so no mark was entered"
-_NO_ATTACHMENT = "Canvas cannot return feedback to these, so send them their page in feedback/"
-_NOT_EXACT = "Matched although spelt differently, so please check"
-_KEPT = "Already had another mark, which was kept (--overwrite replaces it)"
+_KEPT = "Someone else entered or changed these marks, so they were kept (--overwrite replaces them)"
 _EXCUSED = "Excused, and left so"
-_TOO_HIGH = "Above the column's maximum, so not entered (--scale fits totals to it)"
-_UNMARKED = "Entered, but with written answers that are not marked yet"
-_UNANSWERED = "Entered, but no answer was found to these questions"
-_FLAGGED = "Entered, but with a flag that is not settled (`cardlab mark` shows it)"
+_STILL_THERE = "Now held, but the gradebook still has the mark from an earlier export"
 _LATE = "Entered with a late penalty"
+_NO_FEEDBACK = "The zip cannot reach these, so send them their page in feedback/"
+_HANDED_IN_AGAIN = "These handed in again. Check that the worksheet is as new as the hand-ins"
+_COLUMN = Key("column")
 
 
-@dataclass
-class Filling:
+class Options(NamedTuple):
+    column: str | None = None
     scale: bool = False
     overwrite: bool = False
-    remarks: dict[str, list[str]] = field(default_factory=dict)
-
-    def remark(self, what: str, who: str) -> None:
-        self.remarks.setdefault(what, []).append(who)
+    provisional: bool = False
 
 
-def export(
-    folder: Path,
-    graded: Graded,
-    gradebook: Path,
-    target: Path,
-    column: str | None,
-    how: Filling,
-    warnings: list[str],
-) -> list[str]:
-    """Write the file to upload. Return what to tell the instructor, after the `warnings` so far."""
-    if target.exists() and target.samefile(gradebook):
-        raise UsageError(f"{gradebook} is never changed. Name another file with --out.")
-    sheet, course = read_sheet(gradebook), graded.settings.course
-    if target.exists() and target.parent != folder / "upload":
-        start = sheet.preamble + sheet.text_of(sheet.rows[:1])
-        if not decode(target.read_bytes()).text.startswith(start):
-            raise UsageError(f"{target} is not an earlier export. Name another file with --out.")
-    layout = read_layout(
-        sheet.rows, column, course.title, course.stage.name if course.stage else ""
-    )
-    about_times, in_doubt = list[str](), dict[str, str]()
-    if has_times := layout.lms == "moodle" and bool(course.deadline.due):
-        typed = {s for s, marks in read_history(folder).students.items() if "days_late" in marks}
-        timed, about_times, in_doubt = with_times(graded.results, layout, typed)
-        graded, now = publish(folder, graded._replace(results=timed), graded.results)
-        warnings = [*dict.fromkeys([*(w for w in warnings if not w.startswith(NO_TIME)), *now])]
-    entered, point = list[tuple[Result, Person]](), _decimal_mark(sheet)
-    for result, person in _placed(graded.results, layout, how):
-        if reason := in_doubt.get(result["page"]) or _enter(result, person, layout, how, point):
-            how.remark(reason, who(result))
-            continue
-        entered.append((result, person))
-        if unmarked(result):
-            how.remark(_UNMARKED, who(result))
-        if numbers := unanswered(result):
-            how.remark(_UNANSWERED, f"{who(result)}: {', '.join(numbers)}")
-        if open_flags(result):
-            how.remark(_FLAGGED, who(result))
-        if has_times and result["late_penalty"]:
-            how.remark(_LATE, f"{who(result)}: {counted(result['days_late'] or 0, 'day')}")
-    write_atomically(target, sheet.to_bytes())
+class Upload:
+    """Making one checks the gradebook, so that a wrong file changes nothing."""
 
-    lms = layout.lms.capitalize()
-    lines = [*warnings, f"Entered {counted(len(entered), 'mark')} under {layout.title!r}."]
-    lines += [f"Upload {target} to {lms}.", *sheet.encoding_warnings(gradebook.name)]
-    lines += about_times
-    zip_path = target.with_name(f"{target.stem}-feedback.zip")
-    if layout.lms == "moodle" or any(
-        each["source"] == layout.lms == "canvas" for each in graded.results
-    ):
-        lines += _write_feedback(folder, zip_path, layout.lms, entered, how)
-    titles = (graded.settings.course.title.casefold(), "blackjack")
-    if (
-        column is None
-        and course.stage is None
-        and layout.lms != "moodle"
-        and not any(t in layout.title.casefold() for t in titles)
-    ):
-        lines.append(
-            "That is its only assignment column, but has another title: is it the right one?"
-        )
-    ours = graded.results[0]["max_total"]
-    theirs = {p.maximum for p in layout.people if not math.isnan(p.maximum)} - {ours}
-    if theirs and not how.scale:
-        lines.append(f"Totals are out of {ours:g}, but the column is out of {max(theirs):g}.")
-    elif theirs:
-        lines.append(
-            f"Totals were scaled to {max(theirs):g}. The feedback is still out of {ours:g}."
-        )
-    for what, people in how.remarks.items():
-        lines += [f"{what}:", *(f"  {who}" for who in people)]
-    return lines
+    def __init__(self, folder: GradedFolder, gradebook: Path, target: Path, how: Options) -> None:
+        if target.exists() and target.samefile(gradebook):
+            raise UsageError(f"{gradebook} is never changed. Name another file with --out.")
+        self.folder, self.gradebook, self.target, self.how = folder, gradebook, target, how
+        self.sheet, course = read_sheet(gradebook), folder.settings.course
+        used = [action.value for action in reversed(folder.decisions.history(_COLUMN))]
+        stage = course.stage.name if course.stage else ""
+        self.layout = read_layout(self.sheet.rows, how.column, course.title, stage, used)
+        if target.exists() and target.parent != folder.path / "upload":
+            start = self.sheet.preamble + self.sheet.text_of(self._output().rows[:1])
+            if not decode(target.read_bytes()).text.startswith(start):
+                raise UsageError(
+                    f"{target} is not an earlier export. Name another file with --out."
+                )
+        self.results = [final.result for final in folder.finals()]
+        self._check_maximum()
+        self.remarks = Remarks()
+        self.places = places(self.results, self.layout, self.remarks)
 
-
-def _write_feedback(
-    folder: Path, path: Path, lms: str, entered: list[tuple[Result, Person]], how: Filling
-) -> list[str]:
-    """Only where the gradebook has our total, which is the one that the page gives."""
-    if lms == "moodle":
-        data, left_out = feedback_zips.for_moodle(folder, entered), list[str]()
-    else:
-        data, left_out = feedback_zips.for_canvas(folder, entered)
-    write_atomically(path, data)
-    for name in left_out:
-        how.remark(_NO_ATTACHMENT, name)
-    way = (
-        "as its feedback files"
-        if lms == "moodle"
-        else "with the assignment's Re-Upload Submissions"
-    )
-    return [f"Upload {path} {way}.", "It has feedback only for those whose mark was entered."]
-
-
-def _placed(results: list[Result], layout: Layout, how: Filling) -> list[tuple[Result, Person]]:
-    """Each result with its row. A row that two results claim gets neither."""
-    pairs: list[tuple[Result, Person]] = []
-    for are_groups in (False, True):
-        people = for_each_member([each for each in results if bool(each["members"]) == are_groups])
-        matches = match(people, layout)
-        for result in people:
-            if (found := matches.get(result["student"])) is None:
-                how.remark(_NO_MEMBER if are_groups else _NO_ROW, who(result))
-                continue
-            pairs.append((result, found.person))
-            if not found.is_exact:
-                how.remark(_NOT_EXACT, f"{who(result)} as {found.person.label}")
-    claims = Counter(id(person) for _, person in pairs)
-    senders = {id(m.person) for m in match([r for r in results if r["members"]], layout).values()}
-    for person in (person for person in layout.people if claims[id(person)] != 1):
-        unclaimed = _LEFT_OUT if id(person) in senders else _NO_HAND_IN
-        how.remark(_TWO_HAND_INS if claims[id(person)] else unclaimed, person.label)
-    return [(result, person) for result, person in pairs if claims[id(person)] == 1]
-
-
-def _enter(result: Result, person: Person, layout: Layout, how: Filling, point: str) -> str | None:
-    """Returns why not, if the mark was not entered."""
-    if not is_final(result):
-        return (
-            _OUTDATED if result["outdated"] else _UNSETTLED if result["unsettled"] else _NOT_FINAL
-        )
-    if not has_a_mark(result):
-        return _NO_WORK
-    total, row = result["total"], person.row
-    if how.scale:
-        if math.isnan(person.maximum):
+    def _check_maximum(self) -> None:
+        ours, title = self.results[0]["max_total"], self.layout.title
+        theirs = {person.maximum for person in self.layout.people}
+        if self.how.scale and any(map(math.isnan, theirs)):
             raise UsageError("--scale needs the column's maximum, which this file does not give.")
-        total = round(total * person.maximum / (result["max_total"] or 1), 2)
-    if total > person.maximum:
-        return _TOO_HIGH
-    row += [""] * (max(layout.column, layout.comment_column or 0) + 1 - len(row))
-    old = row[layout.column].strip()
-    if old.lower() in ("ex", "exempt", "excused"):
-        return _EXCUSED
-    if number_in(old) != total:
-        if old.lower() not in _NO_MARK_YET and not how.overwrite:
-            return _KEPT
-        row[layout.column] = number_text(total).replace(".", point)
-    if layout.comment_column is not None and not row[layout.comment_column].strip():
-        row[layout.comment_column] = for_spreadsheet(result["comment"])
-    return None
+        others = [most for most in theirs if most != ours and not math.isnan(most)]
+        if others and not self.how.scale:
+            raise UsageError(
+                f"Totals are out of {ours:g}, but {title!r} is out of {max(others):g}, so nothing "
+                "was written. Change its points in the LMS, or fit the totals to it with --scale."
+            )
+
+    def take_facts(self) -> None:
+        """What the gradebook says about the class: other ids, and Moodle's times."""
+        people: dict[str, list[Person]] = {}
+        for place in self.places:
+            people.setdefault(place.student, []).append(place.person)
+        placed = {id(place.person) for place in self.places}
+        others = [_known_as(person) for person in self.layout.people if id(person) not in placed]
+        students = checksum(*(result["student"] for result in self.results))
+        facts: dict[Key, Any] = {Key("gradebook_rows"): {"class": students, "rows": others}}
+        times, deadline = [], self.folder.settings.course.deadline
+        for result in (result for result in self.results if result["student"] in people):
+            student = result["student"]
+            facts[Key("gradebook_rows", student)] = list(map(_known_as, people[student]))
+            if self.layout.lms == "moodle":
+                facts[Key("worksheet", student)] = worksheet.about_work(result, people[student])
+                times += worksheet.new_time(result, people[student], self.folder.decisions)
+                has_no_time = not self.folder.decisions.history(Key("time", student))
+                if has_no_time and len(result["attempts"]) > 1 and deadline.percent_per_day:
+                    self.remarks.add(_HANDED_IN_AGAIN, who(result))
+        self.folder.ledger.note(facts | {_COLUMN: self.layout.title})
+        self.folder.ledger.record(times, PROGRAM)
+
+    def write(self, finals: Sequence[Final]) -> list[str]:
+        """Returns what to tell the instructor."""
+        by_student, point = {f.result["student"]: f for f in finals}, _decimal_mark(self.sheet)
+        entered, sent = list[tuple[FinalResult, Place]](), dict[Key, Any]()
+        for place in self.places:
+            final = by_student[place.student]
+            key = Key("export", place.student, f"{self.layout.title}|{_row_id(place.person)}")
+            before = self.folder.decisions.value(key) or {"marks": [], "comments": []}
+            if may_be_entered(final, self.how.provisional):
+                if now := self._enter(final.result, place, before, point):
+                    entered.append((final.result, place))
+                    sent[key] = now
+            elif number_in(self._cell(place.person)) in before["marks"]:
+                self.remarks.add(_STILL_THERE, f"{place.label}: {self._cell(place.person)}")
+        self.folder.ledger.note(sent)  # First, so that no mark can leave without a record.
+        write_sheet(self.target, self._output().to_bytes())
+        lines = [f"Entered {counted(len(entered), 'mark')} under {self.layout.title!r}."]
+        if self.how.scale:
+            most = self.results[0]["max_total"]
+            lines.append(
+                f"Totals were scaled to the column. The feedback is still out of {most:g}."
+            )
+        lines += [*self._steps(entered), *self.sheet.encoding_warnings(self.gradebook.name)]
+        for heading, people in self.remarks.items():
+            lines += [f"{heading}:", *(f"  {name}" for name in people)]
+        return lines
+
+    def _cell(self, person: Person) -> str:
+        return "".join(person.row[self.layout.column : self.layout.column + 1]).strip()
+
+    def _enter(
+        self, result: FinalResult, place: Place, before: dict[str, Any], point: str
+    ) -> dict[str, Any] | None:
+        """Returns all that of ours the LMS may now hold, or None if the mark was not entered."""
+        total, row, layout = result["total"], place.person.row, self.layout
+        if self.how.scale:
+            total = round(total * place.person.maximum / (result["max_total"] or 1), 2)
+        old, marks = self._cell(place.person), before["marks"]
+        if old.lower() in ("ex", "exempt", "excused"):
+            self.remarks.add(_EXCUSED, place.label)
+            return None
+        if number_in(old) in marks:  # That upload arrived, so those before it are gone.
+            marks = marks[marks.index(number_in(old)) :]
+        elif not (old.lower() in _NO_MARK_YET or number_in(old) == total or self.how.overwrite):
+            self.remarks.add(_KEPT, f"{place.label}: {old}, and ours is {total:g}")
+            return None
+        row += [""] * (max(layout.column, layout.comment_column or 0) + 1 - len(row))
+        if number_in(old) != total:
+            row[layout.column] = number_text(total).replace(".", point)
+        comments = before["comments"]
+        if layout.comment_column is not None and row[layout.comment_column].strip() in (
+            "",
+            *comments,
+        ):
+            row[layout.comment_column] = for_spreadsheet(result["comment"])
+            comments = list(dict.fromkeys([*comments, row[layout.comment_column]]))
+        if result["late_penalty"] and result["worksheet_time"]:
+            self.remarks.add(_LATE, f"{place.label}: {counted(result['days_late'] or 0, 'day')}")
+        return {"marks": [*(mark for mark in marks if mark != total), total], "comments": comments}
+
+    def _output(self) -> Sheet:
+        rows, columns = self.layout.upload_rows, self.layout.upload_columns
+        if columns is not None:
+            rows = [[row[at] if at < len(row) else "" for at in columns] for row in rows]
+        return replace(self.sheet, rows=rows)
+
+    def _steps(self, entered: list[tuple[FinalResult, Place]]) -> list[str]:
+        """Feedback goes back only where the gradebook has our total, which the page gives too."""
+        lms, path = self.layout.lms, self.target.with_name(f"{self.target.stem}-feedback.zip")
+        steps = [f"Upload {self.target} to {lms.capitalize()}."]
+        if lms == "moodle":
+            data, left_out = feedback_zips.for_moodle(self.folder.path, entered)
+            steps = [
+                f"1. Upload {self.target} to Moodle, with Upload grading worksheet.",
+                f"2. Only then upload {path}, with Upload multiple feedback files in a zip.",
+                "For a later export, download a new worksheet: Moodle skips an old one's rows.",
+            ]
+        elif lms == "canvas" and any(result["source"] == lms for result in self.results):
+            data, left_out = feedback_zips.for_canvas(self.folder.path, entered)
+            steps.append(f"Upload {path} with the assignment's Re-Upload Submissions.")
+        else:
+            return steps
+        write_atomically(path, data)
+        for label in left_out:
+            self.remarks.add(_NO_FEEDBACK, label)
+        return steps
+
+
+def _row_id(person: Person) -> str:
+    return next(iter(person.ids.values()))
+
+
+def _known_as(person: Person) -> dict[str, Any]:
+    """A Moodle participant's number means something only in its own assignment."""
+    ids = [text for column, text in person.ids.items() if column != "identifier"]
+    logins = [text.partition("@")[0] for text in ids if "@" in text]
+    return {"ids": [*ids, *logins], "name": person.name}
 
 
 def _decimal_mark(sheet: Sheet) -> str:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from autograder.feedback.results import Result
 from autograder.staff import identity
 from autograder.staff.gradebooks.layout import Layout, Person
+from autograder.staff.marks.results import FinalResult
 
 # The one column that holds the id which an LMS puts in its download's names. Brightspace's
 # is in none of them, and could equal another student's number by chance.
@@ -21,9 +21,9 @@ class Match(NamedTuple):
 Claims = dict[str, dict[int, bool]]  # For each student, the rows that may be theirs.
 
 
-def for_each_member(results: Sequence[Result]) -> list[Result]:
+def for_each_member(results: Sequence[FinalResult]) -> list[FinalResult]:
     """A group's result once for each of its members, under their gradebook id."""
-    people: list[Result] = []
+    people: list[FinalResult] = []
     for result in results:
         for member in result["members"]:
             name = f"of the group {result['student']}"
@@ -32,7 +32,7 @@ def for_each_member(results: Sequence[Result]) -> list[Result]:
     return people
 
 
-def match(results: Sequence[Result], layout: Layout) -> dict[str, Match]:
+def match(results: Sequence[FinalResult], layout: Layout) -> dict[str, Match]:
     """Each matched student's row: by the id that the instructor gave, by id, then by name."""
     own_id = _DOWNLOAD_ID.get(layout.lms, "")
     every_id = list(dict.fromkeys(column for person in layout.people for column in person.ids))
@@ -103,7 +103,7 @@ def _id_cells(layout: Layout, columns: list[str]) -> Iterator[list[str]]:
             yield [cell.partition("@")[0] for cell in cells]
 
 
-def _by_name(results: Sequence[Result], layout: Layout) -> Claims:
+def _by_name(results: Sequence[FinalResult], layout: Layout) -> Claims:
     rows: dict[str, set[int]] = {}
     for row, person in enumerate(layout.people):
         for key in identity.name_keys(identity.flattened(person.name)):
@@ -123,12 +123,22 @@ def _by_name(results: Sequence[Result], layout: Layout) -> Claims:
     return claims
 
 
-def _is_that_participant(result: Result, person: Person) -> bool:
+def _is_that_participant(result: FinalResult, person: Person) -> bool:
     """The same number may be a group's, or someone's in another class, so the name must agree."""
     name = result["name"]
     is_anonymous = not name or any(
         identity.same_name(name, n) for n in (person.anonymous_name, "Participant")
     )
-    return is_anonymous or any(
-        identity.similar_name(name, cell) for cell in (person.name, *person.row)
+    if is_anonymous or has_group_in_front(name, person):
+        return True
+    return any(identity.similar_name(name, cell) for cell in (person.name, *person.row))
+
+
+def has_group_in_front(name: str, person: Person) -> bool:
+    """An older Moodle gives each member a copy of the group's work, as "Team A-Ada Quill"."""
+    splits = ((name[:at], name[at + 1 :]) for at, letter in enumerate(name) if letter == "-")
+    return any(
+        any(identity.similar_name(own, each) for each in (person.name, person.anonymous_name))
+        and any(identity.similar_name(group, cell) for cell in person.row)
+        for group, own in splits
     )

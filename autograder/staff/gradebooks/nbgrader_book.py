@@ -5,106 +5,122 @@ Only automatic scores are set, so whatever a person entered in formgrader stays 
 
 import warnings
 from collections import Counter
-from datetime import datetime, timezone
+from collections.abc import Sequence
+from datetime import timezone
 from pathlib import Path
 from typing import Any
 
 from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
 from autograder.common.escaping import counted
-from autograder.common.text_files import write_atomically
-from autograder.feedback.results import Result, has_error, tidy
+from autograder.feedback.results import tidy
+from autograder.staff.folder.graded import GradedFolder
 from autograder.staff.gradebooks.matching import for_each_member
 from autograder.staff.gradebooks.nbgrader_notebooks import answer_to, write_notebooks
+from autograder.staff.gradebooks.nbgrader_state import read_state, update_late_penalty
+from autograder.staff.gradebooks.placing import Remarks
 from autograder.staff.marks import lateness
-from autograder.staff.marks.totals import has_a_mark
+from autograder.staff.marks.final import Final, may_be_entered
+from autograder.staff.marks.results import FinalResult
+from autograder.staff.release.kit import template
 from autograder.staff.release.nbgrader_course import ASSIGNMENT
-from autograder.staff.reports.publish import Graded
 
-_STILL_THERE = "nbgrader still has an earlier mark, and will export it, for"
-_OTHER_POINTS = "Recorded out of other points than nbgrader's, so release and generate it again"
+_TWO_HAND_INS = "Left out, as they are in a group but have a hand-in of their own too"
+_BAD_ID = "Left out, as the id cannot name a folder"
 
 
-def export(folder: Path, graded: Graded, root: Path) -> list[str]:
+def export(
+    folder: GradedFolder, finals: Sequence[Final], root: Path, is_provisional: bool
+) -> list[str]:
     try:
         from nbgrader.api import Gradebook, MissingEntry
     except ImportError:
         raise UsageError('This needs nbgrader: python -m pip install ".[notebook]"') from None
     warnings.filterwarnings("ignore", module="nbgrader")  # About its own use of SQLAlchemy.
     generate = f"In {root}, run `nbgrader generate_assignment {ASSIGNMENT}` first."
+    course = folder.settings.course
     if not (root / "gradebook.db").is_file():
         raise UsageError(f"{root} has no gradebook.db. {generate}")
-    if graded.settings.course.stage:
+    if course.stage:
         raise UsageError("nbgrader's course is one assignment. Grade without --stage for it.")
-    course, remarks = graded.settings.course, dict[str, list[str]]()
-    recorded = 0
+    state, remarks = read_state(root), Remarks()
+    earlier = {*state.recorded, *state.held}
+    state.recorded, state.held, state.is_provisional = [], [], is_provisional
+    people = [(final, each) for final in finals for each in for_each_member([final.result])]
+    hand_ins = Counter(result["student"] for _, result in people)
     with Gradebook(f"sqlite:///{(root / 'gradebook.db').resolve()}") as gradebook:
-        people = for_each_member(graded.results)
-        earlier = {each.student_id for each in gradebook.assignment_submissions(ASSIGNMENT)}
-        hand_ins = Counter(result["student"] for result in people)
-        for result in people:
-            if hand_ins[result["student"]] > 1:
-                said = ["Left out, as they are in a group but have a hand-in of their own too"]
-            elif reason := _why_left_out(result):
-                said = [reason, *[_STILL_THERE] * (result["student"] in earlier)]
-            else:
-                changed = write_notebooks(folder, root, result, course)
-                try:
-                    said = _record(gradebook, result, course, changed)
-                except MissingEntry as error:
-                    raise UsageError(
-                        f"The gradebook is not for this release ({error}). {generate}"
-                    ) from None
-                percent = lateness.percent_off(course.deadline, result["days_late"] or 0)
-                # A course with no penalty of ours, now or earlier, may have one of nbgrader's.
-                path = _percent_file(root, result["student"])
-                if course.deadline.percent_per_day or path.exists():
-                    write_atomically(path, f"{percent:g}")
-                recorded += 1
-            for remark in said:
-                remarks.setdefault(remark, []).append(result["student"])
-        update_late_penalties(gradebook, root)
-    lines = [f"Recorded {counted(recorded, 'submission')} in {root / 'gradebook.db'}."]
-    if any(result["days_late"] for result in graded.results) and course.deadline.percent_per_day:
-        lines.append("Late penalties cover the marks so far. Export again after using formgrader.")
+        try:
+            _check_points(gradebook, course, root)
+            for final, result in people:
+                student = result["student"]
+                # Answers may be marked in formgrader. Until they are, our exporter gives no score.
+                holds = [hold for hold in final.holds if hold.kind != "unmarked"]
+                if hand_ins[student] > 1:
+                    remarks.add(_TWO_HAND_INS, student)
+                elif (
+                    not student.isprintable()
+                    or set(student) & set("/\\")
+                    or not student.strip(". ")
+                ):
+                    remarks.add(_BAD_ID, student)
+                elif may_be_entered(final._replace(holds=holds), is_provisional):
+                    work = folder.work_of(final.result["student"])
+                    changed = write_notebooks(work, root, result, course)
+                    for remark in _record(gradebook, result, course, changed):
+                        remarks.add(remark, student)
+                    # A course with no penalty of ours, now or earlier, may have one of nbgrader's.
+                    if course.deadline.percent_per_day or student in state.late_percent:
+                        days = result["days_late"] or 0
+                        state.late_percent[student] = lateness.percent_off(course.deadline, days)
+                    update_late_penalty(gradebook, student, state)
+                    state.recorded.append(student)
+        except MissingEntry as error:
+            raise UsageError(
+                f"The gradebook is not for this release ({error}). {generate}"
+            ) from None
+    state.held = sorted({*earlier, *hand_ins} - {*state.recorded})
+    state.save(root)
+    lines = [f"Recorded {counted(len(state.recorded), 'submission')} in {root / 'gradebook.db'}."]
+    lines += _complete_config(root / "nbgrader_config.py")
     return lines + [f"{remark}: {', '.join(students)}." for remark, students in remarks.items()]
 
 
-def _why_left_out(result: Result) -> str | None:
-    student = result["student"]
-    if not student.isprintable() or set(student) & set("/\\") or not student.strip(". "):
-        return "Left out, as the id cannot name a folder"
-    if result["outdated"]:
-        return "Left out, as the hand-in has changed since it was marked by hand"
-    if result["unsettled"]:
-        return "Left out, as a mark given by hand is in doubt (settle it with `cardlab mark`)"
-    if has_error(result):
-        return "Left out, as the grader failed"
-    if not has_a_mark(result):
-        return "Left out, as no code could be read (nbgrader exports 0 for these; set override)"
-    return None
+def _check_points(gradebook: Any, course: Course, root: Path) -> None:
+    theirs = tidy(gradebook.find_assignment(ASSIGNMENT).max_score)
+    written = course.written_points * len(course.questions) if course.has_experiment else 0
+    if theirs != (ours := tidy(sum(course.marked.values()) + written)):
+        raise UsageError(
+            f"Totals are out of {ours:g}, but {root} has {theirs:g}, so nothing was recorded. "
+            "Release again, copy its source/ there, and run `nbgrader generate_assignment`."
+        )
 
 
-def _record(gradebook: Any, result: Result, course: Course, changed: set[str]) -> list[str]:
+def _complete_config(path: Path) -> list[str]:
+    """A course that was released before 2.0 names our exporter, but not our late penalty."""
+    text = path.read_bytes() if path.is_file() else b""
+    if b"nbgrader_plugin.Exporter" not in text or b"nbgrader_plugin.LatePenalty" in text:
+        return []
+    with path.open("ab") as file:
+        file.write(b"\n" + template("nbgrader_lines.py"))
+    return [f"Lines that keep the late penalty up to date were added to {path}."]
+
+
+def _record(gradebook: Any, result: FinalResult, course: Course, changed: set[str]) -> list[str]:
     """Return what the instructor should know about this student."""
     student, moment, remarks = result["student"], None, []
     if result["submitted"]:
-        moment = datetime.fromisoformat(result["submitted"])
-        moment = moment.replace(tzinfo=moment.tzinfo or course.deadline.zone or timezone.utc)
+        moment = lateness.moment_in(course.deadline, result["submitted"])
         moment = moment.astimezone(timezone.utc).replace(tzinfo=None)
     gradebook.update_or_create_student(student)
     gradebook.update_or_create_submission(
         ASSIGNMENT, student, **({"timestamp": moment} if moment else {})
     )
-    adjusted = {each["part"]: each["by"] for each in result["adjustments"]}
     cells: dict[tuple[str, str], float | None] = {
-        (f"check_{part['name']}", "lab"): part["score"] + adjusted.get(part["name"], 0)
-        for part in result["parts"]
+        (f"check_{name}", "lab"): mark for name, mark in _part_marks(result).items()
     }
     for number, mark in result["written"].items() if course.has_experiment else ():
         is_blank = mark is None and not answer_to(result, number)
         cells[f"answer_{number}", "experiment"] = 0 if is_blank else mark
-    most = {f"check_{part['name']}": part["max_score"] for part in result["parts"]}
     for (cell, notebook), mark in cells.items():
         grade = gradebook.find_grade(cell, notebook, ASSIGNMENT, student)
         is_outdated = grade.manual_score is not None and (
@@ -113,9 +129,7 @@ def _record(gradebook: Any, result: Result, course: Course, changed: set[str]) -
         if is_outdated:
             remarks.append("Changed since it was marked in formgrader, so mark it again there")
         elif result["written"].get(cell[7:]) is not None and grade.manual_score not in (None, mark):
-            remarks.append("formgrader and marks.csv differ, and nbgrader uses formgrader's mark")
-        if grade.max_score != most.get(cell, course.written_points):
-            remarks.append(_OTHER_POINTS)
+            remarks.append("formgrader and cardlab differ, and nbgrader uses formgrader's mark")
         grade.auto_score = mark
         grade.needs_manual_grade = is_outdated or (mark is None and grade.manual_score is None)
     first_cell = f"part_{result['parts'][0]['name']}"
@@ -123,20 +137,17 @@ def _record(gradebook: Any, result: Result, course: Course, changed: set[str]) -
     comment.auto_comment = result["comment"] or None
     if result["comment"] and comment.manual_comment:
         remarks.append("A comment in formgrader hides the one from marks.csv")
-    if result["override"] is not None:
-        remarks.append("nbgrader has no overall override. Use formgrader for")
     gradebook.db.commit()
     return list(dict.fromkeys(remarks))
 
 
-def update_late_penalties(gradebook: Any, root: Path) -> None:
-    """nbgrader stores a penalty as marks, but ours is a share of whatever has been earned."""
-    for submission in gradebook.assignment_submissions(ASSIGNMENT):
-        if (path := _percent_file(root, submission.student_id)).is_file():
-            lab = gradebook.find_submission_notebook("lab", ASSIGNMENT, submission.student_id)
-            lab.late_submission_penalty = tidy(submission.score * float(path.read_text()) / 100)
-    gradebook.db.commit()
-
-
-def _percent_file(root: Path, student: str) -> Path:
-    return root / "autograded" / student / ASSIGNMENT / "late_percent.txt"
+def _part_marks(result: FinalResult) -> dict[str, float]:
+    """nbgrader has no override, so its difference is spread over the parts, from the first on."""
+    adjusted = {each["part"]: each["by"] for each in result["adjustments"]}
+    left = 0 if result["override"] is None else result["override"] - result["score"]
+    marks = {}
+    for part in result["parts"]:
+        own = part["score"] + adjusted.get(part["name"], 0)
+        marks[part["name"]] = tidy(min(max(own + left, 0), part["max_score"]))
+        left -= marks[part["name"]] - own
+    return marks

@@ -8,14 +8,14 @@ import nbformat
 from nbformat import NotebookNode, v4
 
 from autograder.assignment.course import Course
-from autograder.common.errors import UsageError
 from autograder.common.escaping import for_terminal
 from autograder.common.text_files import write_atomically
 from autograder.feedback.results import PartResult, Result
 from autograder.feedback.terminal import STATUS_WORDS
+from autograder.staff.cases.secrecy import for_student
+from autograder.staff.folder.stored import Saved
 from autograder.staff.release.nbgrader_course import ASSIGNMENT
 from autograder.staff.release.notebooks import new_cell, new_notebook, notebook_bytes, notebooks
-from autograder.staff.reports.publish import saved_state
 from autograder.submission.answers import UNNUMBERED
 from autograder.submission.notebook import Evidence
 
@@ -26,11 +26,8 @@ def answer_to(result: Result, number: int | str) -> str:
     return f"{own}\n\n[Under no question:]\n{loose}" if own and loose else own or loose
 
 
-def write_notebooks(folder: Path, root: Path, result: Result, course: Course) -> set[str]:
+def write_notebooks(state: Saved, root: Path, result: Result, course: Course) -> set[str]:
     """Return the marked cells whose work differs from that of the last export."""
-    state = saved_state(folder, result["page"])
-    if "modules" not in state:
-        raise UsageError(f"{folder} has lost the code of {result['student']}. Run `grade` again.")
 
     def code_of(part: str) -> str:
         return for_terminal(state["modules"].get(part, "# Not handed in.")).removeprefix("\n")
@@ -41,12 +38,12 @@ def write_notebooks(folder: Path, root: Path, result: Result, course: Course) ->
         return f'<pre style="white-space: pre-wrap">{text.replace(chr(10), "<br>")}</pre>'
 
     books = notebooks(course, "python -m autograder", code_of, shown_answer)
-    parts = {f"check_{part['name']}": part for part in result["parts"]}
+    parts = {f"check_{part['name']}": part for part in for_student(result["parts"])}
     for cell in books["lab.ipynb"].cells:
         if cell.id in parts:
             cell.outputs = [v4.new_output("stream", text=_feedback(parts[cell.id]))]
     if "experiment.ipynb" in books:
-        evidence = [Evidence(*each) for each in state.get("experiment", [])]
+        evidence = [Evidence(*each) for each in state["experiment"]]
         books["experiment.ipynb"] = _own_experiment(books["experiment.ipynb"], evidence)
 
     home, changed = Path(result["student"], ASSIGNMENT), set()
@@ -101,12 +98,7 @@ def _feedback(part: PartResult) -> str:
     for check in part["checks"]:
         lines.append(f"{STATUS_WORDS[check['status']]:<9}{check['title']}")
         said = "\n".join(
-            [
-                check["message"],
-                check.get("explanation", ""),
-                check["advice"] or "",
-                check.get("where_text", ""),
-            ]
+            [check["message"], check["explanation"], check["advice"] or "", check["where_text"]]
         )
         lines += [f"{'':<9}  {line}" for line in said.splitlines() if line]
     return for_terminal("\n".join(lines) + "\n")

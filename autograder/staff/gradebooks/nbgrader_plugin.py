@@ -1,16 +1,50 @@
-"""The exporter that a released nbgrader_config.py names."""
+"""What a released nbgrader_config.py names. Courses in use depend on these names."""
 
 from pathlib import Path
 from typing import Any
 
+from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
+from nbgrader.preprocessors import NbGraderPreprocessor
 
-from autograder.staff.gradebooks.nbgrader_book import update_late_penalties
+from autograder.staff.gradebooks.nbgrader_state import read_state, update_late_penalty
+from autograder.staff.release.nbgrader_course import ASSIGNMENT
 
 
 class Exporter(CsvExportPlugin):  # type: ignore[misc]
-    """nbgrader's own CSV, with late penalties that count the marks entered in formgrader."""
+    """nbgrader's own CSV, with up-to-date late penalties, and no score that is not final."""
 
     def export(self, gradebook: Any) -> None:
-        update_late_penalties(gradebook, Path(self.parent.coursedir.root))
+        state = read_state(Path(self.parent.coursedir.root))
+        held = set(state.held)
+        for submission in gradebook.assignment_submissions(ASSIGNMENT):
+            student = submission.student_id
+            update_late_penalty(gradebook, student, state)
+            is_ours = student in state.recorded
+            if is_ours and submission.needs_manual_grade and not state.is_provisional:
+                held.add(student)
         super().export(gradebook)
+        if held:
+            self._leave_blank(held)
+            self.log.warning("Not final, so left blank: %s", ", ".join(sorted(held)))
+
+    def _leave_blank(self, students: set[str]) -> None:
+        # nbgrader quotes nothing, so a name may add cells. The scores are the last ones.
+        path = Path(self.to or "grades.csv")
+        rows = [line.split(",") for line in path.read_text().splitlines()]
+        for row in rows:
+            if row[0] == ASSIGNMENT and row[3] in students:
+                row[-4:-1] = "", "", ""
+        path.write_text("".join(",".join(row) + "\n" for row in rows))
+
+
+class LatePenalty(NbGraderPreprocessor):  # type: ignore[misc]
+    """Runs after autograding, which clears the penalty, and before feedback, which shows it."""
+
+    def preprocess(self, notebook: Any, resources: Any) -> tuple[Any, Any]:
+        about = resources["nbgrader"]
+        if about["assignment"] == ASSIGNMENT:
+            state = read_state(Path(self.config.CourseDirectory.get("root", ".")))
+            with Gradebook(about["db_url"]) as gradebook:
+                update_late_penalty(gradebook, about["student"], state)
+        return notebook, resources

@@ -1,22 +1,19 @@
-"""Groups a class's files by student, keeping each one's latest attempt."""
+"""Groups a class's files by student, and each student's by attempt."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import tzinfo
 from pathlib import Path, PurePosixPath
 
 from autograder.assignment.parts import PARTS
 from autograder.common.errors import UsageError
-from autograder.common.escaping import counted
 from autograder.staff.identity import composed
 from autograder.staff.intake.gradescope_export import LONGEST_METADATA, METADATA, submitters
+from autograder.staff.intake.hand_in import HandIn
 from autograder.staff.intake.listing import Listing, open_class
 from autograder.staff.intake.lms_names import Entry, recognise
 from autograder.staff.intake.times import read_stamp
-from autograder.submission import Submission, submission_from
-from autograder.submission.files import Files
-from autograder.submission.members import SUFFIXES, Refused
+from autograder.submission.flags import Flag
+from autograder.submission.members import SUFFIXES
 
 _NOT_HAND_INS = {
     "index.html", "submission_metadata.yml", "course.toml", "cards.txt", "readme", "readme.md",
@@ -27,66 +24,13 @@ _WRAPPERS = {"submitted", "submissions", "class"}
 _ARCHIVE_SUFFIX = re.compile(r"\.tar$", re.IGNORECASE)  # What is left of .tar.gz.
 
 
-@dataclass
-class HandIn:
-    student: str
-    name: str
-    source: str
-    class_path: Path
-    items: list[tuple[str, str]]  # Each a path in the class, and its name within the hand-in.
-    submitted: datetime | None = None
-    marked_late: bool = False
-    ids: list[str] = field(default_factory=list)
-    typed: str = ""
-    notes: list[str] = field(default_factory=list)
-    attention: list[str] = field(default_factory=list)
+def find_hand_ins(path: Path, zone: tzinfo | None = None) -> tuple[list[HandIn], list[str]]:
+    """Every student's hand-in, and the names of the files that are nobody's.
 
-    def load(self) -> Submission:
-        def add_all(files: Files) -> None:
-            for path, name in self.items:
-                open_class(self.class_path).add_to(files, path, name)
-            if self.typed:
-                files.content["answers typed in the LMS.txt"] = self.typed.encode(
-                    "utf-8", "replace"
-                )
-
-        submission = read_submission(self.student, add_all)
-        submission.notes += self.notes
-        submission.attention += self.attention
-        return submission
-
-
-def read_submission(student: str, add_files: Callable[[Files], None]) -> Submission:
-    """A refusal concerns this student alone, so it becomes a flag and not an error."""
-    files = Files()
-    try:
-        add_files(files)
-    except Refused as refusal:
-        refused = Submission(student)
-        refused.flag(f"the hand-in was refused: {refusal}")
-        return refused
-    submission = submission_from(student, files)
-    if several := _several_students(files, submission):
-        submission.attention.insert(0, f"this may be several students' work: {several}")
-    return submission
-
-
-def _several_students(files: Files, submission: Submission) -> str:
-    siblings: dict[PurePosixPath, set[str]] = {}
-    for path in map(PurePosixPath, files.content):
-        for each in (path, *path.parents[:-1]):
-            siblings.setdefault(each.parent, set()).add(each.name)
-    with_work = {name for _, path in submission.paths for name in PurePosixPath(path).parts}
-    for names in map(sorted, siblings.values()):
-        people = {entry.student for entry in recognise(names, lambda _: b"")[1].values()}
-        zips = [name for name in names if name.lower().endswith(SUFFIXES) and name in with_work]
-        if len(people) > 1 or len(zips) > 1:
-            return f"it holds {', '.join((zips or names)[:3])}"
-    return ""
-
-
-def find_hand_ins(path: Path) -> tuple[list[HandIn], list[str]]:
-    """Every student's hand-in, and the names of the files that are nobody's."""
+    `zone` is the course's, for time stamps that name one.
+    """
+    if path.is_file() and path.suffix.lower() in (".py", ".ipynb"):
+        raise _one_students_work(path)
     listing, folder = _top_of_class(open_class(path), "")
     children = listing.children(folder)
     ignored = [name for name in children if name.lower() in _NOT_HAND_INS or _is_sheet(name)]
@@ -94,9 +38,8 @@ def find_hand_ins(path: Path) -> tuple[list[HandIn], list[str]]:
     if not names:
         raise UsageError(f"{path} holds no hand-ins.")
     source, entries = _entries(listing, folder, names)
-    is_work = "blackjack" in names or sum(name.lower() in _WORK for name in names) > 1
-    if is_work and not entries:
-        raise UsageError(f"{path} is one student's work. Use `check`, or grade the folder above.")
+    if not entries and _is_work({name: children[name] for name in names}):
+        raise _one_students_work(path)
 
     groups: dict[tuple[str, str, bool], dict[str, Entry]] = {}
     for name in names:
@@ -113,15 +56,44 @@ def find_hand_ins(path: Path) -> tuple[list[HandIn], list[str]]:
     ):
         hand_in = _latest_attempt(listing, source if is_named_by_lms else "folder", group)
         if entries and not is_named_by_lms:
-            hand_in.attention.append(f"its name is not in {source}'s pattern: whose is it?")
+            hand_in.flags.append(Flag("unknown-sender", source))
         if (twin := hand_ins.get(student)) is not None:
             for each in (twin, hand_in):
-                each.attention.append(f"two hand-ins have the id {student}")
+                each.flags.append(Flag("same-id", student))
         while hand_in.student in hand_ins:
             hand_in.student += f" ({name or 'other'})"
-        _read_nbgrader_layout(listing, hand_in)
+        _read_nbgrader_layout(listing, hand_in, zone)
         hand_ins[hand_in.student] = hand_in
+    _name_partners(list(hand_ins.values()))
     return sorted(hand_ins.values(), key=lambda each: each.student), ignored
+
+
+def _one_students_work(path: Path) -> UsageError:
+    return UsageError(
+        f"{path} is one student's work. Say whose it is with --student, or grade the folder above."
+    )
+
+
+def _is_work(children: dict[str, bool]) -> bool:
+    """Whether these are the assignment's own files, and not hand-ins named after students."""
+    ours = [name for name in children if name.lower() in _WORK]
+    may_be_hand_ins = [
+        name
+        for name, is_folder in children.items()
+        if name not in ours and (is_folder or name.lower().endswith((".ipynb", *SUFFIXES)))
+    ]
+    return "blackjack" in ours or len(ours) > 1 or bool(ours and not may_be_hand_ins)
+
+
+def _name_partners(hand_ins: list[HandIn]) -> None:
+    """Gradescope lists each submitter of a joint hand-in."""
+    teams: dict[object, list[HandIn]] = {}
+    for each in hand_ins:
+        if each.items:
+            teams.setdefault(tuple(each.items), []).append(each)
+    for team in teams.values():
+        for each in team:
+            each.partners = [other.student for other in team if other is not each]
 
 
 def _entries(listing: Listing, folder: str, names: list[str]) -> tuple[str, dict[str, list[Entry]]]:
@@ -187,39 +159,42 @@ def _hold_work(listing: Listing, folder: str, depth: int = 3) -> int:
 
 
 def _latest_attempt(listing: Listing, source: str, group: dict[str, Entry]) -> HandIn:
+    times = {entry.attempt: entry.submitted for entry in group.values()}
+    if None in times.values():
+        hand_in = _attempt(listing, source, group)
+        hand_in.submitted = None
+        if len(times) > 1:
+            hand_in.flags.append(Flag("unordered-attempts"))
+        elif date := next(iter(times)):
+            hand_in.flags.append(Flag("unreadable-date", "", (date,)))
+        return hand_in
+    *earlier, latest = (
+        _attempt(listing, source, {path: e for path, e in group.items() if e.attempt == date})
+        for date in sorted(times, key=lambda date: times[date] or 0)
+    )
+    latest.earlier = earlier
+    return latest
+
+
+def _attempt(listing: Listing, source: str, group: dict[str, Entry]) -> HandIn:
     entries = list(group.values())
-    times = {entry.attempt: entry.submitted for entry in entries}
-    is_ordered = None not in times.values()
-    latest = max(entries, key=lambda entry: (entry.submitted is not None, entry.submitted or 0))
-    kept = {path: e for path, e in group.items() if not is_ordered or e.attempt == latest.attempt}
-    hand_in = HandIn(
-        latest.student,
-        latest.name,
+    return HandIn(
+        entries[0].student,
+        entries[0].name,
         source,
         listing.path,
-        [(path, entry.file) for path, entry in kept.items() if entry.file is not None],
-        latest.submitted if is_ordered else None,
+        [(path, entry.file) for path, entry in group.items() if entry.file is not None],
+        entries[0].submitted,
         any(entry.marked_late for entry in entries),
-        list(latest.ids),
-        "".join(entry.typed for entry in kept.values()),
+        list(entries[0].ids),
+        "".join(entry.typed for entry in entries),
+        serial=max((entry.serial for entry in entries if entry.serial), default=None),
     )
-    if len(times) > 1 and is_ordered:
-        hand_in.notes.append(f"the latest of {counted(len(times), 'attempt')} was graded")
-        dropped = {e.file for e in entries if e.file} - {name for _, name in hand_in.items}
-        if dropped:
-            hand_in.attention.append(f"only an earlier attempt has {', '.join(sorted(dropped))}")
-    elif len(times) > 1:
-        hand_in.attention.append("its attempts have dates that cannot be read, so all were used")
-    elif latest.attempt and not is_ordered:
-        hand_in.attention.append(
-            f"its date cannot be read, so lateness is unknown: {latest.attempt}"
-        )
-    return hand_in
 
 
-def _read_nbgrader_layout(listing: Listing, hand_in: HandIn) -> None:
+def _read_nbgrader_layout(listing: Listing, hand_in: HandIn, zone: tzinfo | None) -> None:
     """submitted/<student>/<assignment>/, with the time in timestamp.txt."""
-    if hand_in.source != "folder" or len(hand_in.items) != 1:
+    if hand_in.source != "folder" or not hand_in.items or len(hand_in.items) > 1:
         return
     home = hand_in.items[0][0]
     stamped = [
@@ -232,4 +207,6 @@ def _read_nbgrader_layout(listing: Listing, hand_in: HandIn) -> None:
         return
     hand_in.source, hand_in.items = "nbgrader", [(f"{home}/{ours[0]}", "")]
     text = listing.read_note(f"{home}/{ours[0]}/timestamp.txt").decode("utf-8", "replace").strip()
-    hand_in.submitted = read_stamp(text)
+    hand_in.submitted = read_stamp(text, zone)
+    if hand_in.submitted is None:
+        hand_in.flags.append(Flag("unreadable-date", "", (text[:80],)))

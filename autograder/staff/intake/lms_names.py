@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     marked_late: bool = False
     ids: tuple[str, ...] = ()  # Others by which a gradebook may know this student.
     typed: str = ""  # What was typed into the LMS's own text boxes.
+    serial: int | None = None  # Canvas's number for the file.
 
 
 Read = Callable[[str], bytes]
@@ -30,7 +31,7 @@ Entries = dict[str, Entry]
 
 _CANVAS = re.compile(r"([^\s.]*?)_(?:(LATE|late)_)?(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))")
 _OUR_NOTEBOOK = re.compile("(lab|experiment).*ipynb")
-_CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([^\W_]+)_\d+_(.+)")
+_CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([^\W_]+)_(\d+)_(.+)")
 _MOODLE = re.compile(r"(.*)_(\d+)_assignsubmission_[^_]+_?(.*)")
 _BLACKBOARD = re.compile(r"(.+?)_[^\W\d_]+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")  # _attempt_
 _BRIGHTSPACE = re.compile(r"(\d+)-\d+ ?- (.+)")
@@ -70,10 +71,11 @@ def _canvas(names: list[str]) -> Entries:
     entries = {}
     for name in names:
         if found := _CANVAS_ANONYMOUS.fullmatch(name):
-            entries[name] = Entry(found[2], "", found[3], marked_late=bool(found[1]))
+            is_late, serial = bool(found[1]), int(found[3])
+            entries[name] = Entry(found[2], "", found[4], marked_late=is_late, serial=serial)
         elif found := _CANVAS.fullmatch(name):
-            file = found[5] or found[6]
-            entries[name] = Entry(found[3], found[1], file, marked_late=bool(found[2]))
+            entry = Entry(found[3], found[1], found[5] or found[6], marked_late=bool(found[2]))
+            entries[name] = entry._replace(serial=int(found[4]) if found[4] else None)
     return entries
 
 

@@ -1,8 +1,10 @@
 """Reads the times in a download's names. strptime would follow this machine's language."""
 
 import re
-from datetime import datetime, timezone
+from datetime import datetime, timedelta, timezone, tzinfo
+from functools import cache
 from itertools import chain
+from zoneinfo import ZoneInfo, available_timezones
 
 from autograder.staff.identity import flattened
 
@@ -25,7 +27,10 @@ _CLOCK = re.compile(
     r"(?<!\d)(?!\d+ \d+[_:.]\d)"  # In "12 21:05", the 12 is the day.
     r"(\d\d?) ?[_:.h]? ?(\d\d)(?:[_:.]\d\d)?\s*(?:([ap])\.? ?m\.?)?\s*$"
 )
-_STAMP = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(?:\.(\d+))? ?(UTC|Z|[-+]\d\d:?\d\d)?")
+_STAMP = re.compile(
+    r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(?:\.(\d+))? ?"
+    r"(?:([-+]\d\d):?(\d\d)?|([A-Za-z]{1,5}))?"
+)
 
 
 def looks_like_a_time(text: str) -> bool:
@@ -62,13 +67,33 @@ def _month_in(date: str) -> int | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def read_stamp(text: str) -> datetime | None:
-    """As nbgrader and Gradescope write it. With no zone it is in UTC."""
+def read_stamp(text: str, zone: tzinfo | None = None) -> datetime | None:
+    """As nbgrader and Gradescope write it. With no zone it is in UTC.
+
+    A name such as EST is first looked for in `zone`, the course's. Otherwise it must mean the
+    same everywhere: CST is used in both Chicago and Shanghai.
+    """
     if (found := _STAMP.fullmatch(text.strip())) is None:
         return None
-    offset = "+0000" if found[4] in (None, "UTC", "Z") else found[4]
-    written = f"{found[1]} {found[2]}.{(found[3] or '0')[:6]}{offset}"
+    day, clock, fraction, hours, minutes, name = found.groups()
+    written = f"{day} {clock}.{(fraction or '0')[:6]}{hours or '+00'}{minutes or '00'}"
     try:
-        return datetime.strptime(written, "%Y-%m-%d %H:%M:%S.%f%z").astimezone(timezone.utc)
-    except ValueError:
+        moment = datetime.strptime(written, "%Y-%m-%d %H:%M:%S.%f%z")
+        if name in (None, "UTC", "GMT", "Z"):
+            return moment.astimezone(timezone.utc)
+        offsets = _offsets(name, moment, [zone] if zone else [])
+        offsets = offsets or _offsets(name, moment, _all_zones())
+        return moment - offsets.pop() if len(offsets) == 1 else None
+    except (ValueError, OverflowError):
         return None
+
+
+def _offsets(name: str, moment: datetime, zones: list[tzinfo]) -> set[timedelta]:
+    """In the hour that happens twice, the name says which of the two is meant."""
+    readings = (moment.replace(tzinfo=zone, fold=fold) for zone in zones for fold in (0, 1))
+    return {each.utcoffset() or timedelta() for each in readings if each.tzname() == name}
+
+
+@cache
+def _all_zones() -> list[tzinfo]:
+    return [ZoneInfo(name) for name in available_timezones()]

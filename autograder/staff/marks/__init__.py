@@ -1,1 +1,1 @@
-"""What a person adds to the automatic marks: written marks, overrides and lateness."""
+"""From automatic results and the ledger's decisions to final marks. It touches no graded folder."""

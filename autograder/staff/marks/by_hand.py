@@ -1,127 +1,158 @@
-"""One student's marks from the marking page, set against their row in marks.csv.
+"""One student's marks from every marker: the page's, and each sheet's."""
 
-Whatever is in doubt is named in `unsettled`, and no total is given out until a person has chosen.
-"""
-
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.assignment.course import Course
-from autograder.feedback.results import Adjustment, LineComment, Result, RubricItem, tidy
-from autograder.staff.marks.history import basis_of, checksum
-from autograder.staff.marks.manual_marks import FILE_NAME, Entered
-from autograder.staff.marks.rubric import removed_unseen, rubric
-from autograder.staff.marks.store import Key, Store, is_clash
+from autograder.feedback.results import tidy
+from autograder.staff.ledger.actions import Action, Decisions, Key
+from autograder.staff.marks.basis import basis_for
+from autograder.staff.marks.holds import Hold
+from autograder.staff.marks.results import Adjustment, AutoResult, LineComment, RubricItem
+from autograder.staff.marks.rubric import Item, mark_for, removed_unseen
+
+# The field of each kind of value that holds its number.
+NUMBER_FIELDS = {
+    "answer": "points",
+    "adjustment": "score",
+    "override": "score",
+    "days_late": "days",
+}
 
 
 @dataclass
 class ByHand:
+    """Where markers disagree there is no value. A mark for other work counts, but is held."""
+
     written: dict[int, float] = field(default_factory=dict)
-    override: float | None = None
     rubric: dict[str, list[RubricItem]] = field(default_factory=dict)
-    comments: dict[str, str] = field(default_factory=dict)
     adjustments: list[Adjustment] = field(default_factory=list)
-    lines: list[LineComment] = field(default_factory=list)
-    settled_flags: list[str] = field(default_factory=list)
-    unsettled: dict[Key, str] = field(default_factory=dict)
-    disagreements: dict[str, tuple[float, float]] = field(default_factory=dict)  # Sheet, page.
-    lost_an_item: set[Key] = field(default_factory=set)
-    overruled: set[str] = field(default_factory=set)  # Columns of marks.csv that are not used.
+    override: float | None = None
+    days_late: dict[str, Any] | None = None
+    gradebook_id: str = ""
+    holds: list[Hold] = field(default_factory=list)
 
 
-def basis_for(key: Key, result: Result) -> str:
-    """What a mark of this kind is given for."""
-    if key.kind == "answer":
-        return basis_of(result, f"q{key.subject}")
-    if key.kind == "adjustment":
-        scores = [(p["score"], p["max_score"]) for p in result["parts"] if p["name"] == key.subject]
-        return checksum(result["checksums"].get(key.subject), scores)
-    if key.kind == "line":
-        return result["checksums"].get(key.subject.rpartition(":")[0], "")
-    return checksum(result["code_checksum"], result["answers"]) if key.kind == "flag" else ""
-
-
-def label_of(key: Key) -> str:
-    labels = {"answer": "question {}", "adjustment": "the mark for {}", "line": "a comment on {}"}
-    return labels.get(key.kind, "a choice about {}").format(key.subject)
-
-
-def by_hand(result: Result, entered: Entered, store: Store, course: Course) -> ByHand:
-    marks, student = ByHand(dict(entered.written), entered.override), result["student"]
-
-    def value_of(key: Key) -> Any:
-        if not (current := store.current(key)):
-            return None
-        if is_clash(current):
-            who = " and ".join(dict.fromkeys(action.who for action in current))
-            marks.unsettled[key] = f"{who} marked {label_of(key)} differently"
-            return None
-        if current[0].value and basis_for(key, result) not in (each.basis for each in current):
-            what = "the work, or its automatic mark," if key.kind == "adjustment" else "the work"
-            marks.unsettled[key] = f"{what} has changed since {label_of(key)} was entered"
-        return current[0].value
-
-    def is_page_used(column: str, sheet: float | None, page: float) -> bool:
-        if sheet is None or sheet == page:
-            return True
-        key = Key("sheet", student, column)
-        choice = value_of(key) or {}
-        if [choice.get("sheet"), choice.get("page")] != [sheet, page]:
-            said = f"{FILE_NAME} gives {sheet:g} for {column}, but the marking page gives {page:g}"
-            marks.unsettled[key], marks.disagreements[column] = said, (sheet, page)
-            return False
-        marks.overruled |= {column} if choice["use"] == "page" else set()
-        return bool(choice["use"] == "page")
-
+def by_hand(
+    result: AutoResult, decisions: Decisions, course: Course, rubrics: Mapping[int, list[Item]]
+) -> ByHand:
+    reader = _Reader(result, decisions, course)
     for number in course.questions:
-        key = Key("answer", student, str(number))
-        if not (value := value_of(key)):
-            continue
-        items = rubric(store, number)
+        reader.read_answer(number, rubrics[number])
+    reader.read_score()
+    reader.marks.days_late = reader.agreed(Key("days_late", result["student"]))
+    reader.marks.gradebook_id = reader.agreed(Key("gradebook_id", result["student"])) or ""
+    return reader.marks
+
+
+class _Reader:
+    def __init__(self, result: AutoResult, decisions: Decisions, course: Course) -> None:
+        self.result, self.decisions, self.course = result, decisions, course
+        self.student, self.marks = result["student"], ByHand()
+
+    def hold(self, kind: str, key: Key, *details: str) -> None:
+        self.marks.holds.append(Hold(kind, key, details))
+
+    def agreed(self, key: Key, agree: Callable[[Any, Any], bool] = lambda a, b: a == b) -> Any:
+        """The value that all sides give, if there is one. Whatever is in doubt is held."""
+        sides = self.decisions.sides(key)
+        given = [side for side in sides if side.value is not None]
+        if not given:
+            return None
+        if not all(agree(one.value, other.value) for one in given for other in given):
+            self.hold("clash", key, _names(sides))
+            return None
+        if blanks := [side for side in sides if side.value is None]:
+            if blanks[0].window:
+                self.hold("clash", key, _names(sides))
+            else:
+                number = given[0].value[NUMBER_FIELDS[key.kind]]
+                self.hold("emptied-cell", key, blanks[0].who, f"{number:g}")
+            return None
+        on_this_work = [side for side in given if side.basis == basis_for(key, self.result)]
+        if not on_this_work:
+            what = "the work, or its automatic mark," if key.kind == "adjustment" else "the work"
+            self.hold("changed-work", key, what)
+        # A marker's own value says more than a sheet's: it has the rubric's items.
+        return min(on_this_work or given, key=lambda side: not side.window).value
+
+    def read_answer(self, number: int, items: list[Item]) -> None:
+        def agree(one: Any, other: Any) -> bool:
+            if one["points"] is None and other["points"] is None:
+                return bool(one["items"] == other["items"])
+            return mark_for(one, items, self.course) == mark_for(other, items, self.course)
+
+        key = Key("answer", self.student, str(number))
+        if (value := self.agreed(key, agree)) is None:
+            return
         given = [item for item in items if item.id in value["items"]]
-        if any(item.is_clash for item in given):
-            marks.unsettled[key] = f"two markers changed an item of question {number}'s rubric"
-        if removed_unseen(store, student, value["items"]):
-            marks.unsettled[key] = f"an item given for question {number} was removed meanwhile"
-            marks.lost_an_item.add(key)
-        marks.comments |= {str(number): value["comment"]} if value["comment"] else {}
+        for item in (item for item in given if item.is_clash):
+            item_key = Key("rubric", "", item.id)
+            self.hold("clash", item_key, _names(self.decisions.sides(item_key)))
+        if removed_unseen(self.decisions, self.student, value["items"]):
+            self.hold("removed-item", key)
+        if value.get("is_from_sheet"):
+            self._check_points(key, value, self.course.written_points)
         if given or value["points"] is not None:
-            points = (
-                sum(item.points for item in given) if value["points"] is None else value["points"]
-            )
-            mark = tidy(min(max(points, 0), course.written_points))
-            if is_page_used(f"q{number}", entered.written.get(number), mark):
-                marks.written[number] = mark
-                marks.rubric[str(number)] = [
-                    {"text": item.text, "points": item.points, "is_given": item in given}
-                    for item in (items if value["points"] in (None, 0) else ())
-                ]
-    for part in result["parts"]:
-        if value := value_of(Key("adjustment", student, part["name"])):
-            by = tidy(min(value["score"], part["max_score"]) - part["score"])
-            marks.adjustments.append({"part": part["name"], "by": by, "reason": value["reason"]})
-    if marks.adjustments:
-        adjusted = tidy(result["score"] + sum(each["by"] for each in marks.adjustments))
-        if is_page_used("override", entered.override, adjusted):
-            marks.override = None
-        else:
-            marks.adjustments = []
-    marks.lines = sorted(
-        filter(None, map(value_of, store.keys("line", student))),
-        key=lambda c: (c["file"], c["line"]),
-    )
-    for key in store.keys("flag", student):  # With other work, the flag is simply open again.
-        if any(each.value and each.basis == basis_for(key, result) for each in store.current(key)):
-            marks.settled_flags.append(key.subject)
-    return marks
+            self.marks.written[number] = mark_for(value, items, self.course)
+        if given or (value["points"] == 0 and not value.get("is_from_sheet")):
+            self.marks.rubric[str(number)] = [
+                {"text": item.text, "points": tidy(item.points), "is_given": item in given}
+                for item in items
+            ]
+
+    def read_score(self) -> None:
+        """Marks for single parts, and the override, which replaces the whole score."""
+
+        def agree(one: Any, other: Any) -> bool:
+            return bool(one["score"] == other["score"])
+
+        marks = self.marks
+        for part in self.result["parts"]:
+            if value := self.agreed(Key("adjustment", self.student, part["name"]), agree):
+                by = tidy(min(value["score"], part["max_score"]) - part["score"])
+                marks.adjustments.append(
+                    {"part": part["name"], "by": by, "reason": value["reason"]}
+                )
+        key = Key("override", self.student)
+        if (value := self.agreed(key, agree)) is None:
+            return
+        self._check_points(key, value, self.result["max_score"])
+        adjusted = tidy(self.result["score"] + sum(each["by"] for each in marks.adjustments))
+        if marks.adjustments and adjusted == value["score"]:
+            return  # The adjustments say the same, and give their reasons.
+        if marks.adjustments:
+            self.hold("override-and-adjustment", key, f"{value['score']:g}", f"{adjusted:g}")
+        marks.override, marks.adjustments = value["score"], []
+
+    def _check_points(self, key: Key, value: dict[str, Any], most: float) -> None:
+        number = value[NUMBER_FIELDS[key.kind]]
+        if number and value["out_of"] != most:
+            self.hold("changed-points", key, f"{number:g}")
 
 
-def confirm(result: Result, store: Store) -> None:
-    """Keep this student's marks from the page for the work as it is now."""
-    for kind in ("answer", "adjustment", "line"):
-        for key in store.keys(kind, result["student"]):
-            current, basis = store.current(key), basis_for(key, result)
-            if not is_clash(current) and current[0].value and current[0].basis != basis:
-                seen = [each.id for each in current]
-                store.record(key, current[0].value, seen, basis, "--confirm")
-    store.refresh()
+def _names(sides: list[Action]) -> str:
+    names = list(dict.fromkeys(side.who for side in sides))
+    return " and ".join(names) if len(names) > 1 else f"two markers called {names[0]}"
+
+
+def comment_on(key: Key, decisions: Decisions) -> str:
+    """Two markers' comments cost no marks, so both are kept."""
+    return "\n\n".join(dict.fromkeys(side.value for side in decisions.sides(key) if side.value))
+
+
+def line_comments(result: AutoResult, decisions: Decisions) -> list[LineComment]:
+    comments: list[LineComment] = [
+        {**side.value, "is_outdated": side.basis != basis_for(key, result)}  # type: ignore[typeddict-item]
+        for key in decisions.keys("line", result["student"])
+        for side in decisions.sides(key)
+        if side.value
+    ]
+    return sorted(comments, key=lambda each: (each["file"], each["line"]))
+
+
+def is_settled(key: Key, result: AutoResult, decisions: Decisions) -> bool:
+    """With other work, a flag or a hold is simply open again."""
+    basis = basis_for(key, result)
+    return any(side.value and side.basis == basis for side in decisions.sides(key))

@@ -1,11 +1,13 @@
-"""What a regrade changed, and why."""
+"""Which marks have changed since they were last reported, and why."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from typing import TypedDict
 
 from autograder.assignment.course import Course
-from autograder.feedback.results import PartResult, Result, tidy
+from autograder.feedback.results import checks_of, tidy
+from autograder.staff.ledger.actions import checksum
+from autograder.staff.marks.results import FinalResult
 
-_ADJUSTMENT = "adjustment to "
 _SETTINGS = {
     "points": "the points changed",
     "tests_points": "the points changed",
@@ -17,89 +19,112 @@ _SETTINGS = {
 }
 
 
+class Snapshot(TypedDict):
+    """One student's marks. The ledger keeps the last that was reported."""
+
+    total: float
+    score: float
+    code: str
+    parts: dict[str, float]
+    lost: dict[str, float]  # By check.
+    by_hand: dict[str, float]  # By column of marks.csv.
+    adjusted: dict[str, float]  # The parts whose marks were set by hand.
+    late_penalty: float
+    days_late: int
+
+
+def snapshot(result: FinalResult) -> Snapshot:
+    parts = {part["name"]: part["score"] for part in result["parts"]}
+    by_hand = {f"q{n}": mark for n, mark in result["written"].items()}
+    by_hand["override"] = result["override"]
+    lost = {check["id"]: tidy(check["max_score"] - check["score"]) for check in checks_of(result)}
+    return {
+        "total": result["total"],
+        "score": result["score"],
+        "code": checksum(sorted(result["checksums"].items())),
+        "parts": parts,
+        "lost": {name: marks for name, marks in lost.items() if marks},
+        "by_hand": {name: mark for name, mark in by_hand.items() if mark is not None},
+        "adjusted": {a["part"]: tidy(parts[a["part"]] + a["by"]) for a in result["adjustments"]},
+        "late_penalty": result["late_penalty"],
+        "days_late": result["days_late"] or 0,
+    }
+
+
 def changes(
-    earlier: Sequence[Result], now: Sequence[Result], before: Course, after: Course
+    earlier: Mapping[str, Snapshot],
+    now: Mapping[str, Snapshot],
+    before: Course,
+    after: Course,
+    with_first_marks: bool,
 ) -> Iterator[str]:
     """A line for each student with any mark that differs, and one below it for each such mark."""
-    was = {result["student"]: result for result in earlier}
-    for new in (result for result in now if result["student"] in was):
-        old = was[new["student"]]
-        if reasons := [*_parts(old, new, before, after), *_by_hand(old, new, before, after)]:
-            yield f"  {new['student']}: {old['total']:g} -> {new['total']:g}"
+    for student in (student for student in now if student in earlier):
+        old, new = earlier[student], now[student]
+        reasons = list(_parts(old, new, before, after))
+        reasons += _by_hand(old, new, before, after, with_first_marks)
+        if reasons or old["days_late"] != new["days_late"] or before.deadline != after.deadline:
+            reasons += _lateness(old, new)
+        if reasons:
+            yield f"  {student}: {old['total']:g} -> {new['total']:g}"
             yield from (f"    {reason}" for reason in reasons)
 
 
-def replaced_marks(earlier: Sequence[Result], now: Sequence[Result]) -> Iterator[str]:
-    """Marks by hand that had another value before, as when an older sheet is saved over a newer."""
-    was = {result["student"]: _manual_marks(result) for result in earlier}
-    for result in now:
-        old, new = was.get(result["student"], {}), _manual_marks(result)
-        for name in (name for name in new if old.get(name, new[name]) != new[name]):
-            yield f"{result['student']}: {name} was {old[name]:g}, and is now {new[name]:g}."
-
-
-def _parts(old: Result, new: Result, before: Course, after: Course) -> Iterator[str]:
-    olds, news = ({part["name"]: part for part in each["parts"]} for each in (old, new))
+def _parts(old: Snapshot, new: Snapshot, before: Course, after: Course) -> Iterator[str]:
+    olds, news = old["parts"], new["parts"]
     for name in (name for name in olds if name not in news):
-        yield f"{name} {olds[name]['score']:g} -> none: it is no longer assigned"
-    for name, part in news.items():
+        yield f"{name} {olds[name]:g} -> none: it is no longer assigned"
+    differing = [c for c in old["lost"] | new["lost"] if old["lost"].get(c) != new["lost"].get(c)]
+    waivers = {*before.waived} ^ {*after.waived}
+    for name, score in news.items():
         if name not in olds:
-            yield f"{name} none -> {part['score']:g}: it is newly assigned"
-        elif olds[name]["score"] != part["score"]:
-            checks = _differing_checks(olds[name], part)
-            waivers = {*before.waived} ^ {*after.waived}
+            yield f"{name} none -> {score:g}: it is newly assigned"
+        elif olds[name] != score:
+            checks = [check for check in differing if check.partition(".")[0] == name]
             causes = [
-                f"{each} is {'now' if each in after.waived else 'no longer'} waived"
-                for each in checks
-                if each in waivers
+                f"{check} is {'now' if check in after.waived else 'no longer'} waived"
+                for check in checks
+                if check in waivers
             ]
-            if others := [each for each in checks if each not in waivers]:
+            if others := [check for check in checks if check not in waivers]:
                 causes.append(f"{_cause(old, new, before, after)} ({', '.join(others)})")
-            yield f"{name} {olds[name]['score']:g} -> {part['score']:g}: {'; '.join(causes)}"
+            why = "; ".join(causes) or _cause(old, new, before, after)
+            yield f"{name} {olds[name]:g} -> {score:g}: {why}"
 
 
-def _differing_checks(old: PartResult, new: PartResult) -> list[str]:
-    olds, news = ({check["id"]: check["score"] for check in each["checks"]} for each in (old, new))
-    return [name for name in olds | news if olds.get(name) != news.get(name)]
-
-
-def _cause(old: Result, new: Result, before: Course, after: Course) -> str:
-    found = ["the hand-in changed"] * (old["checksums"] != new["checksums"])
-    found += [
-        said for key, said in _SETTINGS.items() if getattr(before, key) != getattr(after, key)
-    ]
+def _cause(old: Snapshot, new: Snapshot, before: Course, after: Course) -> str:
+    found = [said for key, said in _SETTINGS.items() if getattr(before, key) != getattr(after, key)]
+    if old["code"] != new["code"]:
+        found.insert(0, "the hand-in changed")
     if not found and before.waived != after.waived:
         return "a waiver changed which edit would fix the part"
     return " and ".join(dict.fromkeys(found)) or "the checks changed"
 
 
-def _by_hand(old: Result, new: Result, before: Course, after: Course) -> Iterator[str]:
-    olds, news = _manual_marks(old), _manual_marks(new)
-    if new["override"] is not None and old["score"] != new["score"]:
-        yield f"the override, {new['override']:g}, still replaces the score, now {new['score']:g}"
-    was_set, is_set = _adjusted_parts(old), _adjusted_parts(new)
-    for name in (name for name in olds | news if olds.get(name) != news.get(name)):
-        if (part := name.removeprefix(_ADJUSTMENT)) in is_set and is_set[part] == was_set.get(part):
-            yield f"{part} was set by hand to {is_set[part]:g}, which still replaces its new score"
-            continue
-        was, now = (f"{each[name]:g}" if name in each else "none" for each in (olds, news))
-        is_scaled = name.startswith("q") and before.written_points != after.written_points
-        yield f"{name} {was} -> {now}: {'the points changed' if is_scaled else 'marked by hand'}"
+def _by_hand(
+    old: Snapshot, new: Snapshot, before: Course, after: Course, with_first_marks: bool
+) -> Iterator[str]:
+    if "override" in new["by_hand"] and old["score"] != new["score"]:
+        override = new["by_hand"]["override"]
+        yield f"the override, {override:g}, still replaces the score, now {new['score']:g}"
+    for part, mark in new["adjusted"].items():
+        if old["adjusted"].get(part) == mark and old["parts"].get(part) != new["parts"][part]:
+            yield f"{part} was set by hand to {mark:g}, which still replaces its new score"
+    olds, news = (
+        each["by_hand"] | {f"the mark for {part}": m for part, m in each["adjusted"].items()}
+        for each in (old, new)
+    )
+    for name in olds | news if with_first_marks else olds:
+        if olds.get(name) != news.get(name):
+            was, now = (f"{each[name]:g}" if name in each else "none" for each in (olds, news))
+            is_scaled = name.startswith("q") and before.written_points != after.written_points
+            why = "the points changed" if is_scaled and name in olds else "marked by hand"
+            yield f"{name} {was} -> {now}: {why}"
+
+
+def _lateness(old: Snapshot, new: Snapshot) -> Iterator[str]:
     if old["late_penalty"] != new["late_penalty"]:
-        days = f"days late {old['days_late'] or 0} -> {new['days_late'] or 0}"
-        why = "its rate, or the marks that it is a share of, changed"
-        why = why if old["days_late"] == new["days_late"] else days
+        why = f"days late {old['days_late']} -> {new['days_late']}"
+        if old["days_late"] == new["days_late"]:
+            why = "its rate, or the marks that it is a share of, changed"
         yield f"late penalty {old['late_penalty']:g} -> {new['late_penalty']:g}: {why}"
-
-
-def _adjusted_parts(result: Result) -> dict[str, float]:
-    scores = {part["name"]: part["score"] for part in result["parts"]}
-    return {a["part"]: tidy(scores[a["part"]] + a["by"]) for a in result.get("adjustments", ())}
-
-
-def _manual_marks(result: Result) -> dict[str, float]:
-    marks = {f"q{n}": mark for n, mark in result["written"].items()} | {
-        "override": result["override"]
-    }
-    marks |= {_ADJUSTMENT + each["part"]: each["by"] for each in result.get("adjustments", ())}
-    return {name: mark for name, mark in marks.items() if mark is not None}

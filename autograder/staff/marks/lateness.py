@@ -1,72 +1,54 @@
 """How late a hand-in is, and what that costs."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timedelta, timezone
 
 from autograder.assignment.course import Deadline
-from autograder.common.errors import UsageError
 from autograder.feedback.results import tidy
-from autograder.staff import identity
 
-_DAY = 24 * 60 * 60
-Ids = Mapping[str, Sequence[str]]  # By hand-in.
+_DAY = timedelta(days=1)
 
 
-def extensions_for(
-    deadline: Deadline, ids: Ids, names: Mapping[str, str], members: Ids
-) -> dict[str, str]:
-    """Each student's key in [extensions], which names them by an id or by name.
-
-    A member's extension is their whole group's.
-    """
-    found: dict[str, str] = {}
-    for key in deadline.extensions:
-        students, groups = _having(key, ids), _having(key, members)
-        if not students and not groups:
-            students = [s for s in names if identity.similar_name(key, names[s])]
-        if len(students) > 1:
-            raise UsageError(f"The extension for {key} fits {', '.join(students)}. Use an id.")
-        for student in (*students, *groups):
-            if deadline.extensions[found.setdefault(student, key)] != deadline.extensions[key]:
-                raise UsageError(
-                    f"The extensions for {found[student]} and {key} are for one student."
-                )
-    return found
+def due_with(deadline: Deadline, extensions: Iterable[datetime]) -> datetime | None:
+    """The latest of them. An extension never brings the due date forward."""
+    return max([deadline.due, *extensions]) if deadline.due else None
 
 
-def _having(wanted: str, ids: Ids) -> list[str]:
-    wanted = identity.exact_id(wanted).casefold()
-    return [s for s in ids if wanted in (identity.exact_id(each).casefold() for each in ids[s])]
+def moment_in(deadline: Deadline, text: str) -> datetime:
+    """A time without a zone is in the course's."""
+    moment = datetime.fromisoformat(text)
+    return moment if moment.tzinfo else moment.replace(tzinfo=deadline.zone or timezone.utc)
 
 
-def days_late(deadline: Deadline, submitted: datetime, known_as: Iterable[str]) -> int:
-    """For someone who has each of these ids or names."""
-    known = list(known_as)
-    keys = (
-        key
-        for key in deadline.extensions
-        if _having(key, {"": known}) or any(identity.similar_name(key, name) for name in known)
-    )
-    return min(days_late_with(deadline, submitted, key) for key in (None, *keys))
-
-
-def days_late_with(deadline: Deadline, submitted: datetime, extension: str | None) -> int:
-    """Each 24 hours, or part of them. A time without a zone is taken to be in the course's."""
-    if deadline.due is None:
+def days_late(deadline: Deadline, submitted: datetime, due: datetime | None) -> int:
+    """Each day on the course's clock, or part of one. All of the due minute is on time."""
+    if due is None:
         return 0
-    due = max(deadline.extensions[extension], deadline.due) if extension else deadline.due
-    moment = submitted if submitted.tzinfo else submitted.replace(tzinfo=deadline.zone)
-    seconds = int(moment.timestamp()) - due.timestamp()
-    return 0 if seconds <= 60 * deadline.grace_minutes else math.ceil(seconds / _DAY)
+    minutes = submitted.timestamp() // 60 - due.timestamp() // 60
+    if minutes <= deadline.grace_minutes:
+        return 0
+    # When the clocks go back, a later moment can show an earlier time.
+    return max(math.ceil(_days_between(deadline, due, submitted)), 1)
 
 
-def beyond_extension(deadline: Deadline, days: int, extension: str | None) -> int:
-    """What is left of a count of days past the course's due date."""
-    if extension is None or deadline.due is None:
-        return days
-    granted = (deadline.extensions[extension].timestamp() - deadline.due.timestamp()) / _DAY
-    return max(days - max(round(granted), 0), 0)
+def beyond_extension(deadline: Deadline, days: int, due: datetime | None) -> tuple[int, int]:
+    """The fewest and the most days late that a count from the course's due date can mean.
+
+    They differ if the extension ends part of the way through a day.
+    """
+    if due is None or deadline.due is None:
+        return days, days
+    left = days - _days_between(deadline, deadline.due, due)
+    return max(math.floor(left), 0), max(math.ceil(left), 0)
+
+
+def _days_between(deadline: Deadline, start: datetime, end: datetime) -> float:
+    def on_the_clock(moment: datetime) -> datetime:
+        local = moment.astimezone(deadline.zone or start.tzinfo)
+        return local.replace(second=0, microsecond=0, tzinfo=None)
+
+    return (on_the_clock(end) - on_the_clock(start)) / _DAY
 
 
 def percent_off(deadline: Deadline, days: int) -> float:

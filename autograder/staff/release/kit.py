@@ -67,13 +67,13 @@ def kit_files(course: Course) -> Files:
     return runner_files(course) | starter_files(course, in_kit=True) | extras
 
 
-def gradescope_files(settings: str) -> Files:
+def gradescope_files(settings: Files) -> Files:
     """Not for students: this holds the solutions."""
     files = package_files(*_ALLOWED, "staff/**/*.py", "staff/cases/*.toml")
     for path in (SOLUTIONS / "blackjack").glob("*.py"):
         files[f"autograder/_data/solutions/blackjack/{path.name}"] = path.read_bytes()
     files |= {name: template(name) for name in ("setup.sh", "run_autograder", "requirements.txt")}
-    return files | {"autograder/_data/cards.txt": CARDS.read_bytes(), FILE_NAME: settings.encode()}
+    return files | settings | {"autograder/_data/cards.txt": CARDS.read_bytes()}
 
 
 def _public_settings(course: Course) -> str:
@@ -143,7 +143,7 @@ def _secrets(course: Course) -> Iterator[tuple[str, str]]:
     for name, data in package_files("staff/cases/*.py").items():
         functions = re.findall(r"^def .*?(?=^\S|\Z)", data.decode(), re.MULTILINE | re.DOTALL)
         yield from ((f"hidden checks from {name}", _squeezed(function)) for function in functions)
-    if len(course.seed) >= 12:
+    if course.seed and len(course.seed) >= 12:
         yield "the hidden checks' seed", _squeezed(course.seed)
 
 

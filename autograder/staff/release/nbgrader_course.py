@@ -1,6 +1,6 @@
 """An nbgrader course folder, ready for `nbgrader generate_assignment`."""
 
-from autograder.assignment.course import FILE_NAME, Course
+from autograder.assignment.course import Course
 from autograder.assignment.resources import our_module
 from autograder.assignment.starters import with_rules
 from autograder.staff.marks.questions import questions
@@ -11,7 +11,7 @@ from autograder.staff.release.notebooks import notebook_bytes, notebooks
 ASSIGNMENT = "blackjack"
 
 
-def course_files(course: Course, settings: str) -> kit.Files:
+def course_files(course: Course, settings: kit.Files) -> kit.Files:
     def model_answer(number: int) -> str:
         return f"=== BEGIN SOLUTION ===\n{questions()[number].model_answer}\n=== END SOLUTION ==="
 
@@ -28,7 +28,11 @@ def course_files(course: Course, settings: str) -> kit.Files:
     )
     source = support | {name: notebook_bytes(book) for name, book in books.items()}
     files = {f"source/{ASSIGNMENT}/{name}": data for name, data in source.items()}
-    return files | {
-        "nbgrader_config.py": kit.template("nbgrader_config.py"),
-        FILE_NAME: settings.encode(),
-    }
+    return (
+        files
+        | settings
+        | {
+            "nbgrader_config.py": kit.template("nbgrader_config.py")
+            + kit.template("nbgrader_lines.py")
+        }
+    )

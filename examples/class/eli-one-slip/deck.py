@@ -5,16 +5,23 @@ class Deck(Stack):
 
     @property
     def num_of_cards(self) -> int:
-        return len(self)
+        return super().__len__()
 
     def print_deck(self) -> None:
-        print(', '.join((str(card) for card in self)))
+        output: str = ''
+        for card in self:
+            if output != '':
+                output += ', '
+            output += str(card)
+        print(output)
 
     def total(self, soft_aces: bool=True) -> int:
-        return get_score(list(self), soft_aces)
+        return get_score(list(self), soft_aces=soft_aces)
 
     def combine(self, other: 'Deck') -> None:
-        for _ in range(len(other)):
+        if other is self:
+            return
+        while not other.is_empty():
             self.push(other.pop())
 
     @property

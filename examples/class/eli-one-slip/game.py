@@ -16,13 +16,18 @@ class Outcome(Enum):
     TIE = 'tie'
 
 def decide_winner(player_total: int, dealer_total: int) -> Outcome:
-    if player_total > TARGET_SCORE or dealer_total == TARGET_SCORE:
+    if _is_bust(player_total):
         return Outcome.DEALER
-    if dealer_total > TARGET_SCORE or player_total > dealer_total:
+    if dealer_total == TARGET_SCORE:
+        return Outcome.DEALER
+    if _is_bust(dealer_total):
         return Outcome.PLAYER
-    if dealer_total > player_total:
-        return Outcome.DEALER
-    return Outcome.TIE
+    if player_total == dealer_total:
+        return Outcome.TIE
+    return Outcome.PLAYER if player_total > dealer_total else Outcome.DEALER
+
+def _is_bust(total: int) -> bool:
+    return total > TARGET_SCORE
 
 class Game:
 
@@ -47,50 +52,64 @@ class Game:
         print()
 
     def play_player(self) -> None:
-        while len(self.player) < 2:
-            self._draw(self.player)
-        total = self.player.total(self.soft_aces)
-        if total <= PLAYER_DRAWS_UP_TO:
+        while self.player.num_of_cards < 2:
+            self.__hit(self.player)
+        initial_total: int = self.player.total(self.soft_aces)
+        if initial_total > PLAYER_STANDS_ABOVE:
+            return
+        if initial_total <= PLAYER_DRAWS_UP_TO:
             while self.player.total(self.soft_aces) <= PLAYER_STANDS_ABOVE:
-                self._draw(self.player)
-        elif total <= PLAYER_STANDS_ABOVE and self.rng.choice(('hit', 'stand')) == 'hit':
-            self._draw(self.player)
+                self.__hit(self.player)
+        elif self.__toss_coin():
+            self.__hit(self.player)
 
     def play_dealer(self) -> None:
         while self.dealer.total(self.soft_aces) <= DEALER_DRAWS_UP_TO:
-            self._draw(self.dealer)
+            self.__hit(self.dealer)
 
     def play_session(self) -> Outcome | None:
-        self.player, self.dealer = (Deck(), Deck())
         try:
-            self.player.push(self._next_card())
-            self._draw(self.dealer)
+            self.__start_session()
             self.play_player()
-            if self.player.total(self.soft_aces) <= TARGET_SCORE:
+            if not _is_bust(self.player.total(self.soft_aces)):
                 self.play_dealer()
         except OutOfCards:
             return None
-        outcome = decide_winner(self.player.total(self.soft_aces), self.dealer.total(self.soft_aces))
+        outcome: Outcome = decide_winner(self.player.total(self.soft_aces), self.dealer.total(self.soft_aces))
+        self.__update_statistics(outcome)
+        return outcome
+
+    def play(self) -> None:
+        for i in range(self.sessions):
+            outcome = self.play_session()
+            if outcome is None:
+                break
+        if not self.quiet:
+            print(f'Player {self.player_wins}, dealer {self.dealer_wins}, ties {self.ties}')
+
+    def __start_session(self) -> None:
+        self.player = Deck()
+        self.dealer = Deck()
+        self.player.push(self.__next_card())
+        self.dealer.push(self.__next_card())
+        self.show_table()
+
+    def __next_card(self) -> Card:
+        if self.main_deck.is_empty():
+            raise OutOfCards('Main deck is empty')
+        return self.main_deck.pop()
+
+    def __hit(self, hand: Deck) -> None:
+        hand.push(self.__next_card())
+        self.show_table()
+
+    def __toss_coin(self) -> bool:
+        return self.rng.random() < 0.5
+
+    def __update_statistics(self, outcome: Outcome) -> None:
         if outcome is Outcome.PLAYER:
             self.player_wins += 1
         elif outcome is Outcome.DEALER:
             self.dealer_wins += 1
         else:
             self.ties += 1
-        return outcome
-
-    def play(self) -> None:
-        for _ in range(self.sessions):
-            if self.play_session() is None:
-                break
-        if not self.quiet:
-            print(f'Player {self.player_wins}, dealer {self.dealer_wins}, ties {self.ties}')
-
-    def _draw(self, hand: Deck) -> None:
-        hand.push(self._next_card())
-        self.show_table()
-
-    def _next_card(self) -> Card:
-        if self.main_deck.is_empty():
-            raise OutOfCards
-        return self.main_deck.pop()

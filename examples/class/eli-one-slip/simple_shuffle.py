@@ -2,12 +2,16 @@ from blackjack.deck import Deck
 from blackjack.stack import Stack
 
 def simple_shuffle(deck: Deck) -> None:
-    stack1, stack2 = (Stack(), Stack())
-    for _ in range(len(deck) // 2):
-        stack1.push(deck.pop())
-    while not deck.is_empty():
-        stack2.push(deck.pop())
-    while not stack2.is_empty():
-        if not stack1.is_empty():
-            deck.push(stack1.pop())
-        deck.push(stack2.pop())
+    stack1: Stack = Stack()
+    stack2: Stack = Stack()
+    _transfer(deck, stack1, deck.num_of_cards // 2)
+    _transfer(deck, stack2, deck.num_of_cards)
+    while not (stack1.is_empty() and stack2.is_empty()):
+        _transfer(stack1, deck, 1)
+        _transfer(stack2, deck, 1)
+
+def _transfer(source: Stack, destination: Stack, amount: int) -> None:
+    for i in range(amount):
+        if source.is_empty():
+            return
+        destination.push(source.pop())

@@ -1,40 +1,31 @@
 from collections.abc import Iterator
 from typing import Any
 
-class _Node:
+class Box:
 
-    def __init__(self, item: Any, below: '_Node | None') -> None:
-        self.item = item
-        self.below = below
+    def __init__(self, item, below=None):
+        self.item, self.below = (item, below)
 
 class Stack:
 
     def __init__(self) -> None:
-        self._top: _Node | None = None
-        self._size = 0
+        self._top, self._n = (None, 0)
 
     def push(self, item: Any) -> None:
-        self._top = _Node(item, self._top)
-        self._size += 1
+        self._n += 1
+        self._top = Box(item, below=self._top)
 
     def pop(self) -> Any:
-        if self._top is None:
-            raise IndexError('the stack is empty')
-        item = self._top.item
-        self._top = self._top.below
-        self._size -= 1
-        return item
+        return self.delete_at(1)
 
     def peek(self) -> Any:
-        if self._top is None:
-            raise IndexError('the stack is empty')
-        return self._top.item
+        return self.get_at(1)
 
     def is_empty(self) -> bool:
-        return self._top is None
+        return self._n == 0
 
     def __len__(self) -> int:
-        return self._size
+        return self._n
 
     def __iter__(self) -> Iterator[Any]:
         node = self._top
@@ -43,25 +34,23 @@ class Stack:
             node = node.below
 
     def get_at(self, position: int) -> Any:
-        return self._node_at(position).item
+        return self._box_at(position).item
 
     def delete_at(self, position: int) -> Any:
-        if position == 1:
-            return self.pop()
-        above = self._node_at(position - 1)
-        removed = above.below
-        if removed is None:
-            raise IndexError('the stack has no such position')
-        above.below = removed.below
-        self._size -= 1
-        return removed.item
+        box = self._box_at(position)
+        if box is self._top:
+            self._top = box.below
+        else:
+            self._box_at(position - 1).below = box.below
+        self._n -= 1
+        return box.item
 
-    def _node_at(self, position: int) -> _Node:
+    def _box_at(self, position):
         node = self._top
         for _ in range(position - 1):
             if node is None:
                 break
             node = node.below
         if node is None or position < 1:
-            raise IndexError('the stack has no such position')
+            raise IndexError(f'there is no item {position}')
         return node

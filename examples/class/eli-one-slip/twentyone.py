@@ -5,8 +5,12 @@ HOUSE_STANDS_AT = 17
 
 def shuffle_deck(cards: list[Card], generator: random.Random) -> None:
     for i in range(len(cards) - 1, 0, -1):
-        j = generator.randrange(i + 1)
-        cards[i], cards[j] = (cards[j], cards[i])
+        _swap(cards, i, generator.randrange(i + 1))
+
+def _swap(cards: list[Card], first: int, second: int) -> None:
+    temp: Card = cards[first]
+    cards[first] = cards[second]
+    cards[second] = temp
 
 class TwentyOneGame:
 

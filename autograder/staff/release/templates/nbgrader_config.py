@@ -13,7 +13,7 @@ c.Exchange.root = os.path.join(c.CourseDirectory.root, "exchange")
 os.environ["CARDLAB_STAFF_FOLDER"] = c.CourseDirectory.root
 os.environ["CARDLAB_STAFF_PYTHON"] = sys.executable
 
-# The usual CSV, with late penalties that count the marks entered in formgrader.
+# The usual CSV, with our late penalties, and with no score that is not final.
 c.ExportApp.plugin_class = "autograder.staff.gradebooks.nbgrader_plugin.Exporter"
 
 c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", ".venv"]

@@ -2,9 +2,11 @@ import random
 from blackjack.deck import Deck
 
 def fisher_yates_shuffle(deck: Deck, rng: random.Random) -> None:
-    picked = []
+    if deck.num_of_cards <= 1:
+        return
+    buffer: list = []
     while not deck.is_empty():
-        position = rng.randint(1, len(deck))
-        picked.append(deck.delete_at(position))
-    for card in picked:
-        deck.push(card)
+        position: int = rng.randint(1, deck.num_of_cards)
+        buffer.append(deck.delete_at(position))
+    while len(buffer) > 0:
+        deck.push(buffer.pop())

@@ -1,40 +1,31 @@
 from collections.abc import Iterator
 from typing import Any
 
-class _Node:
+class Link:
 
-    def __init__(self, item: Any, below: '_Node | None') -> None:
-        self.item = item
-        self.below = below
+    def __init__(self, item, below=None):
+        self.item, self.below = (item, below)
 
 class Stack:
 
     def __init__(self) -> None:
-        self._top: _Node | None = None
-        self._size = 0
+        self._top, self._count = (None, 0)
 
     def push(self, item: Any) -> None:
-        self._top = _Node(item, self._top)
-        self._size += 1
+        self._count += 1
+        self._top = Link(item, below=self._top)
 
     def pop(self) -> Any:
-        if self._top is None:
-            raise IndexError('the stack is empty')
-        item = self._top.item
-        self._top = self._top.below
-        self._size -= 1
-        return item
+        return self.delete_at(1)
 
     def peek(self) -> Any:
-        if self._top is None:
-            raise IndexError('the stack is empty')
-        return self._top.item
+        return self.get_at(1)
 
     def is_empty(self) -> bool:
-        return self._top is None
+        return self._count == 0
 
     def __len__(self) -> int:
-        return self._size
+        return self._count
 
     def __iter__(self) -> Iterator[Any]:
         node = self._top
@@ -43,25 +34,23 @@ class Stack:
             node = node.below
 
     def get_at(self, position: int) -> Any:
-        return self._node_at(position).item
+        return self._link_at(position).item
 
     def delete_at(self, position: int) -> Any:
-        if position == 1:
-            return self.pop()
-        above = self._node_at(position - 1)
-        removed = above.below
-        if removed is None:
-            raise IndexError('the stack has no such position')
-        above.below = removed.below
-        self._size -= 1
-        return removed.item
+        link = self._link_at(position)
+        if link is self._top:
+            self._top = link.below
+        else:
+            self._link_at(position - 1).below = link.below
+        self._count -= 1
+        return link.item
 
-    def _node_at(self, position: int) -> _Node:
+    def _link_at(self, position):
         node = self._top
         for _ in range(position - 1):
             if node is None:
                 break
             node = node.below
         if node is None or position < 1:
-            raise IndexError('the stack has no such position')
+            raise IndexError(f'there is no item {position}')
         return node

@@ -21,8 +21,10 @@ class Card:
     CLUBS = 3
 
     def __init__(self, rank: int, suit: int, face_up: bool=True) -> None:
-        self._rank = rank if Card.ACE <= rank <= Card.KING else Card.ACE
-        self._suit = suit if Card.SPADES <= suit <= Card.CLUBS else Card.SPADES
+        valid_ranks = range(Card.ACE, Card.KING + 1)
+        valid_suits = range(Card.SPADES, Card.CLUBS + 1)
+        self._rank = rank if rank in valid_ranks else Card.ACE
+        self._suit = suit if suit in valid_suits else Card.SPADES
         self._face_up = face_up
 
     def get_rank(self) -> int:

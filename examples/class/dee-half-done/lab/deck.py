@@ -8,13 +8,16 @@ class Deck(Stack):
         return len(self)
 
     def print_deck(self) -> None:
-        print(', '.join((str(card) for card in self)))
+        labels = [str(x) for x in self]
+        print(', '.join(labels))
 
     def total(self, soft_aces: bool=True) -> int:
-        return get_score(list(self), soft_aces)
+        cards = [x for x in self]
+        return get_score(cards, soft_aces=soft_aces)
 
     def combine(self, other: 'Deck') -> None:
-        for _ in range(len(other)):
+        n_other = len(other)
+        for i in range(n_other):
             self.push(other.pop())
 
     @property

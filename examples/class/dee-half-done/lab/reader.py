@@ -4,20 +4,26 @@ from blackjack.deck import Deck
 from blackjack.notation import card_entries, parse_card
 
 def read_deck(path: str | Path='cards.txt') -> Deck:
-    deck = Deck()
-    for line_number, text in card_entries(path):
-        try:
-            rank, suit = parse_card(text)
-        except ValueError as error:
-            raise ValueError(f'{path}, line {line_number}: {error}') from None
-        deck.push(Card(rank, suit))
-    return deck
+    suit_key = {'S': 0, 'H': 1, 'D': 2, 'C': 3}
+    rank_key = {'A': 1, '2': 2, '3': 3, '4': 4, '5': 5, '6': 6, '7': 7, '8': 8, '9': 9, '10': 10, 'J': 11, 'Q': 12, 'K': 13}
+    with open(path) as f:
+        rows = [x.strip() for x in f]
+    out = Deck()
+    for i, row in enumerate(rows):
+        if row == '':
+            continue
+        if row[0] in suit_key and row[1:] in rank_key:
+            out.push(Card(rank=rank_key[row[1:]], suit=suit_key[row[0]]))
+        else:
+            raise ValueError('could not read line {}'.format(i + 1))
+    return out
 
 def read_shoe(path: str | Path, packs: int) -> Deck:
     if packs < 1:
-        raise ValueError(f'a shoe needs at least 1 pack, not {packs}')
-    shoe = read_deck(path)
-    for _ in range(packs - 1):
-        shoe.combine(read_deck(path))
-    return shoe
+        raise ValueError('packs must be >= 1')
+    replicates = [read_deck(path) for i in range(packs)]
+    out = Deck()
+    for x in replicates:
+        out.combine(x)
+    return out
 readDeck = read_deck

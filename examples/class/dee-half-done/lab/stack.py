@@ -10,58 +10,32 @@ class _Node:
 class Stack:
 
     def __init__(self) -> None:
-        self._top: _Node | None = None
-        self._size = 0
+        self._data = []
 
     def push(self, item: Any) -> None:
-        self._top = _Node(item, self._top)
-        self._size += 1
+        self._data.insert(0, item)
 
     def pop(self) -> Any:
-        if self._top is None:
-            raise IndexError('the stack is empty')
-        item = self._top.item
-        self._top = self._top.below
-        self._size -= 1
-        return item
+        return self.delete_at(1)
 
     def peek(self) -> Any:
-        if self._top is None:
-            raise IndexError('the stack is empty')
-        return self._top.item
+        return self.get_at(1)
 
     def is_empty(self) -> bool:
-        return self._top is None
+        return len(self._data) == 0
 
     def __len__(self) -> int:
-        return self._size
+        return len(self._data)
 
     def __iter__(self) -> Iterator[Any]:
-        node = self._top
-        while node is not None:
-            yield node.item
-            node = node.below
+        return iter(self._data)
 
     def get_at(self, position: int) -> Any:
-        return self._node_at(position).item
+        if position not in range(1, len(self._data) + 1):
+            raise IndexError('subscript out of bounds')
+        return self._data[position - 1]
 
     def delete_at(self, position: int) -> Any:
-        if position == 1:
-            return self.pop()
-        above = self._node_at(position - 1)
-        removed = above.below
-        if removed is None:
-            raise IndexError('the stack has no such position')
-        above.below = removed.below
-        self._size -= 1
-        return removed.item
-
-    def _node_at(self, position: int) -> _Node:
-        node = self._top
-        for _ in range(position - 1):
-            if node is None:
-                break
-            node = node.below
-        if node is None or position < 1:
-            raise IndexError('the stack has no such position')
-        return node
+        out = self.get_at(position)
+        del self._data[position - 1]
+        return out

@@ -4,7 +4,8 @@ from blackjack.scoring import TARGET_SCORE, get_score
 HOUSE_STANDS_AT = 17
 
 def shuffle_deck(cards: list[Card], generator: random.Random) -> None:
-    for i in range(len(cards) - 1, 0, -1):
+    n = len(cards)
+    for i in reversed(range(1, n)):
         j = generator.randrange(i + 1)
         cards[i], cards[j] = (cards[j], cards[i])
 

@@ -1,0 +1,188 @@
+"""results.json was once the store of automatic results, with each student's code in .cache/."""
+
+import json
+import re
+import string
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from autograder.assignment.course import Settings, parse_course
+from autograder.assignment.parts import TESTS
+from autograder.common.errors import UsageError
+from autograder.feedback.results import flag_as_json
+from autograder.staff.folder import stored
+from autograder.staff.folder.attempts import Attempt, Record
+from autograder.staff.folder.graded import RESULTS, SETTINGS, GradedFolder
+from autograder.staff.intake import Contents
+from autograder.staff.ledger.actions import Change, Key, timestamp
+from autograder.staff.ledger.store import PROGRAM
+from autograder.staff.marks.basis import code_checksum, module_checksums, work_checksum
+from autograder.staff.marks.changes import snapshot
+from autograder.staff.marks.results import FinalResult, GradedWork
+from autograder.submission.files import Files
+from autograder.submission.flags import KINDS, Flag
+
+CACHE = ".cache"
+DOCUMENT = re.compile(r"(?m)^\[See the file (.*) \(checksum (\w+)\)\.\]$")
+_SEED = "cardlab"  # Of every course that set none.
+_RESULT = "upgraded.json"
+# The first release's checks had only a message.
+_LATER_KEYS: dict[str, Any] = {
+    "explanation": "", "example": "", "printed": "", "trace": [], "steps": "", "where": None,
+    "where_text": "", "lesson": None, "hidden": False, "waiting_on": None,
+}  # fmt: skip
+Old = dict[str, Any]
+
+
+class OldClass(NamedTuple):
+    settings: Settings
+    results: dict[str, Old]  # By student. Those who left the class are here too.
+    states: dict[str, Old]
+    left: set[str]
+
+
+def read(out: Path, last_output: Old, settings: Settings | None) -> OldClass:
+    states = {}
+    for path in sorted((out / CACHE).glob("*.json")):
+        try:
+            state = json.loads(path.read_bytes())
+            states[state["result"]["student"]] = state | {"page": path.stem}
+        except (ValueError, LookupError, TypeError):
+            continue
+    results = {student: state["result"] for student, state in states.items()}
+    if last_output:
+        present = {result["student"]: result for result in last_output["submissions"]}
+        results, settings = results | present, _settings_in(out, last_output)
+        left = results.keys() - present
+    elif settings:
+        pages = {path.stem for path in (out / "feedback").glob("*.html")}
+        left = {student for student, state in states.items() if state["page"] not in pages}
+    else:
+        raise UsageError(f"{out / RESULTS} is damaged. Run `grade` again, which rebuilds it.")
+    for student, result in results.items():
+        modules = states.get(student, {}).get("modules", {})
+        result.setdefault("checksums", module_checksums(modules))
+        result.setdefault("code_checksum", code_checksum(modules))
+    if settings.course.seed is None:
+        settings = settings._replace(course=replace(settings.course, seed=_SEED))
+    return OldClass(settings, results, states, left)
+
+
+def _settings_in(out: Path, last_output: Old) -> Settings:
+    text = last_output["course"]
+    course = parse_course(text, str(out / RESULTS)).at_stage(last_output.get("stage"))
+    named = (last_output.get(key) for key in ("course_file_from_here", "course_file"))
+    paths = [(out / at).resolve() for at in named if at]
+    return Settings(course, text, next(filter(Path.is_file, paths), paths[-1] if paths else None))
+
+
+def upgrade(folder: GradedFolder, old: OldClass) -> None:
+    records, reported, times = {}, dict[Key, Any](), []
+    for student, result in old.results.items():
+        state = old.states.get(student, {})
+        work = _work(result, state, old.settings.course.waived)
+        saved: stored.Saved = {
+            "result": work,
+            "modules": state.get("modules", {}),
+            "files": state.get("files", {}),
+            "experiment": state.get("experiment", []),
+        }
+        stored.save_result(folder.path, student, _RESULT, saved)
+        attempt = Attempt(
+            stored.save_contents(folder.path, student, _rebuilt_files(folder.path, result, saved)),
+            result.get("name", ""),
+            result.get("source", "folder"),
+            timestamp(),
+            submitted=result.get("submitted"),
+            marked_late=result.get("marked_late", False),
+            is_rebuilt=True,
+            ids=result.get("ids", []),
+            attachments=result.get("attachments", []),
+            partners=result.get("partners", []),
+        )
+        is_dropped, similar = student in old.left, result.get("similar", [])
+        records[student] = Record([attempt], [], is_dropped, _RESULT, similar=similar)
+        if "total" in result:
+            shown = cast(FinalResult, {"adjustments": [], **result})
+            reported[Key("reported", student)] = snapshot(shown)
+        if time := result.get("worksheet_time"):
+            times.append(Change(Key("time", student), time, work_checksum(work)))
+        elif time := result.get("replaced_time"):
+            times.append(Change(Key("time", student), time))
+    folder.save_class(old.settings, records)
+    folder.ledger.note(reported | {Key("reported"): folder.decisions.value(SETTINGS)})
+    folder.ledger.record(times, PROGRAM)
+
+
+def _work(result: Old, state: Old, waived: tuple[str, ...]) -> GradedWork:
+    documents = DOCUMENT.findall(result["answers"].get("0", ""))
+    answers = {
+        n: DOCUMENT.sub(r"[See the file \1.]", text) for n, text in result["answers"].items()
+    }
+    # A mark for other work was the first flag, and is now a hold.
+    flags = [flag_in(text) for text in result["attention"][bool(result.get("outdated")) :]]
+    parts: list[Old] = [
+        {"slip": None, **part, "checks": [_LATER_KEYS | check for check in part["checks"]]}
+        for part in result["parts"]
+    ]
+    started = [
+        part["name"]
+        for part in parts
+        if any(
+            c["status"] not in ("todo", "skipped") and c["id"] not in waived for c in part["checks"]
+        )
+    ]
+    # Whatever looks like a file's name, since the names themselves were not kept.
+    named = re.findall(r"[^\s:,]+\.\w{1,5}\b", " ".join(result["attention"]))
+    named += re.findall(r"(?m)^\[Also, in (.*):\]$", "\n".join(answers.values()))
+    named += [flag.subject for flag in flags if "." in flag.subject]
+    kept = ("student", "score", "max_score", "notes", "protections", "code_checksum", "checksums")
+    work = {
+        **{key: result[key] for key in kept},
+        "attention": [flag.text for flag in flags],
+        "flags": [flag_as_json(flag) for flag in flags],
+        "answers": answers,
+        "parts": parts,
+        "has_work": result.get("has_work", bool(started)),
+        "started": started,
+        "documents": result.get("documents", []),
+        "document_checksums": sorted(checksum for _, checksum in documents),
+        "file_names": [*(name for name, _ in documents), *state.get("files", {}).values(), *named],
+        "lacks": [],
+    }
+    return cast(GradedWork, work)
+
+
+def flag_in(sentence: str) -> Flag:
+    """The flag that is worded so. Where several fit, the one with the most words of its own."""
+
+    def own_words(kind: str) -> int:
+        return len(re.sub(r"\{\w+\}", "", KINDS[kind].template))
+
+    for kind in sorted(KINDS, key=own_words, reverse=True):
+        pieces = string.Formatter().parse(KINDS[kind].template)
+        pattern = "".join(
+            re.escape(text) + (f"(?P<_{field}>.+?)" if field else "")
+            for text, field, _, _ in pieces
+        )
+        is_too_loose = kind == "unreadable-file" and not re.match(r"\S+\.\w+ ", sentence)
+        if not is_too_loose and (found := re.fullmatch(pattern, sentence, re.DOTALL)):
+            fields = found.groupdict()
+            subject = fields.pop("_subject", TESTS if kind.endswith("tests") else "")
+            return Flag(kind, subject, tuple(fields[name] for name in sorted(fields)))
+    return Flag("other", "", (sentence,))
+
+
+def _rebuilt_files(out: Path, result: Old, saved: stored.Saved) -> Contents:
+    """Enough to fill the gaps of a later attempt."""
+    files = Files()
+    for module, source in saved["modules"].items():
+        files.content[f"blackjack/{module}.py"] = source.encode("utf-8", "replace")
+    for number, text in saved["result"]["answers"].items():
+        name = "answers.md" if number == "0" else f"q{number}.txt"
+        files.content[name] = text.encode("utf-8", "replace")
+    for name in result.get("documents", ()):
+        if (path := out / "files" / result["page"] / name).is_file():
+            files.content[name] = path.read_bytes()
+    return Contents(files)

@@ -1,0 +1,1 @@
+"""Grades as staff: hidden cases, follow-through, resubmissions and a whole class at once."""

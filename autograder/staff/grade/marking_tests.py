@@ -1,0 +1,132 @@
+"""Marks a student's own tests, by the faulty versions of the solutions that they catch.
+
+The worker holds answers, so nothing that it says is shown, apart from names that stand in the
+student's own files.
+"""
+
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from autograder.assignment.course import Course
+from autograder.assignment.lessons import example_test
+from autograder.assignment.parts import PARTS, TESTS
+from autograder.assignment.resources import given_modules, our_module
+from autograder.common import syntax
+from autograder.common.errors import GraderFault
+from autograder.common.text_files import read_toml
+from autograder.grading.check_run import Verdicts
+from autograder.grading.collection import Check
+from autograder.grading.test_runs import TestRuns, function_of
+from autograder.grading.verdicts import OurFault, Remark, Verdict
+from autograder.sandbox.runner import Runner
+from autograder.source.program import Program
+from autograder.submission import Submission
+from autograder.submission.flags import Flag
+from autograder.submission.own_tests import helpers_of, own_tests, tests_of
+
+_beyond_the_example: dict[str, list[str]] = {}
+
+
+@cache
+def versions() -> dict[str, Any]:
+    return read_toml(Path(__file__).parent.parent / "cases" / "faulty_versions.toml")
+
+
+def correct_versions(part: str) -> list[str]:
+    own = versions()[part]
+    others = (
+        f"{our_module(part)}{own['choosing']}{each}\n" for each in own.get("also_correct", ())
+    )
+    return [our_module(part), *others]
+
+
+def changed(part: str, correct: str, fault: str) -> str:
+    """With no fault named, the change is harmless."""
+    own = versions()[part]
+    return f"{correct}\n{own['shared']}{own['faulty'][fault] if fault else own['harmless']}\n"
+
+
+def checks_of_tests(course: Course) -> list[Check]:
+    parts = course.tested if course.tests_points else []
+    return [Check(f"{TESTS}.{p}", TESTS, f"Your tests for {p} catch faulty code", 1) for p in parts]
+
+
+def mark_tests(work: Submission, course: Course, runner: Runner) -> tuple[Verdicts, list[Flag]]:
+    """The verdicts, and any flags for staff."""
+    verdicts, flags = Verdicts(), []
+    for check, part in zip(checks_of_tests(course), course.tested, strict=False):
+        with runner.isolated() as own:
+            try:
+                verdicts[check] = _verdict(work, part, course.seed, own)
+            except GraderFault as fault:
+                verdicts[check] = Verdict("error", OurFault(str(fault)))
+        if own.incidents.refused:
+            flags.append(Flag("forbidden-in-tests", TESTS, (part,)))
+    return verdicts, flags
+
+
+def _verdict(work: Submission, part: str, seed: str | None, runner: Runner) -> Verdict:
+    tests = tests_of(part, work)
+    if not tests.keys() & own_tests(work):
+        return Verdict("todo", Remark(f"No test of your own was found in test_{part}.py."))
+    faults = _faults_to_catch(part, runner)
+    caught, uncounted = _caught(part, tests | helpers_of(tests, work), faults, seed, runner)
+    said = [f"Your tests catch {len(caught)} of the {len(faults)} faulty versions that count."]
+    if missed := [fault for fault in faults if fault not in caught]:
+        said.append(f"One that got through: {missed[0]}.")
+    for name in (n for n in tests if isinstance(syntax.parse(tests[n]), SyntaxError)):
+        said.append(f"Python cannot read {work.origins.get(name, name)}.")
+    written = "".join(tests.values())
+    if names := sorted({n for n in map(function_of, uncounted) if f"def {n}(" in written}):
+        said.append(
+            f"These do not pass on correct code, so they do not count: {', '.join(names[:5])}."
+        )
+    elif uncounted:
+        said.append("A file of tests fails when it is imported, so none of it counts.")
+    share = len(caught) / (len(faults) or 1)
+    return Verdict("failed" if missed else "passed", Remark(" ".join(said)), share=share)
+
+
+def _faults_to_catch(part: str, runner: Runner) -> list[str]:
+    if part not in _beyond_the_example:
+        faults, example = [*versions()[part]["faulty"]], {f"test_{part}": example_test(part)}
+        with runner.isolated() as fresh:
+            caught, uncounted = _caught(part, example, faults, "", fresh)
+        if uncounted:
+            raise GraderFault(f"the example test for {part} does not pass on the solution")
+        _beyond_the_example[part] = [fault for fault in faults if fault not in caught]
+    return _beyond_the_example[part]
+
+
+def _caught(
+    part: str, tests: dict[str, str], faults: list[str], seed: str | None, runner: Runner
+) -> tuple[set[str], set[str]]:
+    """The faults that are caught, and the tests that do not count."""
+    runs = TestRuns(
+        Program({p: our_module(p) for p in PARTS}, given_modules()), part, tests, runner
+    )
+    # Where the task leaves a choice, the tests may follow the student's.
+    choices = correct_versions(part)
+    correct, outcomes = choices[0], runs.first(choices[0])
+    for other in choices[1:] if _failing(outcomes) else ():
+        if len(_failing(seen := runs.first(other))) < len(_failing(outcomes)):
+            correct, outcomes = other, seen
+    if _failing(outcomes) and len(choices) > 1:
+        runs.first(correct)
+    counted = {test for test, outcome in outcomes.items() if outcome.status == "passed"}
+    uncounted, catchers = _failing(outcomes), dict[str, set[str]]()
+    # Correct versions are mixed in, so that failing by chance, or on any change, earns nothing.
+    order = [*faults, "", "", ""] if counted else []
+    for fault in Random(f"{seed} {part}").sample(order, len(order)):
+        seen = runs.on(changed(part, correct, fault))
+        if fault:
+            catchers[fault] = runs.catchers(seen)
+        else:
+            uncounted |= _failing(seen)
+    return {fault for fault, found in catchers.items() if found & counted - uncounted}, uncounted
+
+
+def _failing(outcomes: dict[str, Any]) -> set[str]:
+    return {test for test, each in outcomes.items() if each.status not in ("passed", "skipped")}

@@ -1,0 +1,1 @@
+"""Everything that staff decide, and every fact that a mark depends on, with who and when."""

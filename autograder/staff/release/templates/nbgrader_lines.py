@@ -1,0 +1,5 @@
+# cardlab's late penalty is a share of all the marks. These lines keep it so in formgrader's
+# Autograde and in the feedback.
+late_penalty = "autograder.staff.gradebooks.nbgrader_plugin.LatePenalty"
+c.Autograde.autograde_preprocessors.append(late_penalty)
+c.GenerateFeedback.preprocessors.prepend([late_penalty])
