@@ -46,6 +46,14 @@ headers.forEach((header, column) => {
 });
 apply(remembered());
 
+// On a narrow screen the table scrolls in a box, whose top may itself be scrolled out of sight.
+addEventListener("scroll", () => {
+  const box = table.parentElement as HTMLElement;
+  const isScroller = getComputedStyle(box).overflowY !== "visible";
+  const hidden = isScroller ? Math.max(-box.getBoundingClientRect().top, 0) : 0;
+  table.tHead?.style.setProperty("top", `${hidden}px`);
+});
+
 // Unicode does not split Ł or Ø into a letter and an accent, but sorting knows what they are.
 const collator = new Intl.Collator("en", { sensitivity: "base" });
 const SPELLINGS = [..."abcdefghijklmnopqrstuvwxyz", "ae", "oe", "ss"];

@@ -59,5 +59,6 @@ export function continueComment(text: string, takesFocus: boolean): void {
   box.value += text;
   if (takesFocus) box.focus();
   box.setSelectionRange(box.value.length, box.value.length);
-  if (text) box.dispatchEvent(new Event("input"));
+  isUnsaved ||= text !== "";
+  saveSoon();
 }

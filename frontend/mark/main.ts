@@ -246,7 +246,9 @@ who.oninput = () => {
   sessionStorage.who = who.value;
 };
 addEventListener("pagehide", () => navigator.sendBeacon(address("here")));
-setInterval(() => navigator.sendBeacon(address("here", { topic, student })), STILL_HERE_MS);
+const reportIn = () => navigator.sendBeacon(address("here", { topic, student }));
+who.onchange = reportIn;
+setInterval(reportIn, STILL_HERE_MS);
 enqueue(async () => {
   await claimWindow();
   share.value = sessionStorage.share ?? share.value;

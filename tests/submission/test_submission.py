@@ -129,7 +129,7 @@ def test_rivals_go_by_the_stated_rule_and_staff_are_told(load, winner, loser):
 def test_a_file_beats_a_cell_and_both_are_named(load):
     submission = load({"card.py": REFERENCE["card"]} | notebook_files({"card": WRONG_CARD}))
     assert submission.modules["card"] == REFERENCE["card"]
-    assert "card.py was graded, and differs from lab.ipynb (cell " in submission.notes[0]
+    assert "card.py was graded, and differs from lab.ipynb (cell " in submission.attention[0]
 
 
 @pytest.mark.parametrize(

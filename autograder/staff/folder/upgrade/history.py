@@ -7,7 +7,7 @@ from autograder.common.errors import UsageError
 from autograder.staff.folder.graded import GradedFolder
 from autograder.staff.folder.marks_sheet import FILE_NAME
 from autograder.staff.folder.sheet_marks import mark_key, mark_value, sheet_actions
-from autograder.staff.folder.upgrade.results import OldClass
+from autograder.staff.folder.upgrade.results import OldClass, old_basis
 from autograder.staff.ledger.actions import Action, Key, checksum
 from autograder.staff.marks.basis import basis_for
 from autograder.staff.marks.by_hand import NUMBER_FIELDS
@@ -24,8 +24,12 @@ def upgrade(folder: GradedFolder, old: OldClass) -> None:
         if key.kind in NUMBER_FIELDS:
             column = f"q{key.subject}" if key.kind == "answer" else key.kind
             typed = action.value[NUMBER_FIELDS[key.kind]]
-            known = history.get("students", {}).get(key.student, {}).get(column, [typed])
-            if known[0] == typed and column in old.results[key.student].get("outdated", ()):
+            result = old.results[key.student]
+            if known := history.get("students", {}).get(key.student, {}).get(column):
+                is_outdated = known[0] == typed and known[1] != old_basis(key, result)
+            else:  # A copy of the folder may have lost the history.
+                is_outdated = column in result.get("outdated", ())
+            if is_outdated:
                 action = action._replace(basis="other work")
             if history.get("unscaled", {}).get(key.student, {}).get(column) == typed:
                 action = action._replace(value=action.value | {"out_of": None})

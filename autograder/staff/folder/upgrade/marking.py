@@ -7,9 +7,9 @@ from pathlib import Path
 
 from autograder.common.errors import UsageError
 from autograder.staff.folder.graded import GradedFolder
-from autograder.staff.folder.upgrade.results import DOCUMENT, Old, OldClass, flag_in
+from autograder.staff.folder.upgrade.results import OldClass, flag_in, old_basis
 from autograder.staff.ledger import store
-from autograder.staff.ledger.actions import Action, Change, Decisions, Key, checksum
+from autograder.staff.ledger.actions import Action, Change, Decisions, Key
 from autograder.staff.marks.basis import basis_for, flag_key
 from autograder.staff.marks.results import AutoResult
 from autograder.staff.marks.rubric import mark_for, rubric
@@ -58,7 +58,7 @@ def upgrade(folder: GradedFolder, old: OldClass, rows: Decisions) -> None:
         else:
             actions += [action] if action.key.kind in ("adjustment", "line") else []
             continue
-        if student in results and action.basis == _old_basis(action.key, old.results[student]):
+        if student in results and action.basis == old_basis(action.key, old.results[student]):
             new = new._replace(basis=basis_for(new.key, results[student]))
         actions.append(new)
     folder.ledger.add(actions)
@@ -87,14 +87,6 @@ def _mark_and_comment(action: Action, scale: float) -> tuple[Action, Action]:
     if value["items"] or value["points"] is not None:
         return action._replace(value=mark), comment
     return action._replace(value=None, undoes=action.id), comment
-
-
-def _old_basis(key: Key, result: Old) -> str:
-    if key.kind == "flag":
-        return checksum(result["code_checksum"], result["answers"])
-    loose = result["answers"].get("0", "")
-    words = (result["answers"].get(key.subject) or loose).split()
-    return checksum(*words, *sorted(found for _, found in DOCUMENT.findall(loose)))
 
 
 def _chosen(folder: GradedFolder, choice: Action, result: AutoResult) -> list[Action]:

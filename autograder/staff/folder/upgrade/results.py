@@ -15,7 +15,7 @@ from autograder.staff.folder import stored
 from autograder.staff.folder.attempts import Attempt, Record
 from autograder.staff.folder.graded import RESULTS, SETTINGS, GradedFolder
 from autograder.staff.intake import Contents
-from autograder.staff.ledger.actions import Change, Key, timestamp
+from autograder.staff.ledger.actions import Change, Key, checksum, timestamp
 from autograder.staff.ledger.store import PROGRAM
 from autograder.staff.marks.basis import code_checksum, module_checksums, work_checksum
 from autograder.staff.marks.changes import snapshot
@@ -24,7 +24,7 @@ from autograder.submission.files import Files
 from autograder.submission.flags import KINDS, Flag
 
 CACHE = ".cache"
-DOCUMENT = re.compile(r"(?m)^\[See the file (.*) \(checksum (\w+)\)\.\]$")
+_DOCUMENT = re.compile(r"(?m)^\[See the file (.*) \(checksum (\w+)\)\.\]$")
 _SEED = "cardlab"  # Of every course that set none.
 _RESULT = "upgraded.json"
 # The first release's checks had only a message.
@@ -116,9 +116,9 @@ def upgrade(folder: GradedFolder, old: OldClass) -> None:
 
 
 def _work(result: Old, state: Old, waived: tuple[str, ...]) -> GradedWork:
-    documents = DOCUMENT.findall(result["answers"].get("0", ""))
+    documents = _DOCUMENT.findall(result["answers"].get("0", ""))
     answers = {
-        n: DOCUMENT.sub(r"[See the file \1.]", text) for n, text in result["answers"].items()
+        n: _DOCUMENT.sub(r"[See the file \1.]", text) for n, text in result["answers"].items()
     }
     # A mark for other work was the first flag, and is now a hold.
     flags = [flag_in(text) for text in result["attention"][bool(result.get("outdated")) :]]
@@ -147,11 +147,26 @@ def _work(result: Old, state: Old, waived: tuple[str, ...]) -> GradedWork:
         "has_work": result.get("has_work", bool(started)),
         "started": started,
         "documents": result.get("documents", []),
-        "document_checksums": sorted(checksum for _, checksum in documents),
+        "document_checksums": sorted(found for _, found in documents),
         "file_names": [*(name for name, _ in documents), *state.get("files", {}).values(), *named],
         "lacks": [],
     }
     return cast(GradedWork, work)
+
+
+def old_basis(key: Key, result: Old) -> str:
+    """The checksum that a decision of this kind had, if it was given for this work."""
+    answers = result["answers"]
+    if key.kind == "flag":
+        return checksum(result["code_checksum"], answers)
+    if key.kind == "override":
+        return str(result["code_checksum"])
+    if key.kind == "days_late":
+        words = sorted((number, text.split()) for number, text in answers.items())
+        time = (result.get("submitted") or "")[:19]
+        return checksum(result["code_checksum"], time, result.get("marked_late"), words)
+    documents = sorted(found for _, found in _DOCUMENT.findall(answers.get("0", "")))
+    return checksum(*(answers.get(key.subject) or answers.get("0", "")).split(), *documents)
 
 
 def flag_in(sentence: str) -> Flag:
