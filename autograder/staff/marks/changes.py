@@ -62,10 +62,14 @@ def changes(
     for student in (student for student in now if student in earlier):
         old, new = earlier[student], now[student]
         reasons = list(_parts(old, new, before, after))
-        reasons += _by_hand(old, new, before, after, with_first_marks)
-        if reasons or old["days_late"] != new["days_late"] or before.deadline != after.deadline:
-            reasons += _lateness(old, new)
-        if reasons:
+        is_first_marking = (
+            not reasons
+            and (old["days_late"], before.deadline) == (new["days_late"], after.deadline)
+            and old["by_hand"].items() <= new["by_hand"].items()
+            and old["adjusted"].items() <= new["adjusted"].items()
+        )
+        reasons += [*_by_hand(old, new, before, after), *_lateness(old, new)]
+        if reasons and (with_first_marks or not is_first_marking):
             yield f"  {student}: {old['total']:g} -> {new['total']:g}"
             yield from (f"    {reason}" for reason in reasons)
 
@@ -101,9 +105,7 @@ def _cause(old: Snapshot, new: Snapshot, before: Course, after: Course) -> str:
     return " and ".join(dict.fromkeys(found)) or "the checks changed"
 
 
-def _by_hand(
-    old: Snapshot, new: Snapshot, before: Course, after: Course, with_first_marks: bool
-) -> Iterator[str]:
+def _by_hand(old: Snapshot, new: Snapshot, before: Course, after: Course) -> Iterator[str]:
     if "override" in new["by_hand"] and old["score"] != new["score"]:
         override = new["by_hand"]["override"]
         yield f"the override, {override:g}, still replaces the score, now {new['score']:g}"
@@ -114,7 +116,7 @@ def _by_hand(
         each["by_hand"] | {f"the mark for {part}": m for part, m in each["adjusted"].items()}
         for each in (old, new)
     )
-    for name in olds | news if with_first_marks else olds:
+    for name in olds | news:
         if olds.get(name) != news.get(name):
             was, now = (f"{each[name]:g}" if name in each else "none" for each in (olds, news))
             is_scaled = name.startswith("q") and before.written_points != after.written_points
