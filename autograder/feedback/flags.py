@@ -62,6 +62,7 @@ def _outside_causes(
     for raised in (*crashes, *on_import):
         if isinstance(raised, Raised) and _is_about_the_machine(raised):
             yield Flag("missing-resource", part, (_PYTHON, str(raised)))
+            return  # One is enough to make a person look at the part.
 
 
 def _newer_python(program: Program, module: str, error: SyntaxError) -> str:

@@ -11,6 +11,7 @@ from autograder.common.escaping import for_terminal
 
 _NUMBER = re.compile(r"0*([0-9]+)(?:[.,]([0-9]*?)0*)?")
 _MOST_WORDS_TO_REORDER = 5
+ANONYMOUS = "Participant"  # Everyone's name in a Moodle download while marking is anonymous.
 
 
 def composed(text: str) -> str:

@@ -24,6 +24,11 @@ KINDS = {
     # Whose the hand-in is, and when it came.
     "same-id": Kind("two hand-ins have the id {subject}", Risk.ALWAYS),
     "other-name": Kind("an earlier attempt with this id came under another name", Risk.ALWAYS),
+    "older-download": Kind(
+        "this replaced work from a newer file, so it may be an earlier attempt. To go back, "
+        "grade the other one with --replace",
+        Risk.ALWAYS,
+    ),
     "unknown-sender": Kind("its name is not in {subject}'s pattern: whose is it?", Risk.NONE),
     "several-students": Kind("this may be several students' work: it holds {0}", Risk.MISSING),
     "unordered-attempts": Kind(

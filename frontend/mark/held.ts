@@ -2,6 +2,7 @@
 
 import { announce, button, byId, el, fill } from "../common/dom";
 import { labelOf, settle } from "./doubts";
+import { store } from "./server";
 import type { Act, Choice, HeldView, Hold } from "./types";
 
 const MOST_SHOWN = 100; // Of each kind. The rest move up as these are settled.
@@ -50,8 +51,21 @@ function draw(): void {
     ? "These totals are not exported yet. Keys: ↑ and ↓ move, a number settles the student, " +
       "a and then a number settles that whole kind, Enter opens the work, u undoes."
     : "Nobody is held. Every total is final, and ready to export.";
-  fill(byId("main"), el("section", "held", el("p", current ? "soft" : "", help), ...sections));
+  fill(
+    byId("main"),
+    el("section", "held", el("p", current ? "soft" : "", help), ...sections, settled()),
+  );
   document.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+}
+
+function settled(): HTMLElement | false {
+  const rows = view.settled.map(({ name, text, cell }) => {
+    const reopen = button("Hold it again", () => act(() => store(cell, null, true)));
+    return el("p", {}, el("b", {}, name), `: ${text}. `, reopen);
+  });
+  return (
+    rows.length > 0 && el("details", {}, el("summary", {}, `Settled (${rows.length})`), ...rows)
+  );
 }
 
 function row(hold: Hold, isCurrent: boolean): HTMLElement {

@@ -60,6 +60,7 @@ export interface Overview {
 
 export interface HeldView extends Overview {
   kinds: { title: string; step: string; holds: Hold[] }[];
+  settled: { name: string; text: string; cell: Pick<Cell, "key" | "seen" | "basis"> }[];
 }
 
 export interface Common extends Overview {

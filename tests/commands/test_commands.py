@@ -62,7 +62,7 @@ def test_colour_needs_a_terminal_and_no_objection(cardlab, monkeypatch, no_color
         ("grade . --out o", "must lie outside"),
         ("grade class --out text.txt", "is a file"),
         ("grade class --out o --jobs 0", "not a whole number above 0"),
-        ("export empty --gradebook text.txt", "has no results.json"),
+        ("export empty --gradebook text.txt", "holds no graded class"),
         ("export empty", "Say where the marks go"),
         ("simulate work --deck text.txt", "text.txt, line 2: 'H1' is not a card"),
         ("simulate work --deck none.txt", "none.txt: No such file"),

@@ -1,12 +1,12 @@
 """Bytes to text."""
 
 import pytest
-from autograder.staff.marks.manual_marks import MarksSheet
 from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.assignment.course import Course
 from autograder.common.text_files import decode
+from autograder.staff.folder.marks_sheet import MarksSheet
 from corpus import REFERENCE
 from support import written
 
@@ -36,6 +36,6 @@ def test_unicode_is_never_taken_for_anything_else(comment, encoding):
 )
 def test_an_old_encoding_is_read_and_named(tmp_path, comment, encoding, name):
     written(tmp_path, {"marks.csv": f'student,comment\nada,"{comment}"'.encode(encoding)})
-    sheet = MarksSheet(tmp_path, Course(), ["ada"])
-    assert sheet.entered["ada"].comment == comment
+    sheet = MarksSheet(tmp_path / "marks.csv", Course(), {"ada": ""})
+    assert sheet.values["ada"]["comment"] == comment
     assert f"was read as {name}" in sheet.warnings[0]

@@ -87,3 +87,11 @@ def test_its_damaged_results_are_rebuilt(cardlab, old, tmp_path):
     cardlab(*EXPORT)
     assert_same(old, results_in(tmp_path / "graded"))
     assert held("graded") == {"6": ["clash"], "7": ["changed-work"]}
+
+
+def test_its_own_download_undoes_neither_an_emailed_fix_nor_a_drop(cardlab, old, tmp_path):
+    written(tmp_path, {"card.py": REFERENCE["card"]})
+    cardlab("grade", "card.py", "--student", "2", "--drop", "3", "--out", "graded")
+    cardlab("grade", "class", "--out", "graded")
+    now = results_in(tmp_path / "graded")
+    assert (now["2"]["sent_by_hand"], "3" in now) == (True, False)

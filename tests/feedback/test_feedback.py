@@ -1,5 +1,6 @@
 """What a failure says, and how marks pass from part to part."""
 
+import random
 import re
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from autograder.assignment.course import Course
 from autograder.assignment.parts import PARTS
 from autograder.feedback.results import checks_of
 from autograder.staff.cases import hidden_cases, public_cases
+from autograder.staff.cases.piles import simple_shuffle_cases
 from autograder.submission import Submission
 from corpus import REFERENCE, STARTERS, submission
 from support import FULL_MARKS, QUICK, changed, failures, graded, mark, scores
@@ -180,6 +182,13 @@ def test_hard_coding_the_public_cases_passes_check_but_not_grade():
     assert [check["id"] for check in caught if check["hidden"]] == [
         f"simple_shuffle.{name}" for name in ("even", "odd", "shoes")
     ]
+
+
+def test_no_seed_makes_a_hidden_shuffle_that_is_also_public():
+    public = {size for table in public_cases()["simple_shuffle"].values() for size, _ in table}
+    for seed in range(100):
+        hidden = simple_shuffle_cases(random.Random(seed), public=False)
+        assert public.isdisjoint(size for table in hidden.values() for size, _ in table)
 
 
 def test_hidden_cases_follow_the_seed():

@@ -1,5 +1,6 @@
 """`grade` adds and replaces hand-ins, keeps earlier attempts, and drops only when asked."""
 
+import os
 import shutil
 import zipfile
 
@@ -132,3 +133,62 @@ def test_an_id_that_comes_back_with_another_name_is_held(grade):
     grade({"one/Ada Quill_7_assignsubmission_file/card.py": CARD}, "one")
     grade({"two/Team B_7_assignsubmission_file/card.py": f"{CARD}\n# B"}, "two")
     assert held() == {"7": ["flag"]}
+
+
+def test_a_name_that_was_hidden_is_not_another_name(grade):
+    grade({"one/Participant_7_assignsubmission_file/card.py": PUBLIC}, "one")
+    grade({"two/Ada Quill_7_assignsubmission_file/card.py": CARD}, "two")
+    assert held() == {}
+
+
+def test_downloads_that_are_given_in_the_wrong_order_are_held(grade, tmp_path):
+    file = "Ada Quill_7_assignsubmission_file/card.py"
+    written(tmp_path, {f"monday/{file}": PUBLIC, f"friday/{file}": CARD})
+    os.utime(tmp_path / "monday" / file, (10**9, 10**9))
+    assert "may be an earlier attempt" in grade({}, "friday", "monday")
+    assert held() == {"7": ["flag"]}
+    grade({}, "friday", "--replace")
+    assert (is_right(tmp_path), held()) == ({"7": True}, {})
+
+
+def test_an_older_attempt_replaces_neither_an_emailed_one_nor_one_from_its_path(grade, tmp_path):
+    grade({"class/ada_1_90_card.py": PUBLIC, "class/bo_2_95_card.py": CARD}, "class")
+    grade({"card.py": CARD}, "card.py", "--student", "1")
+    shutil.rmtree(tmp_path / "class")
+    grade({"class/ada_1_80_card.py": PUBLIC, "class/bo_2_85_card.py": PUBLIC}, "class")
+    assert is_right(tmp_path) == {"1": True, "2": True}
+
+
+@pytest.mark.parametrize(("knows_logins", "mark"), [(True, "10"), (False, "")])
+def test_an_emailed_fix_under_a_login_never_leaves_the_old_mark(cardlab, grade, knows_logins, mark):
+    grade({"class/quill_1_90_card.py": PUBLIC}, "class")
+    if knows_logins:
+        exported(cardlab)
+    grade({"card.py": CARD}, "card.py", "--student", "ada")
+    marks, said = exported(cardlab)
+    assert (marks["ada"], "Two hand-ins are theirs" in said) == (mark, not knows_logins)
+
+
+def test_opposite_choices_about_a_resubmission_clash_and_can_be_reopened(cardlab, grade, tmp_path):
+    grade({"one/ada/card.py": CARD}, "one")
+    grade({"two/ada/answers.md": "## 1\nIt repeats."}, "two")
+    shutil.copytree(tmp_path / "out", tmp_path / "copy")
+    Marker("out").settle("ada", "Mark this attempt alone")
+    Marker("copy", "Lee").settle("ada", "Add them from the earlier attempt")
+    cardlab("mark", "out", "--merge", "copy")
+    assert "clash" in held()["ada"]
+    Marker("out").settle("ada", "Keep Lee's")
+    other = Marker("out", "Max")
+    (settled,) = other.ask("/view/held")["settled"]
+    other.set(settled["cell"], None)
+    assert "missing-parts" in [hold["kind"] for hold in other.holds("ada")]
+
+
+def test_a_sheet_that_was_saved_before_a_resubmission_marked_the_earlier_answer(
+    cardlab, grade, tmp_path
+):
+    grade({"class/ada/card.py": CARD, "class/ada/q1.txt": "No idea."}, "class")
+    grade({"class/ada/q1.txt": "It repeats."}, "class")
+    type_into_the_sheet("out", "ada", "q1", "0")
+    os.utime(tmp_path / "out/marks.csv", (10**9, 10**9))
+    assert (exported(cardlab)[0]["ada"], held()) == ("", {"ada": ["changed-work"]})

@@ -1,5 +1,7 @@
 """Only final marks are exported. Each reason to hold one has a step that settles it."""
 
+import shutil
+
 import pytest
 
 from corpus import REFERENCE, STARTERS
@@ -180,3 +182,56 @@ def test_moodles_extensions_overrides_and_drafts(cardlab, graded, header, status
     assert held() == {"7": ["no-worksheet"]}
     assert exported(cardlab)[0] == {"Participant 7": mark}
     assert held() == ({"7": [holds]} if holds else {})
+
+
+def test_work_that_moodle_got_after_the_download_is_held(cardlab, graded, monkeypatch):
+    row = 'Participant 7,Ada Quill,Submitted,,,30,Yes,"5 March 2021, 10:00",-,\n'
+    monkeypatch.setattr(
+        "autograder.staff.grade.arrivals.timestamp", lambda: "2021-03-01T10:00+00:00"
+    )
+    graded({"Ada Quill_7_assignsubmission_file/card.py": CARD}, book=ENGLISH + row)
+    assert (exported(cardlab)[0], held()) == ({"Participant 7": ""}, {"7": ["newer-work"]})
+    monkeypatch.setattr(
+        "autograder.staff.grade.arrivals.timestamp", lambda: "2021-03-07T10:00+00:00"
+    )
+    graded({"Ada Quill_7_assignsubmission_file/card.py": f"{CARD}\n# Again"}, book=ENGLISH + row)
+    assert exported(cardlab)[0] == {"Participant 7": "10"}
+
+
+def test_an_extension_reopens_the_days_late_and_is_shown_with_them(cardlab, graded):
+    graded({"ada_LATE_1_9_card.py": CARD}, LATE)
+    Marker("out").settle("1", "2 days late")
+    type_into_the_sheet("out", "1", "days_late", "2")
+    assert exported(cardlab)[0]["ada"] == "8"
+    graded({}, f"{LATE}[extensions]\n1 = 2027-03-03")
+    (hold,) = Marker("out").holds("1")
+    assert "their extension, 2027-03-03 23:59" in hold["text"]
+    assert [choice["name"] for choice in hold["choices"] if not choice["isForOne"]] == ["On time"]
+    Marker("out").settle("1", "1 day late")
+    assert exported(cardlab)[0]["ada"] == "9"
+
+
+def test_work_that_is_graded_during_its_extension_is_on_time(cardlab, graded):
+    settings = f"{LATE.replace('2027', '2020')}[extensions]\n1 = 2999-03-03"
+    graded({"ada_LATE_1_9_card.py": CARD}, settings)
+    assert exported(cardlab)[0]["ada"] == "10"
+
+
+def test_a_stray_row_in_another_markers_copy_is_not_left_behind(cardlab, graded, tmp_path):
+    graded({"aquill/card.py": CARD})
+    shutil.copytree(tmp_path / "out", tmp_path / "copy")
+    written(tmp_path, {"copy/marks.csv": "student,override\naquill,\naquil,6\n"})
+    assert "may be aquill" in cardlab("mark", "out", "--merge", "copy", expect=2)
+
+
+def test_an_older_sheet_that_is_saved_over_ours_loses_nothing_unnoticed(cardlab, graded, tmp_path):
+    graded({"ada/card.py": CARD})
+    older, marker = (tmp_path / "out/marks.csv").read_bytes(), Marker("out")
+    marker.adjust("ada", 3)
+    marker.undo()
+    type_into_the_sheet("out", "ada", "override", "9")
+    type_into_the_sheet("out", "ada", "comment", "See me.")
+    exported(cardlab)
+    (tmp_path / "out/marks.csv").write_bytes(older)
+    assert "See me." in exported(cardlab)[1]
+    assert held() == {"ada": ["emptied-cell"]}

@@ -5,6 +5,5 @@ from pathlib import Path
 from autograder.common.text_files import read_toml
 
 needs = read_toml(Path(__file__).parents[2] / "pyproject.toml")["project"]["dependencies"]
-# Later builds of rpds (for nbformat) and numpy (for copydetect) call parts of Windows that Wine 8
-# lacks.
-print(*(need for need in needs if ";" not in need), "rpds-py==0.18.0", "numpy==1.26.4")
+# Later builds of rpds (for nbformat) call parts of Windows that Wine 8 lacks.
+print(*(need for need in needs if ";" not in need), "rpds-py==0.18.0")

@@ -91,7 +91,7 @@ def _file(faces: list[list[int]]) -> str:
 def simple_shuffle_cases(rng: Random, public: bool) -> Tables:
     groups = {
         "even": [2 * rng.randint(8, 25)],
-        "odd": [2 * rng.randint(8, 25) + 1],
+        "odd": [rng.choice([*range(17, 51, 2), 53])],  # 51 is public.
         "shoes": [rng.randint(54, 103)],
     }
     if public:

@@ -30,6 +30,7 @@ from autograder.staff.grade.batch import grade_all
 from autograder.staff.grade.one_student import Finished, Job, marking_settings
 from autograder.staff.grade.waivers import check_waivers
 from autograder.staff.intake import HandIn, find_hand_ins
+from autograder.staff.ledger.actions import Decisions
 from autograder.staff.marks.final import Final
 from autograder.staff.pages.comparisons import write_comparisons
 from autograder.staff.pages.publish import changed_marks, publish
@@ -50,8 +51,8 @@ def run(options: Namespace) -> int:
     settings = current_settings(options.course, earlier or _NO_SETTINGS, options.stage)
     _check_stage(out, earlier, settings.course)
     check_waivers(settings.course)
-    before = folder.records() if folder else {}
-    hand_ins, ignored = _hand_ins(options, settings.course, before)
+    before, decisions = (folder.records(), folder.decisions) if folder else ({}, Decisions())
+    hand_ins, ignored = _hand_ins(options, settings.course, before, decisions)
     folder = folder or new_folder(out)
     settings = _with_seed(settings, options.hand_ins)
     course = settings.course
@@ -122,13 +123,13 @@ def _check_stage(out: Path, earlier: Settings | None, course: Course) -> None:
 
 
 def _hand_ins(
-    options: Namespace, course: Course, records: Mapping[str, Record]
+    options: Namespace, course: Course, records: Mapping[str, Record], decisions: Decisions
 ) -> tuple[list[HandIn], list[str]]:
     """The hand-ins in the paths that were named, and the names of the files that are nobody's."""
     if options.student is not None:
         if len(options.hand_ins) != 1:
             raise UsageError("--student takes one file or folder. Put several files in a folder.")
-        return [sent_by_hand(options.hand_ins[0], options.student, records)], []
+        return [sent_by_hand(options.hand_ins[0], options.student, records, decisions)], []
     if not options.hand_ins and not records:
         raise UsageError(f"{options.out} holds no class yet. Name the hand-ins to grade.")
     found = [find_hand_ins(path, course.deadline.zone) for path in options.hand_ins]

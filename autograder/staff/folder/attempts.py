@@ -15,6 +15,7 @@ class Attempt:
     source: str
     received: str
     origin: str = ""  # The path that `grade` was given.
+    saved: float = 0  # When that file was last written.
     submitted: str | None = None
     serial: int | None = None
     marked_late: bool = False
@@ -40,6 +41,11 @@ class Attempt:
             return datetime.fromisoformat(self.submitted) < datetime.fromisoformat(other.submitted)
         return bool(self.serial and other.serial and self.serial < other.serial)
 
+    def may_be_before(self, other: "Attempt") -> bool:
+        """Where the LMS gives no order, the dates of the downloads may speak against ours."""
+        is_ordered = other.is_before(self) or self.sent_by_hand or self.origin == other.origin
+        return not is_ordered and self.saved < other.saved
+
 
 @dataclass(frozen=True)
 class Record:
@@ -48,6 +54,7 @@ class Record:
     attempts: list[Attempt] = field(default_factory=list)  # The last is the one that counts.
     set_aside: list[Attempt] = field(default_factory=list)  # Later ones, that staff went back from.
     is_dropped: bool = False
+    was_missing: bool = False  # An earlier release dropped them, as a download lacked their work.
     result: str = ""  # The file of its automatic result, beside the zips.
     result_with_earlier: str = ""  # The same, with what it lacks taken from earlier attempts.
     similar: list[Likeness] = field(default_factory=list)
@@ -63,18 +70,22 @@ class Record:
         return cls(**stored | lists)
 
 
-def with_attempt(record: Record, new: Attempt, is_forced: bool) -> Record:
-    """Giving `grade` an old download again must not undo a resubmission, nor a --drop."""
+def with_attempt(record: Record, new: Attempt, is_forced: bool, is_edited: bool) -> Record:
+    """Giving `grade` an old download again must not undo a resubmission, nor a --drop.
+
+    `is_edited` says that it is what the folder which was graded last now holds.
+    """
     if not record.attempts:
         return replace(record, attempts=[new])
     *earlier, current = record.attempts
     if new.is_same(current):  # What the LMS says about it may have changed.
-        attempts = [*earlier, replace(new, received=current.received)]
+        saved = max(new.saved, current.saved)
+        attempts = [*earlier, replace(new, received=current.received, saved=saved)]
         return replace(record, attempts=attempts, is_dropped=record.is_dropped and not is_forced)
     if not is_forced:
-        if new.is_before(current):
+        if any(new.is_before(each) for each in record.attempts):
             return with_earlier_attempt(record, new)
-        if _is_known(record, new) and new.origin != current.origin:
+        if _is_known(record, new) and not is_edited:
             return record
     set_aside = [each for each in record.set_aside if not each.is_same(new)]
     place = next((at for at, each in enumerate(earlier) if each.is_same(new)), len(record.attempts))

@@ -16,6 +16,7 @@ from autograder.staff.folder.attempts import Record
 from autograder.staff.ledger.actions import Key
 from autograder.staff.ledger.store import Ledger
 from autograder.staff.marks.final import ClassRules, Final, class_rules, final_marks
+from autograder.staff.marks.holds import WITH_EARLIER_WORK
 from autograder.staff.marks.results import AutoResult, GradedWork
 from autograder.staff.marks.rubric import starting_items
 from autograder.submission.flags import Flag
@@ -92,13 +93,13 @@ class GradedFolder:
         return class_rules(self.results(), self.decisions, self.settings.course)
 
     def _result_file(self, student: str, record: Record) -> str:
-        uses_earlier = self.decisions.value(Key("use_earlier", student, _path_of(student, record)))
-        return (uses_earlier and record.result_with_earlier) or record.result
+        chosen = self.decisions.value(Key("use_earlier", student, _path_of(student, record)))
+        return (chosen == WITH_EARLIER_WORK and record.result_with_earlier) or record.result
 
     def _refuse(self, student: str) -> NoReturn:
         raise UsageError(
             f"The result of {student} has gone from {self.path / stored.FOLDER}. "
-            f"To make it again, run: cardlab grade --out {self.path}"
+            f"To make it again, run: cardlab grade DOWNLOAD --out {self.path}"
         )
 
 
@@ -114,13 +115,12 @@ def _path_of(student: str, record: Record, place: int = -1) -> str:
 def _described(work: GradedWork, record: Record) -> AutoResult:
     student, attempt = work["student"], record.attempts[-1]
     flags = [flag_from_json(flag) for flag in (*work["flags"], *attempt.flags)]
-    names = [each.name for each in record.attempts if each.name and each.source == attempt.source]
-    if (
-        len(names) > 1
-        and not identity.similar_name(names[-2], names[-1])
-        and len({*names[-2:]}) > 1
-    ):
+    names = [each.name for each in record.attempts if each.source == attempt.source]
+    names = [name for name in names if name not in ("", identity.ANONYMOUS)][-2:]
+    if len(set(names)) > 1 and not identity.similar_name(*names):
         flags.append(Flag("other-name"))
+    if any(attempt.may_be_before(each) for each in record.attempts[:-1]):
+        flags.append(Flag("older-download"))
     count = sum(not each.is_rebuilt for each in record.attempts)
     notes = [f"the latest of {count} attempts was graded"] if count > 1 else []
     return {

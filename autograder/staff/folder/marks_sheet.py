@@ -46,6 +46,7 @@ class MarksSheet:
         names: Mapping[str, str],
         owners: Mapping[str, str] | None = None,
     ) -> None:
+        self.path = path
         self._course, self._names, self._owners = course, names, owners or {}
         self._known = ["student", "name", *columns_for(course)]
         self._first_given: dict[tuple[str, str], str] = {}

@@ -9,7 +9,8 @@ from autograder.staff.folder.graded import RESULTS, GradedFolder
 from autograder.staff.folder.opening import open_graded
 from autograder.staff.folder.sheet_marks import read_sheets
 from autograder.staff.ledger import store
-from autograder.staff.ledger.actions import Action
+from autograder.staff.ledger.actions import Action, Decisions, Key
+from autograder.staff.marks.owners import Roster, possible_owners
 
 # What markers decide. The rest of a ledger is about its own folder.
 _DECISIONS = (
@@ -31,8 +32,22 @@ def merge(folder: GradedFolder, copy: Path) -> list[Action]:
         for action in theirs.decisions.actions.values()
         if action.key.kind in _DECISIONS and action.id not in folder.decisions.actions
     ]
+    _check_rows(folder, theirs, new, copy)
     folder.ledger.add(new)
     return new
+
+
+def _check_rows(folder: GradedFolder, theirs: GradedFolder, new: list[Action], copy: Path) -> None:
+    """The marks in a row that matches nobody are not in their ledger, so they would stay behind."""
+    together = Decisions([*folder.decisions.actions.values(), *new])
+    roster = Roster(folder.results(), together, folder.settings.course)
+    ours = {row["student"] for row in folder.decisions.value(Key("stray_rows")) or ()}
+    for row in theirs.decisions.value(Key("stray_rows")) or ():
+        if row["student"] not in ours and (owners := possible_owners(roster, row)):
+            raise UsageError(
+                f"In {copy}, {row['file']} has marks for “{row['student'] or row['name']}”, who "
+                f"may be {' or '.join(owners)}. Correct or remove that row, and merge again."
+            )
 
 
 def _opened(copy: Path, scratch: Path) -> GradedFolder:

@@ -71,7 +71,8 @@ def _last_output(out: Path) -> dict[str, Any]:
         return {}
     if is_newer:
         raise UsageError(f"{out / RESULTS} was written by a newer cardlab. Upgrade to read it.")
-    return dict(found) if "submissions" in found else {}
+    is_sound = "submissions" in found and isinstance(found.get(LEDGER_SIZE, 0), int)
+    return dict(found) if is_sound else {}
 
 
 def current_settings(given: Path | None, earlier: Settings, stage: str | None = None) -> Settings:

@@ -5,6 +5,7 @@ The ledger remembers what each cell held, so only an edit makes a new mark.
 
 import re
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
 from autograder.common.escaping import for_spreadsheet
 from autograder.feedback.results import tidy
+from autograder.staff.folder.attempts import Record
 from autograder.staff.folder.graded import GradedFolder
 from autograder.staff.folder.marks_sheet import FILE_NAME, WORKBOOKS, MarksSheet, columns_for
 from autograder.staff.folder.sheets import new_sheet, write_sheet
@@ -61,11 +63,24 @@ def sheet_actions(
         }
         edits = {k: v for k, v in (now | emptied).items() if folder.decisions.value(k) != v}
         if edits and (result := folder.result_of(student, record)):
-            actions += _student_actions(edits, result, folder.decisions, shown, course)
+            older = [file for file in sheets if _was_saved_before(sheets[file].path, record)]
+            actions += _student_actions(edits, result, folder.decisions, shown, course, older)
     strays = _strays(sheets, [s for s in records if not records[s].is_dropped], folder.decisions)
     if strays != (folder.decisions.value(_STRAYS) or []):
         actions.append(_successor(_STRAYS, strays, FILE_NAME, folder.decisions))
-    return actions, list(_notices(folder.path, sheets))
+    return actions, [*_notices(folder.path, sheets), *_lost_comments(actions)]
+
+
+def _was_saved_before(sheet: Path, record: Record) -> bool:
+    received = datetime.fromisoformat(record.attempts[-1].received).timestamp()
+    is_resubmission = sum(not each.is_rebuilt for each in record.attempts) > 1
+    return is_resubmission and sheet.stat().st_mtime < received
+
+
+def _lost_comments(actions: list[Action]) -> Iterator[str]:
+    for each in actions:
+        if each.key.kind == "comment" and each.value is None:
+            yield f"{each.who} no longer has this comment for {each.key.student}: “{each.earlier}”"
 
 
 def _sheets(
@@ -82,9 +97,16 @@ def _sheets(
 
 
 def _student_actions(
-    edits: dict[Key, Any], result: AutoResult, decisions: Decisions, shown: Course, course: Course
+    edits: dict[Key, Any],
+    result: AutoResult,
+    decisions: Decisions,
+    shown: Course,
+    course: Course,
+    older_sheets: list[str],
 ) -> Iterator[Action]:
+    """`older_sheets` were last saved before this attempt came."""
     refilled = {mark_key(cell) for cell, value in edits.items() if value is not None}
+    adjusted = decisions.keys("adjustment", result["student"])
     for cell, value in edits.items():
         key, file = mark_key(cell), cell.subject.partition(":")[0]
         edit = _successor(cell, value, file, decisions)
@@ -95,12 +117,14 @@ def _student_actions(
         earlier = own[-1].value if own else None
         mark = Action(f"{edit.id}:mark", key, None, earlier, seen, basis, file, edit.at)
         if value is not None:
+            if basis and file in older_sheets:
+                mark = mark._replace(basis="an earlier attempt")
             yield mark._replace(value=mark_value(key, value, shown, course))
         elif earlier is not None:
             is_in_doubt = (
                 len(current) > 1
                 or own[-1].basis != basis
-                or (key.kind == "override" and decisions.keys("adjustment", key.student))
+                or (key.kind == "override" and any(map(decisions.value, adjusted)))
             )
             if key.kind not in NUMBER_FIELDS or key in refilled or is_in_doubt:
                 yield mark._replace(undoes=edit.id)
@@ -131,7 +155,7 @@ def mark_value(key: Key, typed: Any, shown: Course, course: Course) -> Any:
         before, now = (tidy(sum(each.marked.values())) for each in (shown, course))
         return {"score": typed, "out_of": before if typed <= before else now}
     if key.kind == "days_late":
-        return {"days": typed, "counts_extensions": False}
+        return {"days": typed, "counted_from": None}
     return typed
 
 

@@ -9,8 +9,9 @@ from autograder.feedback.results import flag_as_json
 from autograder.staff import identity
 from autograder.staff.folder import stored
 from autograder.staff.folder.attempts import Attempt, Record, with_attempt, with_earlier_attempt
-from autograder.staff.intake import Contents, HandIn
-from autograder.staff.ledger.actions import timestamp
+from autograder.staff.intake import Contents, HandIn, submission_in
+from autograder.staff.ledger.actions import Decisions, Key, timestamp
+from autograder.staff.marks.basis import code_checksum
 from autograder.submission.files import Files
 
 
@@ -30,12 +31,12 @@ def take_in(
     for hand_in in hand_ins:
         record, attempt = records.get(hand_in.student, Record()), _stored(out, hand_in)
         is_edited = (
-            hand_in.class_path.is_dir()
-            and bool(record.attempts)
+            bool(record.attempts)
             and record.attempts[-1].origin == attempt.origin
             and not record.is_dropped
         )
-        record = with_attempt(record, attempt, is_forced or is_edited)
+        record = _with_original(out, hand_in.student, record, attempt)
+        record = with_attempt(record, attempt, is_forced, is_edited)
         for earlier in hand_in.earlier:
             record = with_earlier_attempt(
                 record, _stored(out, replace(earlier, student=hand_in.student))
@@ -56,6 +57,30 @@ def take_in(
     return arrivals
 
 
+def _with_original(out: Path, student: str, record: Record, new: Attempt) -> Record:
+    """The download that an upgraded folder was graded from is not new work."""
+    if not record.attempts or not record.attempts[0].is_rebuilt:
+        return record
+    rebuilt, *later = record.attempts
+    if new.sent_by_hand or record.was_missing or not (later or record.is_dropped):
+        return record
+    saved = (
+        stored.load_contents(out, student, rebuilt.file),
+        stored.load_contents(out, student, new.file),
+    )
+    old, now = (submission_in(student, contents).modules for contents in saved)
+    if rebuilt.is_before(new) or code_checksum(old) != code_checksum(now):
+        return record
+    return replace(record, attempts=[replace(new, saved=0), *later])
+
+
+def _last_written(hand_in: HandIn) -> float:
+    paths = [hand_in.class_path]
+    if hand_in.items and hand_in.class_path.is_dir():
+        paths = [hand_in.class_path / path for path, _ in hand_in.items]
+    return max((path.stat().st_mtime for path in paths if path.exists()), default=0)
+
+
 def _stored(out: Path, hand_in: HandIn) -> Attempt:
     try:
         contents = hand_in.read()
@@ -68,6 +93,7 @@ def _stored(out: Path, hand_in: HandIn) -> Attempt:
         hand_in.source,
         timestamp(),
         str(hand_in.class_path.resolve()),
+        _last_written(hand_in),
         hand_in.submitted.isoformat() if hand_in.submitted else None,
         hand_in.serial,
         hand_in.marked_late,
@@ -79,16 +105,32 @@ def _stored(out: Path, hand_in: HandIn) -> Attempt:
     )
 
 
-def sent_by_hand(path: Path, named: str, records: Mapping[str, Record]) -> HandIn:
+def sent_by_hand(
+    path: Path, named: str, records: Mapping[str, Record], decisions: Decisions
+) -> HandIn:
     """One student's file or folder. The gradebook goes on knowing them as it did."""
     if not path.exists():
         raise UsageError(f"{path} does not exist.")
     if not (named := identity.composed(named).strip()):
         raise UsageError("--student needs an id or a name.")
-    if (student := _student_called(named, records)) is None:
+    student = _student_called(named, records) or _in_the_gradebook(named, records, decisions)
+    if student is None:
         return HandIn(named, "", "folder", path, None)
     last = records[student].attempts[-1]
     return HandIn(student, last.name, last.source, path, None, ids=last.ids)
+
+
+def _in_the_gradebook(
+    named: str, records: Mapping[str, Record], decisions: Decisions
+) -> str | None:
+    """By a login or an email address, which downloads do not hold."""
+    found = [
+        student
+        for student in records
+        for row in decisions.value(Key("gradebook_rows", student)) or ()
+        if any(identity.same_id(named, each) for each in row["ids"])
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def student_named(named: str, records: Mapping[str, Record], option: str) -> str:

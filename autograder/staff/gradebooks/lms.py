@@ -85,8 +85,10 @@ class Upload:
             student = result["student"]
             facts[Key("gradebook_rows", student)] = list(map(_known_as, people[student]))
             if self.layout.lms == "moodle":
-                facts[Key("worksheet", student)] = worksheet.about_work(result, people[student])
-                times += worksheet.new_time(result, people[student], self.folder.decisions)
+                about = worksheet.about_work(result, people[student], deadline)
+                facts[Key("worksheet", student)] = about
+                if not about["is_newer"]:
+                    times += worksheet.new_time(result, people[student], self.folder.decisions)
                 has_no_time = not self.folder.decisions.history(Key("time", student))
                 if has_no_time and len(result["attempts"]) > 1 and deadline.percent_per_day:
                     self.remarks.add(_HANDED_IN_AGAIN, who(result))

@@ -55,24 +55,29 @@ def match(results: Sequence[FinalResult], layout: Layout) -> dict[str, Match]:
             for student, rows in by_download.items()
             if all(_is_that_participant(downloaded[student], layout.people[row]) for row in rows)
         }
+    emailed = {r["student"]: [r["student"]] for r in others if r["sent_by_hand"]}
+    by_choice = _by_id(emailed, layout, [own_id]) | _by_id(chosen, layout, lasting_ids)
     rounds = (
         _by_id(given, layout, every_id, may_have_lost_zeros=True),
         by_download,
-        _by_id(chosen, layout, lasting_ids),
+        by_choice,
         _by_name(others, layout),
     )
     matched: dict[str, Match] = {}
     settled: set[str] = set()  # An id that was ambiguous is not then decided by a name.
     taken: set[int] = set()
-    for claims in rounds:
-        claims = {student: rows for student, rows in claims.items() if student not in settled}
+    for offered in rounds:
+        claims = {student: rows for student, rows in offered.items() if student not in settled}
         rivals = Counter(row for rows in claims.values() for row in rows)
         for student, rows in claims.items():
             (row, is_exact), *more = rows.items()
             if not more and rivals[row] == 1 and row not in taken:
                 matched[student] = Match(layout.people[row], is_exact)
         settled |= claims.keys()
-        taken |= rivals.keys()
+        if offered is by_choice:
+            taken |= {row for rows in by_download.values() for row in rows}
+        if offered is not by_download:  # Two ids of one person are two hand-ins of theirs.
+            taken |= rivals.keys()
     return matched
 
 
@@ -127,7 +132,7 @@ def _is_that_participant(result: FinalResult, person: Person) -> bool:
     """The same number may be a group's, or someone's in another class, so the name must agree."""
     name = result["name"]
     is_anonymous = not name or any(
-        identity.same_name(name, n) for n in (person.anonymous_name, "Participant")
+        identity.same_name(name, n) for n in (person.anonymous_name, identity.ANONYMOUS)
     )
     if is_anonymous or has_group_in_front(name, person):
         return True

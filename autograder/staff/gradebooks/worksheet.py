@@ -2,18 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime, timedelta, timezone
 
+from autograder.assignment.course import Deadline
 from autograder.staff.gradebooks.layout import Person
 from autograder.staff.intake.times import looks_like_a_time, read_time
 from autograder.staff.ledger.actions import Change, Decisions, Key
+from autograder.staff.marks import lateness
 from autograder.staff.marks.basis import basis_for
 from autograder.staff.marks.results import FinalResult
 
 # In English it is "Draft (not submitted)". No other status has brackets.
 _DRAFT = re.compile(r"(?i)draft\b.*|[^\d(\uff08]+[(\uff08][^\d]+[)\uff09]")
 
+_LARGEST_ZONE_OFFSET = timedelta(hours=14)
 
-def about_work(result: FinalResult, people: Sequence[Person]) -> dict[str, object]:
+
+def about_work(
+    result: FinalResult, people: Sequence[Person], deadline: Deadline
+) -> dict[str, object]:
     """`people` are the student, or the members of the group."""
     statuses = [status for person in people for status in _statuses(person)]
     extensions = [
@@ -30,10 +37,21 @@ def about_work(result: FinalResult, people: Sequence[Person]) -> dict[str, objec
     return {
         "work": basis_for(Key("time"), result),
         "is_draft": any(_DRAFT.fullmatch(status.split(" - ")[0]) for status in statuses),
+        "is_newer": _has_newer_work(result, people, deadline),
         "due": _latest(dues),
         "unread_due": unread[0] if unread else None,
         "unread_time": None if _latest([p.submitted for p in people]) else people[0].submitted,
     }
+
+
+def _has_newer_work(result: FinalResult, people: Sequence[Person], deadline: Deadline) -> bool:
+    """Whether they handed in after this work came. A time in the future shows nothing."""
+    if (time := _latest([person.submitted for person in people])) is None:
+        return False
+    received = datetime.fromisoformat(result["attempts"][-1]["received"])
+    if deadline.zone is None:
+        received += _LARGEST_ZONE_OFFSET
+    return received < lateness.moment_in(deadline, time) <= datetime.now(timezone.utc)
 
 
 def _statuses(person: Person) -> list[str]:

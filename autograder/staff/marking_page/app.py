@@ -96,7 +96,11 @@ def create_app(live: LiveClass, token: str) -> Flask:
         viewer = _viewer()
         if topic == HELD:
             windows.close(viewer.window)
-            return {**views.overview(live), "kinds": settling.held_kinds(live, viewer.shows_names)}
+            return {
+                **views.overview(live),
+                "kinds": settling.held_kinds(live, viewer.shows_names),
+                "settled": settling.settled(live, viewer.shows_names),
+            }
         at, taken = (
             live.places.get(request.args.get("student", ""), -1),
             windows.taken(topic, viewer.window),

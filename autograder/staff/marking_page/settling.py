@@ -7,8 +7,8 @@ from autograder.staff.ledger.actions import Change, checksum
 from autograder.staff.marking_page.anonymity import name_of, shown_for
 from autograder.staff.marking_page.live_class import FLAGS, LiveClass
 from autograder.staff.marks.basis import work_checksum
-from autograder.staff.marks.choices import Choice, choices_for
-from autograder.staff.marks.holds import KINDS, Hold
+from autograder.staff.marks.choices import Choice, choices_for, described
+from autograder.staff.marks.holds import KINDS, SETTLING, Hold, label_of
 
 # Their details are a student's id or name, as someone typed it.
 _NAMELESS = {
@@ -31,6 +31,24 @@ def held_kinds(live: LiveClass, shows_names: bool) -> list[dict[str, Any]]:
         for name, kind in KINDS.items()
         if rows[name]
     ]
+
+
+def settled(live: LiveClass, shows_names: bool) -> list[dict[str, Any]]:
+    """What was chosen under Held, so that any marker can open it again."""
+    rows = []
+    for result in live.results:
+        keys = (key for kind in SETTLING for key in live.decisions.keys(kind, result["student"]))
+        for key in keys:
+            for side in (each for each in live.decisions.sides(key) if each.value and each.window):
+                said = f"{label_of(key)}: {described(key, side.value, live.rules)}, by {side.who}"
+                rows.append(
+                    {
+                        "name": name_of(result, shows_names),
+                        "text": said,
+                        "cell": {"key": key, "basis": side.basis, "seen": [side.id]},
+                    }
+                )
+    return rows
 
 
 def hold_view(live: LiveClass, at: int, hold: Hold, shows_names: bool) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from autograder.feedback.results import tidy
 from autograder.staff.ledger.actions import Change, Key
 from autograder.staff.marking_page.live_class import LiveClass
 from autograder.staff.marking_page.views import own_files
+from autograder.staff.marks.holds import SETTLING
 from autograder.staff.marks.rubric import removed_unseen
 
 LONGEST_TEXT = 5000
@@ -42,6 +43,8 @@ def _checked(live: LiveClass, key: Key, value: Any) -> Any:
         points = _number(value["points"], -most, most)
         return {"text": text(value["text"], "An item"), "points": points, "out_of": most}
     _need(key.student in live.places)
+    if key.kind in SETTLING and value is None:
+        return None
     _need(key.kind in ("answer", "answer_comment", "adjustment", "line", "flag"))
     if value is None:
         return None

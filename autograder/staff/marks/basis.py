@@ -23,6 +23,11 @@ def flag_key(student: str, flag: Flag) -> Key:
     return Key("flag", student, f"{flag.kind}:{checksum(flag.subject, *flag.details)}")
 
 
+def attempts_key(result: AutoResult) -> Key:
+    """Of the choice whether this attempt's gaps are filled from earlier ones."""
+    return Key("use_earlier", result["student"], result["attempts"][-1]["file"])
+
+
 def basis_for(key: Key, result: AutoResult) -> str:
     """Empty for a decision that holds for any work."""
     match key.kind:

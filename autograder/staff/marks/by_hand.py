@@ -7,7 +7,7 @@ from typing import Any
 from autograder.assignment.course import Course
 from autograder.feedback.results import tidy
 from autograder.staff.ledger.actions import Action, Decisions, Key
-from autograder.staff.marks.basis import basis_for
+from autograder.staff.marks.basis import attempts_key, basis_for
 from autograder.staff.marks.holds import Hold
 from autograder.staff.marks.results import Adjustment, AutoResult, LineComment, RubricItem
 from autograder.staff.marks.rubric import Item, mark_for, removed_unseen
@@ -30,6 +30,7 @@ class ByHand:
     adjustments: list[Adjustment] = field(default_factory=list)
     override: float | None = None
     days_late: dict[str, Any] | None = None
+    attempts_used: str | None = None
     gradebook_id: str = ""
     holds: list[Hold] = field(default_factory=list)
 
@@ -41,7 +42,10 @@ def by_hand(
     for number in course.questions:
         reader.read_answer(number, rubrics[number])
     reader.read_score()
-    reader.marks.days_late = reader.agreed(Key("days_late", result["student"]))
+    reader.marks.days_late = reader.agreed(
+        Key("days_late", result["student"]), lambda one, other: one["days"] == other["days"]
+    )
+    reader.marks.attempts_used = reader.agreed(attempts_key(result))
     reader.marks.gradebook_id = reader.agreed(Key("gradebook_id", result["student"])) or ""
     return reader.marks
 

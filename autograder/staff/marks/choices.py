@@ -6,8 +6,9 @@ from autograder.common.escaping import counted
 from autograder.staff.ledger.actions import Action, Change, Decisions, Key
 from autograder.staff.marks.basis import basis_for
 from autograder.staff.marks.final import ClassRules, Final
-from autograder.staff.marks.holds import Hold
+from autograder.staff.marks.holds import WITH_EARLIER_WORK, Hold
 from autograder.staff.marks.rubric import mark_for, removed_unseen
+from autograder.staff.marks.timing import due_for
 
 _MOST_DAYS_OFFERED = 7
 
@@ -29,7 +30,10 @@ def choices_for(hold: Hold, final: Final, decisions: Decisions, rules: ClassRule
 
     def days(count: int) -> Choice:
         name = f"{counted(count, 'day')} late" if count else "On time"
-        return choice(name, count, {"days": count, "counts_extensions": True})
+        deadline = rules.course.deadline
+        due = due_for(key.student, decisions, deadline, rules.extensions)
+        value = {"days": count, "counted_from": due and due.isoformat()}
+        return choice(name, count, value)._replace(is_for_one=count > 0 and due != deadline.due)
 
     value: Any = next((side.value for side in decisions.sides(key) if side.value), None)
     match hold.kind:
@@ -40,11 +44,12 @@ def choices_for(hold: Hold, final: Final, decisions: Decisions, rules: ClassRule
         case "draft":
             return [choice("Mark the draft", 1, True)]
         case "missing-parts":
-            earlier = Key("use_earlier", key.student, result["attempts"][-1]["file"])
             return [
-                Choice("Add them from the earlier attempt", 1, [Change(earlier, True)]),
-                choice("Mark this attempt alone", 2, True),
+                choice("Add them from the earlier attempt", 1, WITH_EARLIER_WORK),
+                choice("Mark this attempt alone", 2, "this attempt alone"),
             ]
+        case "newer-work":
+            return [choice("Mark the work that is here", 1, True)]
         case "clash":
             return _sides(key, decisions, rules)
         case "two-times":

@@ -7,7 +7,7 @@ from autograder.assignment.course import Course
 from autograder.feedback.results import flag_from_json, tidy
 from autograder.staff.ledger.actions import Decisions, Key
 from autograder.staff.marks import lateness, owners
-from autograder.staff.marks.basis import flag_key
+from autograder.staff.marks.basis import attempts_key, flag_key, work_checksum
 from autograder.staff.marks.by_hand import ByHand, by_hand, comment_on, is_settled, line_comments
 from autograder.staff.marks.holds import DOUBTS, Hold
 from autograder.staff.marks.results import AutoResult, FinalResult, has_answer
@@ -55,8 +55,11 @@ def final_mark(result: AutoResult, decisions: Decisions, rules: ClassRules) -> F
     flags = [flag_from_json(flag) for flag in result["flags"]]
     settled = [flag for flag in flags if is_settled(flag_key(student, flag), result, decisions)]
     about_work = _about_the_work(result, marks, [f for f in flags if f not in settled], course)
-    if (decisions.value(Key("worksheet", student)) or {}).get("is_draft"):
+    worksheet = decisions.value(Key("worksheet", student)) or {}
+    if worksheet.get("is_draft"):
         about_work.append(Hold("draft", Key("accepted", student, "draft")))
+    if worksheet.get("is_newer") and worksheet["work"] == work_checksum(result):
+        about_work.append(Hold("newer-work", Key("accepted", student, "newer-work")))
     accepted = [k for k in decisions.keys("accepted", student) if is_settled(k, result, decisions)]
     holds = [
         *(hold for hold in about_work if hold.key not in accepted),
@@ -120,9 +123,10 @@ def _about_the_work(
     ]
     if failed := [p["name"] for p in parts if any(c["status"] == "error" for c in p["checks"])]:
         return [Hold("grader-failed", Key("override", student), (", ".join(failed),))]
-    if lacks := [each for each in result["lacks"] if each in lost or each in blank]:
+    lacks = [each for each in result["lacks"] if each in lost or each in blank]
+    key = attempts_key(result)
+    if lacks and not marks.attempts_used and all(hold.key != key for hold in marks.holds):
         named = (f"question {each}" if each in blank else each for each in lacks)
-        key = Key("accepted", student, "missing-parts")
         holds.append(Hold("missing-parts", key, (", ".join(named),)))
     lacks_an_answer = bool(blank) and marks.override is None
     risky = [flag for flag in flags if _may_have_cost_marks(flag, lost, lacks_an_answer)]
@@ -130,7 +134,7 @@ def _about_the_work(
         is_empty = not result["started"] and len(parts) == len(result["parts"])
     else:
         is_empty = len(blank) == len(course.questions)
-    if is_empty and not holds:
+    if is_empty and not lacks:
         causes = [flag for flag in risky if KINDS[flag.kind].risk is not Risk.ALWAYS]
         said = f" ({'; '.join(flag.text for flag in causes)})" if causes else ""
         holds.append(Hold("nothing-started", Key("accepted", student, "nothing-started"), (said,)))

@@ -6,6 +6,8 @@ from autograder.staff.ledger.actions import Key
 
 _ON_THE_PAGE = "Settle it under Held, in: cardlab mark {folder}"
 
+WITH_EARLIER_WORK = "with the earlier work"  # One value of the decision "use_earlier".
+
 
 class Kind(NamedTuple):
     title: str
@@ -46,6 +48,11 @@ KINDS = {
         "A row of marks matches nobody", "{0} has marks for “{1}”, who may be this student"
     ),
     "draft": Kind("Moodle calls it a draft", "Moodle calls this work a draft"),
+    "newer-work": Kind(
+        "Moodle has a newer hand-in",
+        "the worksheet says that they handed in again after this was graded",
+        "Download the hand-ins again, and run: cardlab grade DOWNLOAD --out {folder}",
+    ),
     "no-worksheet": Kind(
         "Moodle's time is not known yet",
         "the time of this work is in Moodle's grading worksheet",
@@ -78,6 +85,8 @@ DOUBTS = (
     "clash", "emptied-cell", "changed-work", "changed-points", "removed-item",
     "override-and-adjustment",
 )  # fmt: skip
+# The kinds of decision that are made only to settle a hold.
+SETTLING = ("accepted", "use_earlier", "days_late", "extension", "row")
 _LABELS = {
     "answer": "question {}",
     "answer_comment": "the comment on question {}",

@@ -20,6 +20,15 @@ class Timing(NamedTuple):
     replaced_time: str | None
 
 
+def due_for(
+    student: str, decisions: Decisions, deadline: Deadline, extensions: Sequence[Extension]
+) -> datetime | None:
+    granted = [each.until for each in extensions if student in each.owners]
+    if moodles := (decisions.value(Key("worksheet", student)) or {}).get("due"):
+        granted.append(lateness.moment_in(deadline, moodles))
+    return lateness.due_with(deadline, granted)
+
+
 def timing_of(
     result: AutoResult,
     typed: dict[str, Any] | None,
@@ -27,7 +36,8 @@ def timing_of(
     deadline: Deadline,
     extensions: Sequence[Extension],
 ) -> Timing:
-    """`typed` is the days late that a marker gave."""
+    """`typed` is the days late that a marker gave. A sheet counts them from the course's due date,
+    and the page from the student's own."""
     student = result["student"]
     time_key, days_key = Key("time", student), Key("days_late", student)
     readings = [side for side in decisions.sides(time_key) if side.value]
@@ -35,13 +45,12 @@ def timing_of(
     replaced = None if times else max((each.value for each in readings), default=None)
     time = result["submitted"] or (times[0] if times else None)
     worksheet = decisions.value(Key("worksheet", student)) or {}
-    granted = [each.until for each in extensions if student in each.owners]
-    if worksheet.get("due"):
-        granted.append(lateness.moment_in(deadline, worksheet["due"]))
-    due = lateness.due_with(deadline, granted)
+    due, reason = due_for(student, decisions, deadline, extensions), ""
+    if typed and due and _was_for_another_date(typed, due):
+        typed, reason = None, "its due date has changed since the days late were entered"
 
     def days_by(due: datetime | None) -> int | None:
-        if typed and typed["counts_extensions"]:
+        if typed and typed["counted_from"]:
             return int(typed["days"])
         if typed:
             return lateness.beyond_extension(deadline, typed["days"], due)[1]
@@ -58,12 +67,14 @@ def timing_of(
     if due is None or not cost(1):
         return Timing(days, holds, times[0] if times else None, replaced)
 
-    if days is None and not decisions.sides(days_key):
-        if reason := _why_perhaps_late(result, worksheet, deadline, due, replaced):
+    if days is None and (reason or not any(side.value for side in decisions.sides(days_key))):
+        if reason := reason or _why_perhaps_late(result, worksheet, deadline, due, replaced):
+            if due != deadline.due:
+                reason += f". Count from their extension, {_shown(due.isoformat())}"
             holds.append(Hold("no-time", days_key, (reason,)))
         elif result["source"] == "moodle" and not result["sent_by_hand"]:
             holds.append(Hold("no-worksheet", days_key))
-    if typed and not typed["counts_extensions"]:
+    if typed and not typed["counted_from"]:
         fewest, most = lateness.beyond_extension(deadline, typed["days"], due)
         if cost(fewest) != cost(most):
             counts = (f"{typed['days']:g}", str(fewest), str(most))
@@ -76,6 +87,13 @@ def timing_of(
     return Timing(days, holds, times[0] if times else None, replaced)
 
 
+def _was_for_another_date(typed: dict[str, Any], due: datetime) -> bool:
+    if not typed["counted_from"]:
+        return False
+    then = datetime.fromisoformat(typed["counted_from"])
+    return due < then or (due > then and typed["days"] > 0)
+
+
 def _why_perhaps_late(
     result: AutoResult,
     worksheet: dict[str, Any],
@@ -83,12 +101,14 @@ def _why_perhaps_late(
     due: datetime,
     replaced: str | None,
 ) -> str:
+    received = lateness.moment_in(deadline, result["attempts"][-1]["received"])
+    if deadline.due and deadline.due < received <= due:
+        return ""  # It was here before their extension ended.
     if result["marked_late"]:
         return "the LMS calls this late, but gives no time"
     if {"unreadable-date", "unordered-attempts"} & {flag["kind"] for flag in result["flags"]}:
         return "its date cannot be read"
     if result["sent_by_hand"]:
-        received = lateness.moment_in(deadline, result["attempts"][-1]["received"])
         is_late = lateness.days_late(deadline, received, due)
         return "this was added by hand after the due date" if is_late else ""
     if worksheet.get("work") != basis_for(Key("time"), result):

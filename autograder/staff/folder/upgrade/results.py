@@ -15,6 +15,7 @@ from autograder.staff.folder import stored
 from autograder.staff.folder.attempts import Attempt, Record
 from autograder.staff.folder.graded import RESULTS, SETTINGS, GradedFolder
 from autograder.staff.intake import Contents
+from autograder.staff.intake.lms_names import recognise
 from autograder.staff.ledger.actions import Change, Key, checksum, timestamp
 from autograder.staff.ledger.store import PROGRAM
 from autograder.staff.marks.basis import code_checksum, module_checksums, work_checksum
@@ -95,6 +96,7 @@ def upgrade(folder: GradedFolder, old: OldClass) -> None:
             result.get("source", "folder"),
             timestamp(),
             submitted=result.get("submitted"),
+            serial=_serial(result.get("attachments", [])),
             marked_late=result.get("marked_late", False),
             is_rebuilt=True,
             ids=result.get("ids", []),
@@ -102,7 +104,13 @@ def upgrade(folder: GradedFolder, old: OldClass) -> None:
             partners=result.get("partners", []),
         )
         is_dropped, similar = student in old.left, result.get("similar", [])
-        records[student] = Record([attempt], [], is_dropped, _RESULT, similar=similar)
+        records[student] = Record(
+            [attempt],
+            is_dropped=is_dropped,
+            was_missing=is_dropped,
+            result=_RESULT,
+            similar=similar,
+        )
         if "total" in result:
             shown = cast(FinalResult, {"adjustments": [], **result})
             reported[Key("reported", student)] = snapshot(shown)
@@ -113,6 +121,11 @@ def upgrade(folder: GradedFolder, old: OldClass) -> None:
     folder.save_class(old.settings, records)
     folder.ledger.note(reported | {Key("reported"): folder.decisions.value(SETTINGS)})
     folder.ledger.record(times, PROGRAM)
+
+
+def _serial(attachments: list[str]) -> int | None:
+    entries = recognise(attachments, lambda _: b"")[1].values()
+    return max((entry.serial for entry in entries if entry.serial), default=None)
 
 
 def _work(result: Old, state: Old, waived: tuple[str, ...]) -> GradedWork:
