@@ -9,6 +9,7 @@ from autograder.assignment.course import read_settings
 from autograder.staff.folder import stored
 from autograder.staff.folder.attempts import Attempt, Record
 from autograder.staff.folder.opening import new_folder
+from autograder.staff.ledger.actions import timestamp
 from support import graded, written
 
 SETTINGS = read_settings(Path(__file__).with_name("nine_parts.toml"))._replace(path=None)
@@ -58,7 +59,9 @@ def export(cardlab, tmp_path, perfect):
                 work |= {"code_checksum": "", "checksums": {}, "lacks": [], "file_names": []}
                 work |= {"documents": [], "document_checksums": []}
                 stored.save_result(folder.path, student, "r.json", {"result": work})
-                records[student] = Record([Attempt("a.zip", name, source, "")], result="r.json")
+                records[student] = Record(
+                    [Attempt("a.zip", name, source, timestamp())], result="r.json"
+                )
             folder.save_class(SETTINGS, records)
         sheet = marks or "student,q1\n" + "".join(f"{person[0]},2.5\n" for person in people)
         written(tmp_path, {"out/marks.csv": sheet, "book.csv": gradebook})
