@@ -92,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
 
         return add
 
-    _student_verbs(adder("autograder.commands"))
+    _student_verbs(adder("autograder.student.terminal"))
     if IS_STAFF:
         _staff_verbs(adder("autograder.staff.commands"))
     return parser

@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 import { buildSync } from "esbuild";
 
 const outputs = {
-  "../autograder/web/static": { lab: "lab/main.ts", worker: "lab/worker.ts" },
+  "../autograder/student/browser/static": { lab: "lab/main.ts", worker: "lab/worker.ts" },
   "../autograder/staff/marking_page/static": { mark: "mark/main.ts" },
   "../autograder/staff/pages/static": { class: "class.ts" },
 };

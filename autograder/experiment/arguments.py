@@ -1,4 +1,4 @@
-"""In a notebook or the browser, a wrong argument or unfinished code gets just a sentence."""
+"""Checks the arguments of a call that a student types in a notebook or in the browser."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -7,7 +7,6 @@ from types import UnionType
 from typing import Any, ParamSpec, TypeVar, get_args, get_origin
 
 from autograder.common.errors import UsageError, suggestion
-from autograder.experiment.trial import NotReady
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -20,21 +19,17 @@ _SETTINGS: dict[str, Any] = {
 }
 
 
-def politely(
+def with_checked_arguments(
     example: str,
-) -> Callable[[Callable[Arguments, Value]], Callable[Arguments, Value | None]]:
+) -> Callable[[Callable[Arguments, Value]], Callable[Arguments, Value]]:
     """`example` is a right call. Any **settings are those of an Experiment."""
 
-    def decorate(function: Callable[Arguments, Value]) -> Callable[Arguments, Value | None]:
+    def decorate(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
         @wraps(function)
-        def checked(*arguments: Arguments.args, **options: Arguments.kwargs) -> Value | None:
-            try:
-                if fault := _fault(inspect.signature(function), arguments, options):
-                    raise UsageError(f"{fault} A call looks like this: {example}")
-                return function(*arguments, **options)
-            except (NotReady, UsageError) as reason:
-                print(reason)
-                return None
+        def checked(*arguments: Arguments.args, **options: Arguments.kwargs) -> Value:
+            if fault := _fault(inspect.signature(function), arguments, options):
+                raise UsageError(f"{fault} A call looks like this: {example}")
+            return function(*arguments, **options)
 
         return checked
 

@@ -1,20 +1,15 @@
 """Running probes on a student's code for play and experiment, rather than for marks."""
 
-import math
-from dataclasses import replace
 from typing import TypeVar
 
-from autograder.assignment.course import Limits
 from autograder.assignment.parts import with_upstream
 from autograder.common.escaping import for_terminal
 from autograder.feedback.messages import message_for
 from autograder.grading.failures import why_not_runnable
 from autograder.grading.student import Student
 from autograder.grading.verdicts import Failure
-from autograder.sandbox.limited_runner import LimitedRunner
 from autograder.sandbox.probes import Probe
 from autograder.sandbox.runner import Runner
-from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.source.program import Program
 
 Seen = TypeVar("Seen")
@@ -22,11 +17,6 @@ Seen = TypeVar("Seen")
 
 class NotReady(Exception):
     """The student's code cannot do this yet. The message says why, and what to do."""
-
-
-def open_ended_runner(limits: Limits, kind: type[LimitedRunner] = SubprocessRunner) -> Runner:
-    """Each call is limited, but a game or an experiment may go on for as long as it likes."""
-    return kind(replace(limits, submission_seconds=math.inf))
 
 
 class Trial:

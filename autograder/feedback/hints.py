@@ -2,8 +2,10 @@
 
 import json
 import textwrap
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.assignment import catalogue
 from autograder.assignment.course import Course
@@ -26,6 +28,25 @@ _UNREADABLE = [
 ]
 
 
+class Hints(NamedTuple):
+    reasons: list[str]  # Sentences that say what the hints are about.
+    part: str = ""
+    shown: Sequence[str] = ()  # All that were seen so far, and one more.
+    total: int = 0
+
+
+def hints_text(hints: Hints, how_to_go_on: str) -> str:
+    indented = textwrap.TextWrapper(78, "  ", "  ")
+    paragraphs = ["\n".join(map(one_line, hints.reasons))]
+    for number, hint in enumerate(hints.shown, 1):
+        paragraphs.append(
+            f"Hint {number} of {hints.total} for {hints.part}:\n{indented.fill(hint)}"
+        )
+    if len(hints.shown) < hints.total:
+        paragraphs.append(how_to_go_on)
+    return "\n\n".join(filter(None, paragraphs))
+
+
 def hints_for(part: str, failing: CheckResult | None) -> list[str]:
     """Those for the failing check, and then the part's outline."""
     if failing and failing["mistake"] == "syntax-error":
@@ -41,7 +62,7 @@ def hint_now(
     part: str,
     folder: Path,
     asked: int | None = None,
-) -> str:
+) -> Hints:
     """For this part's first failure, or with no part named, for the first of all."""
     run = CheckRun(program_of(work, course), runner, assigned_checks(course))
     for name in [part] if part else course.assigned:
@@ -49,24 +70,21 @@ def hint_now(
         if found := first_to_fix(render(work, course, inquiry, runner.incidents, [name])):
             check = found[1]
             if earlier := check["waiting_on"]:
-                waiting = f"{name} is waiting on {earlier}, so start there.\n"
-                return waiting + hint_now(work, course, runner, earlier, folder, asked)
+                hints = hint_now(work, course, runner, earlier, folder, asked)
+                waiting = f"{name} is waiting on {earlier}, so start there."
+                return hints._replace(reasons=[waiting, *hints.reasons])
             if not run.program.is_started(name):
-                return next_hint(name, folder, None, asked)
-            now = (
-                f"{'Next to do' if check['status'] == 'todo' else 'Failing now'}: {title_of(check)}"
-            )
-            return f"{one_line(now)}\n\n{next_hint(name, folder, check, asked)}"
+                return _next_hints([], name, folder, None, asked)
+            state = "Next to do" if check["status"] == "todo" else "Failing now"
+            return _next_hints([f"{state}: {title_of(check)}"], name, folder, check, asked)
     if not part:
-        return "All checks pass, so there is nothing to hint at."
-    return f"Every check of {part} passes.\n\n{next_hint(part, folder, None, asked)}"
+        return Hints(["All checks pass, so there is nothing to hint at."])
+    return _next_hints([f"Every check of {part} passes."], part, folder, None, asked)
 
 
-def next_hint(
-    part: str, folder: Path, failing: CheckResult | None = None, asked: int | None = None
-) -> str:
-    """All the hints seen so far, and one more. If the caller counts how often they were `asked`
-    for, nothing is stored."""
+def _next_hints(
+    reasons: list[str], part: str, folder: Path, failing: CheckResult | None, asked: int | None
+) -> Hints:
     hints, seen = hints_for(part, failing), dict[str, int]()
     key = part if failing is None else "syntax" if hints is _UNREADABLE else failing["id"]
     with suppress(OSError, ValueError, TypeError, AttributeError):
@@ -75,9 +93,4 @@ def next_hint(
     with suppress(OSError):  # In a read-only folder, the first hint is still worth giving.
         if asked is None:
             write_atomically(folder / _STATE, json.dumps(seen))
-    indented = textwrap.TextWrapper(78, "  ", "  ")
-    shown = [
-        f"Hint {number} of {len(hints)} for {part}:\n{indented.fill(hint)}"
-        for number, hint in enumerate(hints[: seen[key]], 1)
-    ]
-    return "\n\n".join(shown + (["Ask again for the next."] if seen[key] < len(hints) else []))
+    return Hints(reasons, part, hints[: seen[key]], len(hints))

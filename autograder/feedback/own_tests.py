@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from autograder.assignment.course import Course
 from autograder.common.escaping import counted
@@ -18,26 +19,26 @@ from autograder.submission import Submission
 from autograder.submission.own_tests import helpers_of, own_tests, tests_of
 
 
+class AboutTests(NamedTuple):
+    paragraphs: list[str]
+    has_failure: bool = False
+
+
 def about_tests(
-    work: Submission,
-    course: Course,
-    runner: Runner,
-    result: Result,
-    lesson: str = "lessons/testing.md",
-) -> list[str]:
-    """A paragraph for each part that passes and has tests. Measuring takes a moment, so the
-    kit's example alone is measured only when its part is asked for."""
+    work: Submission, course: Course, runner: Runner, result: Result, lesson: str
+) -> AboutTests:
+    """A paragraph for each part that passes, and for which the student has written tests."""
     passing = (p for p in result["parts"] if all(c["status"] in SETTLED for c in p["checks"]))
     names = [p["name"] for p in passing if p["name"] in course.tested and tests_of(p["name"], work)]
-    written, is_asked = own_tests(work).keys(), len(result["parts"]) == 1
-    measured = [name for name in names if is_asked or written & tests_of(name, work).keys()]
+    measured = [name for name in names if own_tests(work).keys() & tests_of(name, work).keys()]
     reports = [_report(work, course, runner, name) for name in measured]
+    paragraphs = [text for text, _ in reports]
     if rest := ", ".join(name for name in names if name not in measured):
-        reports.append(f"You can now write tests of your own for {rest}: see {lesson}.")
-    return reports
+        paragraphs.append(f"You can now write tests of your own for {rest}: see {lesson}.")
+    return AboutTests(paragraphs, any(has_failure for _, has_failure in reports))
 
 
-def _report(work: Submission, course: Course, runner: Runner, part: str) -> str:
+def _report(work: Submission, course: Course, runner: Runner, part: str) -> tuple[str, bool]:
     program, tests = program_of(work, course), tests_of(part, work)
     checks = [check for check in assigned_checks(course) if check.part == part]
     outcomes, caught, missed = strength_of(
@@ -49,16 +50,15 @@ def _report(work: Submission, course: Course, runner: Runner, part: str) -> str:
         lines.append(f"{counted(len(failing) - 2, 'more test')} of yours would not pass either.")
     lines += [*_oversights(tests)][:2]
     if not outcomes:
-        return (
-            f"No test for {part} could be run. A test is a function whose name starts with test_."
-        )
+        how = "A test is a function whose name starts with test_."
+        return f"No test for {part} could be run. {how}", False
     if total := len(caught) + len(missed):
         lines.append(f"Your tests catch {len(caught)} of {total} small wrong changes to {part}.")
     if missed:
         lines[-1] += (
             f" One that got through is on this line:\n    {program.quote((part, missed[0]))}"
         )
-    return "\n".join(lines)
+    return "\n".join(lines), bool(failing)
 
 
 def _oversights(tests: dict[str, str]) -> Iterator[str]:

@@ -20,6 +20,7 @@ STATUS_WORDS = {
     "waiting": "waiting", "timeout": "TOO SLOW", "crashed": "CRASHED", "error": "ERROR",
 }  # fmt: skip
 _STATUS_COLOURS = {"passed": "green", "skipped": "dim", "todo": "dim", "waiting": "yellow"}
+OWN_TEST_FAILS = "A test of your own does not pass."
 _BAR, _MOST_LINES, _MOST_FRAMES, _MOST_ROWS = 10, 4, 2, 12
 
 
@@ -58,19 +59,26 @@ def progress(result: Result, every_check: bool = False) -> str:
 
 
 def summary(result: Result, every_check: bool = False, commands: Commands = IN_TERMINAL) -> str:
-    return "\n".join(filter(None, [verdict(result, every_check), where_to_look(result, commands)]))
+    pieces = [overview(result, every_check), verdict(result), where_to_look(result, commands)]
+    return "\n".join(filter(None, pieces))
 
 
-def verdict(result: Result, every_check: bool = False) -> str:
-    """All that is known before the search for the faulty line."""
+def overview(result: Result, every_check: bool = False) -> str:
     lines = [progress(result, every_check)]
     if result["notes"]:
         lines += ["", *(paint(f"Note: {one_line(note)}", "yellow") for note in result["notes"])]
-    if (found := first_to_fix(result)) is None:
-        passed = "All checks pass." + " But read the notes above." * bool(result["notes"])
-        return "\n".join([*lines, "", paint(passed, "green")])
-    part, check = found
-    return "\n".join([*lines, "", paint(heading(part, check), "bold"), *failure(check)])
+    return "\n".join(lines)
+
+
+def verdict(result: Result, own_test_fails: bool = False) -> str:
+    """All that is known before the search for the faulty line."""
+    if found := first_to_fix(result):
+        return "\n".join(["", paint(heading(*found), "bold"), *failure(found[1])])
+    if own_test_fails:
+        return "\n" + paint(OWN_TEST_FAILS, "yellow")
+    if result["notes"]:
+        return "\n" + paint("All checks pass. But read the notes above.", "green")
+    return "\n" + paint("All checks pass.", "green")
 
 
 def heading(part: str, check: CheckResult) -> str:

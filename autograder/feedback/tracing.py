@@ -9,31 +9,24 @@ from autograder.common import syntax
 from autograder.common.errors import UsageError
 from autograder.common.escaping import for_terminal
 from autograder.feedback import messages, terminal
-from autograder.feedback.marking import examine, render
-from autograder.feedback.results import Result
-from autograder.feedback.traces import steps_text
+from autograder.feedback.report import Report
+from autograder.feedback.traces import steps_text, steps_to_show
 from autograder.grading.failures import why_not_runnable
-from autograder.grading.replay import replay
+from autograder.grading.replay import Replay, replay
 from autograder.grading.verdicts import Call
 from autograder.sandbox.runner import Runner
 from autograder.source.program import program_of
 from autograder.source.queries import imported_names
 from autograder.submission import Submission
 
-_KEYS = {
-    r"-> \[": "[item] is a node, -> leads to the one below, and (name) is a variable for it.",
-    r"<[SHDC]\w+>": "A card is its suit and rank: <SA> is the ace of spades.",
-}
+_CHAIN_KEY = "[item] is a node, -> leads to the one below, and (name) is a variable for it."
+_CARD_KEY = "A card is its suit and rank: <SA> is the ace of spades."
+_CARD = re.compile(r"<[SHDC]\w+>")
 _LONGEST_CODE, _MOST_PRINTED = 5000, 30
 
 
-def trace_failure(work: Submission, course: Course, runner: Runner, parts: list[str]) -> str:
-    result = render(work, course, examine(work, course, runner, parts), runner.incidents, parts)
-    return trace_of(result)
-
-
-def trace_of(result: Result) -> str:
-    if (found := terminal.first_to_fix(result)) is None:
+def trace_of(report: Report) -> str:
+    if (found := terminal.first_to_fix(report.result)) is None:
         return "No check fails, so there is nothing to trace. You can trace any call, in quotes."
     part, check = found
     lines = [
@@ -43,7 +36,7 @@ def trace_of(result: Result) -> str:
     ]
     if not check["steps"]:
         return "\n".join([*lines, "There is no small call to step through here."])
-    return "\n".join([*lines, _shown(check["steps"], check["printed"])])
+    return "\n".join([*lines, _shown(check["steps"], report.replay_of(check))])
 
 
 def trace_code(work: Submission, course: Course, runner: Runner, code: str) -> str:
@@ -62,12 +55,19 @@ def trace_code(work: Submission, course: Course, runner: Runner, code: str) -> s
     seen = replay(program, runner, parts[-1] if parts else "card", Call("", code), "steps")
     if not seen.steps and not seen.error:
         return "It could not be traced: it did not finish, or it ended the program."
-    return _shown(
-        steps_text(seen, program) or f"It raised {': '.join(seen.error or ())}", seen.printed
-    )
+    return _shown(steps_text(seen, program) or f"It raised {': '.join(seen.error or ())}", seen)
 
 
-def _shown(steps: str, printed: str) -> str:
-    key = "\n".join(text for pattern, text in _KEYS.items() if re.search(pattern, steps))
-    sections = [steps, "\n".join(terminal.what_was_printed(printed, _MOST_PRINTED)), key]
-    return for_terminal("\n\n".join(filter(None, sections)))
+def _shown(steps: str, seen: Replay) -> str:
+    shown = steps_to_show(seen)
+    values = [seen.result]
+    for step in shown:
+        values += [step.call, step.returned, *step.changes.values()]
+    keys = []
+    states = (step.state.get(name) for step in shown for name in step.changes)
+    if any(state and not isinstance(state, str) for state in states):
+        keys.append(_CHAIN_KEY)
+    if any(map(_CARD.search, values)):
+        keys.append(_CARD_KEY)
+    printed = terminal.what_was_printed(seen.printed, _MOST_PRINTED)
+    return for_terminal("\n\n".join(filter(None, [steps, "\n".join(printed), "\n".join(keys)])))

@@ -39,12 +39,6 @@ def warm_up_named(name: str, course: Course) -> WarmUp:
     return known[name]
 
 
-def check_warm_up(
-    warm_up: WarmUp, source: str, origin: str, course: Course, runner: Runner
-) -> Result:
-    return warm_up_result(examine_warm_up(warm_up, source, origin, course, runner), runner)
-
-
 def examine_warm_up(
     warm_up: WarmUp, source: str, origin: str, course: Course, runner: Runner
 ) -> Inquiry:

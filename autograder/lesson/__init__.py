@@ -1,6 +1,6 @@
 """What the notebooks import. Importing it also teaches Jupyter %%part and %%warmup."""
 
-from autograder.lesson.activities import (
+from autograder.student.notebook.activities import (
     compare_outcomes,
     plot_landings,
     plot_return,
@@ -9,8 +9,8 @@ from autograder.lesson.activities import (
     show_shuffles,
     show_two_stacks,
 )
-from autograder.lesson.commands import check, hint, restore, submit, trace
-from autograder.lesson.magic import register_magic
+from autograder.student.notebook.commands import check, hint, restore, submit, trace
+from autograder.student.notebook.magic import register_magic
 
 __all__ = [
     "check",

@@ -16,9 +16,10 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import FrameType
-from typing import Any, ClassVar
+from typing import Any
 
 from autograder.assignment.course import Limits
+from autograder.sandbox import browser_settings
 from autograder.sandbox.limited_runner import ON_IMPORT, LimitedRunner, Skipped
 from autograder.sandbox.meter import MEGABYTE
 from autograder.sandbox.replies import Progress, Raised, read_message
@@ -58,9 +59,6 @@ _worker = cache(_Worker)
 
 
 class BrowserRunner(LimitedRunner):
-    memory_in_use: ClassVar[Callable[[], int]] = int  # In bytes. The page supplies this.
-    is_shallow: ClassVar[bool] = False  # The page sets this, once the same code has ended Python.
-
     def __init__(self, limits: Limits, skipped: Skipped | None = None) -> None:
         super().__init__(limits, skipped)
         self.last_results: list[Any] = []  # Of a request that was stopped, too.
@@ -91,7 +89,9 @@ class BrowserRunner(LimitedRunner):
         sys.stdout, sys.stderr = worker.streams
         os.chdir(worker.scratch)
         signal.signal(signal.SIGINT, watch.look)
-        if self.is_shallow or request.program.counts_rounds:  # A tried edit may recurse too.
+        if (
+            browser_settings.is_shallow or request.program.counts_rounds
+        ):  # A tried edit may recurse too.
             sys.setrecursionlimit(len(_outwards(sys._getframe())) + _SHALLOW_LEVELS)
         try:
             results = worker.lab.answer(message)
@@ -138,7 +138,7 @@ class _Watch:
     def __init__(self, limits: Limits, allowance: float, progress: Progress, lab: Lab) -> None:
         self._limits, self._allowance, self._progress, self._lab = limits, allowance, progress, lab
         self.began = self._moved_at = time.monotonic()
-        self._memory, self._frames = BrowserRunner.memory_in_use(), list[FrameType]()
+        self._memory, self._frames = browser_settings.memory_in_use(), list[FrameType]()
         self.cause: Cause | None = None
         self.is_impatient = False
 
@@ -162,7 +162,7 @@ class _Watch:
         progress.places = [place_of(frame) for frame in (stuck or frames)[-5:]]
         progress.case, progress.doing = seen["case"], seen["doing"]
         progress.printed, progress.asked = seen["printed"], seen["asked"]
-        if BrowserRunner.memory_in_use() - self._memory > limits.memory_mb * MEGABYTE:
+        if browser_settings.memory_in_use() - self._memory > limits.memory_mb * MEGABYTE:
             return "memory"
         if progress.printed > limits.output_mb * self._allowance * MEGABYTE:
             return "output"

@@ -2,11 +2,14 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from autograder.assignment.catalogue import public_cases
 from autograder.assignment.parts import QUESTIONS
+from autograder.submission.answer_boxes import take_boxes
 
 PLACEHOLDER = "YOUR ANSWER HERE"
 UNNUMBERED = 0
@@ -16,6 +19,7 @@ _NUMBERED = re.compile(
     r"(?P<end>\s?[-.:)\u2013\u2014\uff0e\uff1a\u3001]+)?[*_]{0,2}[.:]?(?P<rest>.*)",
     re.IGNORECASE,
 )
+_GOES_ON = re.compile(r"\(cont\w*\.?\)", re.IGNORECASE)
 Answers = list[tuple[int, str]]  # Pieces of text, each with its question's number.
 
 
@@ -28,33 +32,58 @@ class _Number(NamedTuple):
     rest: str
 
 
-def read_answers(text: str, first: int = UNNUMBERED) -> Answers:
-    """Text above any heading goes to `first`. If that is a question, the text is already
-    placed, and only a line that is certain to be a heading starts another answer."""
+def read_answers(text: str) -> Answers:
+    """From a file, or from loose cells. Text above any heading is UNNUMBERED."""
+    boxes, text = take_boxes(text)
     lines = text.split("\n")
-    found = {at: number for at, line in enumerate(lines) if (number := _numbered(line))}
-    found = {at: number for at, number in found.items() if number.is_certain or not first}
+    found = {at: label for at, line in enumerate(lines) if (label := _numbered(line))}
     if [each[:3] for each in found.values()] == [(1, "", False)] * len(QUESTIONS):
         # Markdown shows a list whose items are all "1." as 1, 2, 3, 4.
         found = {at: found[at]._replace(number=n) for at, n in zip(found, QUESTIONS, strict=True)}
-    headings = set(_headings(found))
-    pieces: list[tuple[int, list[str]]] = [(first, [])]
+    boxes = [(number, own.strip()) for number, own in boxes if own.strip()]
+    starts = list(_headings(found))
+    answered = {number for number, _ in boxes}
+    for start, end in pairwise([*starts, len(lines)]):
+        number, style, _, rest = found[start]
+        if style and _own_words(number, [rest, *lines[start + 1 : end]]):
+            answered.add(number)
+    headings, pieces = set(starts), [(UNNUMBERED, list[str]())]
     for at, line in enumerate(lines):
-        if at in headings:
+        if at in headings and not _only_mentions(line, pieces[-1][0], answered):
+            if _own_words(*pieces[-1]):
+                answered.add(pieces[-1][0])
             pieces.append((found[at].number, [found[at].rest]))
         else:
             pieces[-1][1].append(line)
-    return [(number, own) for number, body in pieces if (own := _own_words(number, body))]
+    return boxes + [(number, own) for number, body in pieces if (own := _own_words(number, body))]
+
+
+def answer_as_written(number: int, text: str) -> Answers:
+    """From the cell or the file that is this question's. Only our own label and placeholder go."""
+    first, _, rest = text.strip().partition("\n")
+    label = _numbered(first)
+    if label and label.number == number and (label.is_certain or label.style):
+        text = f"{label.rest}\n{rest}"
+    own = text.replace(PLACEHOLDER, "").strip()
+    return [(number, own)] if own else []
+
+
+def starts_another_answer(line: str, current: int, answered: Container[int]) -> int | None:
+    return None if _only_mentions(line, current, answered) else labelled_number(line)
+
+
+def _only_mentions(line: str, current: int, answered: Container[int]) -> bool:
+    """As in "Question 1: there it gave a pattern", in the middle of answer 3."""
+    found = _numbered(line)
+    if not found or not found.is_certain or not current or _GOES_ON.search(line):
+        return False
+    is_a_sentence = not found.style and bool(found.rest.strip())
+    return is_a_sentence and found.number != current and found.number in answered
 
 
 def labelled_number(line: str) -> int | None:
     found = _numbered(line)
     return found.number if found and found.is_certain else None
-
-
-def with_numbers_quoted(text: str) -> str:
-    """So that none of its lines can be taken for a question's heading."""
-    return "\n".join(f"> {line}" if _numbered(line) else line for line in text.split("\n"))
 
 
 def is_printed(line: str) -> bool:
@@ -99,10 +128,11 @@ def _headings(found: dict[int, _Number]) -> Iterator[int]:
     current: _Number | None = None
     step: _Number | None = None
     seen: set[int] = set()
+    last_place = {line[:2]: at for at, line in found.items()}
     for at, line in found.items():
         if current and not line.is_certain:
             same_style = line.style == current.style and (line.style or not current.is_certain)
-            comes_again = any(n[:2] == line[:2] for later, n in found.items() if later > at)
+            comes_again = last_place[line[:2]] > at
             is_next = same_style and line.number == current.number + 1 and not comes_again
             goes_on = step and (line.number, line.style) == (step.number + 1, step.style)
             restarts = line.number == 1 and (1 in seen or not same_style)
@@ -132,5 +162,6 @@ def _own_words(number: int, lines: list[str]) -> str:
     return "" if is_only_a_title and not number else "\n".join(kept).strip()
 
 
+@lru_cache(maxsize=256)  # The questions' own words are asked for at every numbered line.
 def _letters(text: str) -> str:
     return "".join(re.findall(r"\w", text.casefold()))

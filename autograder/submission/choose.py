@@ -18,6 +18,7 @@ from autograder.submission.own_tests import is_untouched_example
 from autograder.submission.started import has_finished_work, is_started
 
 SUBMITTED = "submission.zip"
+NOT_MARKED = "not-marked"  # The folder in that zip for warm-ups, backups and the like.
 
 
 def load_submission(path: Path, may_be_empty: bool = False) -> Submission:
@@ -42,8 +43,9 @@ def submission_from(student: str, files: Files) -> Submission:
     submission = Submission(student)
     for path, problem in files.problems:
         submission.flag("unreadable-file", path, problem)
-    books = _notebooks(submission, files)
-    found = _gather(submission, files, books)
+    content = {n: data for n, data in files.content.items() if NOT_MARKED not in n.split("/")}
+    books = _notebooks(submission, content)
+    found = _gather(submission, content, books)
     spare = [c for c in found if c.module not in PARTS and c.module not in GIVEN_MODULES]
     for part in PARTS:
         rivals = [candidate for candidate in found if candidate.module == part]
@@ -62,7 +64,7 @@ def submission_from(student: str, files: Files) -> Submission:
         else:
             submission.flag("no-files")
     code = {each.path for each in found if not _holds_only_answers(each)}
-    others = {path: data for path, data in files.content.items() if path not in books}
+    others = {path: data for path, data in content.items() if path not in books}
     others = {path: others[path] for path in others.keys() - code}
     extras.take_data_files(submission, others)
     extras.take_answers(submission, others, books)
@@ -76,9 +78,9 @@ def _holds_only_answers(candidate: Candidate) -> bool:
     )
 
 
-def _notebooks(submission: Submission, files: Files) -> dict[str, Notebook]:
+def _notebooks(submission: Submission, content: extras.Others) -> dict[str, Notebook]:
     books = {}
-    for path, data in sorted(files.content.items()):
+    for path, data in sorted(content.items()):
         if data is not None and ".ipynb" in PurePosixPath(path).name.lower():
             try:
                 books[path] = read_notebook(data)
@@ -87,9 +89,11 @@ def _notebooks(submission: Submission, files: Files) -> dict[str, Notebook]:
     return books
 
 
-def _gather(submission: Submission, files: Files, books: dict[str, Notebook]) -> list[Candidate]:
+def _gather(
+    submission: Submission, content: extras.Others, books: dict[str, Notebook]
+) -> list[Candidate]:
     found: list[Candidate] = []
-    for path, data in sorted(files.content.items()):
+    for path, data in sorted(content.items()):
         if path in books:
             found += candidates.from_cells(path, books[path].cells)
         elif data is not None and (candidate := candidates.from_file(path, data)):

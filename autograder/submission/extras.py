@@ -5,17 +5,26 @@ from pathlib import PurePosixPath
 
 from autograder.assignment.parts import PARTS, QUESTIONS
 from autograder.common.text_files import decode, read_text
-from autograder.submission.answers import UNNUMBERED, Answers, read_answers
+from autograder.submission.answers import (
+    UNNUMBERED,
+    Answers,
+    answer_as_written,
+    labelled_number,
+    read_answers,
+)
 from autograder.submission.flags import Flag
 from autograder.submission.model import Submission
 from autograder.submission.notebook import Notebook
 
 Others = dict[str, bytes | None]  # The files that are neither modules nor notebooks.
-_LONGEST_TEXT = 200_000
+_LONGEST_TEXT = 500_000
 _MOST_DATA_FILES, _MOST_DATA_BYTES = 40, 2 << 20
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages", ".tex", ".pptx", ".html", ".htm")
 _PICTURES = (".png", ".jpg", ".jpeg", ".heic", ".gif", ".webp")
-_ONE_QUESTION = re.compile(r"(?:q|a|question|answers?)?[-_ ]?([1-4])")
+# An LMS or a browser may add to the name: q1-1.txt, q1 (2).txt.
+_ONE_QUESTION = re.compile(
+    r"(q|a|question|answers?)?[-_ ]?([1-4])(?:-\d+| ?\(\d+\)|[-_ ]+copy\d*)*"
+)
 _NEVER_ANSWERS = re.compile(
     r"(cards|requirements|timestamp|submission_secret|licen[cs]e|makefile)\b.*"
     r"|pile\.txt"  # The reader's "call that you can try" writes it.
@@ -39,9 +48,11 @@ def take_answers(submission: Submission, others: Others, books: dict[str, Notebo
             unread.append(path)
     for path, book in books.items():
         _add(submission, path, book.answers)
-        if len(book.experiment) > len(submission.experiment):
-            submission.experiment = book.experiment
-            submission.paths.append(("experiment", path))
+        for name, data in book.pictures.items():
+            _attach(submission, f"{path}/{name}", data)
+            submission.paths.append(("answers", path))
+    _take_experiment(submission, books)
+    _flag_answers_in_one_place(submission)
     written, taken = " ".join(submission.answers.values()), {path for _, path in submission.paths}
     is_incomplete = not submission.answers.keys() >= set(QUESTIONS)
     for path in sorted(others.keys() - taken):
@@ -52,12 +63,39 @@ def take_answers(submission: Submission, others: Others, books: dict[str, Notebo
             _take_document(submission, path, others[path], "perhaps answers")
 
 
+def _take_experiment(submission: Submission, books: dict[str, Notebook]) -> None:
+    """Jupyter's copies are usually the earlier ones."""
+
+    def preference(path: str) -> tuple[bool, bool, int]:
+        is_a_copy = "copy" in PurePosixPath(path).name.lower()
+        return bool(books[path].answers), not is_a_copy, len(books[path].experiment)
+
+    if run := [path for path, book in books.items() if book.experiment]:
+        path = max(run, key=preference)
+        submission.experiment = books[path].experiment
+        submission.paths.append(("experiment", path))
+
+
+def _flag_answers_in_one_place(submission: Submission) -> None:
+    """Text stays where it was typed, so a later question must not count as blank unseen."""
+    for number, text in submission.answers.items():
+        named = {labelled_number(line) or 0 for line in text.split("\n")}
+        for later in sorted(named - submission.answers.keys()):
+            if UNNUMBERED < number < later:
+                flag = Flag("answer-elsewhere", str(later), (str(number),))
+                submission.answer_flags.append(flag)
+
+
 def _take_text(submission: Submission, path: str, data: bytes, unread: list[str]) -> None:
     name, text = PurePosixPath(path).name.lower(), read_text(data)
     if name.endswith(".py"):
         text = re.sub(r"""(?m)^\s*#+ ?|"{3}|'{3}""", "", text)
-    if numbered := _ONE_QUESTION.fullmatch(PurePosixPath(name).stem):
-        _add(submission, path, read_answers(text, int(numbered[1])))
+    numbered = _ONE_QUESTION.fullmatch(PurePosixPath(name).stem)
+    # answers-1.md may be what Canvas calls a second answers.md.
+    if numbered and numbered[1] == "answers" and any(number for number, _ in read_answers(text)):
+        numbered = None
+    if numbered:
+        _add(submission, path, answer_as_written(int(numbered[2]), text))
     elif name.startswith("readme") and "## The order of work" in text:  # Our handout.
         text = text.partition("## The written questions")[2].partition("what you need.")[2]
         _add(submission, path, read_answers(text))
@@ -74,8 +112,12 @@ def _take_text(submission: Submission, path: str, data: bytes, unread: list[str]
 def _take_document(
     submission: Submission, path: str, data: bytes | None, role: str = "answers"
 ) -> None:
-    submission.documents |= {path: data} if data else {}
     submission.paths.append((role, path))
+    _attach(submission, path, data)
+
+
+def _attach(submission: Submission, path: str, data: bytes | None) -> None:
+    submission.documents |= {path: data} if data else {}
     submission.answer_flags.append(Flag("document", path))
     remark = "" if data else " (too large to copy)"
     _append(submission, UNNUMBERED, f"[See the file {path}{remark}.]")

@@ -1,5 +1,6 @@
 """Reads a hand-in's files into memory, within limits. Nothing is extracted or changed."""
 
+import io
 import os
 import posixpath
 import re
@@ -65,6 +66,9 @@ class Files:
                 self._add(name or path.name, lambda: path.open("rb"), 0, path.stat().st_size)
         except (OSError, RuntimeError) as error:
             self.problems.append((name or path.name, f"could not be read: {_reason(error)}"))
+
+    def add_data(self, name: str, data: bytes) -> None:
+        self._add(name, lambda: io.BytesIO(data), 0, len(data))
 
     def add_members(self, named: list[tuple[str, Member]], depth: int = 0) -> None:
         """Add members of an archive, each under the name paired with it."""

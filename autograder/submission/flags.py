@@ -51,9 +51,12 @@ KINDS = {
         "{subject} holds several parts, so a fault in one may cost the others", Risk.CHECKS, True
     ),
     "unused-code": Kind("no work was found for {0}, but {subject} has unused code", Risk.CHECKS),
-    # Its answers. A marker sees all of these beside the question.
+    # Its answers. A marker sees most of these beside the question.
     "two-answers": Kind(
         "question {subject} has two different answers; both are kept", Risk.NONE, True
+    ),
+    "answer-elsewhere": Kind(
+        "question {subject} has no answer, but answer {0} may hold it", Risk.MISSING, True
     ),
     "numbered-lines": Kind(
         "the numbered lines of {subject} were taken as answers", Risk.NONE, True

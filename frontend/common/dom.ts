@@ -68,3 +68,7 @@ export function ask(title: string, body: Child[], ...choices: string[]): Promise
     dialog.onclose = () => finish("");
   });
 }
+
+export function tell(title: string, text: string): void {
+  ask(title, [el("p", {}, text)], "Close");
+}

@@ -102,3 +102,9 @@ export function markLine(view: EditorView, line: number): void {
   const scroll = isInALesson ? [] : [EditorView.scrollIntoView(from, { y: "center" })];
   view.dispatch({ effects: [marking.of(from), ...scroll] });
 }
+
+/** An editor that was hidden could not scroll when its line was marked. */
+export function scrollToMark(view: EditorView): void {
+  const mark = view.state.field(markedLine).iter();
+  if (mark.value) view.dispatch({ effects: EditorView.scrollIntoView(mark.from, { y: "center" }) });
+}

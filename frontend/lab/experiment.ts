@@ -1,9 +1,9 @@
 // The experiment's calls with their saved results, and the written answers.
 
-import { announce, button, el, fill } from "../common/dom";
+import { announce, button, el, fill, warn } from "../common/dom";
 import { draw } from "./charts";
 import type { Block } from "./course";
-import { newEditor, setText } from "./editor";
+import { editableExample } from "./examples";
 import { codeChecksum, watchResult } from "./freshness";
 import { call } from "./python";
 import { working } from "./results";
@@ -16,8 +16,9 @@ export function isFresh({ of }: Outcome): boolean {
 
 export function activity(code: string, number: number): HTMLElement {
   const [key, output] = [`results/${number}`, el("div")];
-  const showSaved = (withItsCall = true) => {
-    const saved: Outcome | null = JSON.parse(store.get(key) || "null");
+  const savedResult = (): Outcome | null => JSON.parse(store.get(key) || "null");
+  const showSaved = () => {
+    const saved = savedResult();
     if (!saved) return;
     const src = `data:image/png;base64,${saved.picture}`;
     const picture = el("img", { src, alt: "A chart of the figures below" });
@@ -26,7 +27,6 @@ export function activity(code: string, number: number): HTMLElement {
     const figures = el("details", { open }, el("summary", {}, "As text"), text);
     fill(output, saved.picture && picture, saved.text && figures);
     watchResult(output, () => isFresh(saved));
-    if (withItsCall) setText(view, saved.code.trimEnd());
   };
   const run = () =>
     working(output, async () => {
@@ -35,21 +35,31 @@ export function activity(code: string, number: number): HTMLElement {
       const picture = draw(chart).toDataURL().split(",")[1] ?? "";
       const text = chart.text.slice(0, 20_000);
       store.set(key, JSON.stringify({ code, text, picture, of: codeChecksum(files) }));
-      showSaved(false);
+      showSaved();
       announce("The result is below the button.");
     });
-  const view = newEditor(code.trimEnd(), { label: "Experiment", onRun: run });
+  const lastRun = () => (savedResult()?.code ?? code).trimEnd();
+  const options = { label: "Experiment", onRun: run };
+  const { view, putBack } = editableExample("experiment", code.trimEnd(), options, lastRun);
   store.onChange((changed) => changed === key && showSaved());
   showSaved();
   const start = button("Run", run);
   start.ariaLabel = `Run ${code.split("(")[0]}`;
-  return el("div", "box", view.dom, start, output);
+  return el("div", "box", view.dom, el("div", "actions", start, putBack), output);
 }
 
 export function question({ number, heading, text }: Block & { kind: "question" }): HTMLElement {
   const key = `answers/${number}`;
-  const answer = el("textarea", { rows: 6, maxLength: 20_000, value: store.get(key) });
+  const answer = el("textarea", { rows: 6, value: store.get(key) });
   answer.oninput = () => store.set(key, answer.value);
+  answer.onpaste = ({ clipboardData }) => {
+    if (clipboardData?.files.length && !clipboardData.getData("text")) {
+      warn(
+        "An answer can hold only text here, so the picture was not pasted. The charts on this page " +
+          "are handed in with your answers.",
+      );
+    }
+  };
   store.onChange((changed) => {
     if (changed === key) answer.value = store.get(key);
   });

@@ -3,6 +3,7 @@
 import { button, el } from "../common/dom";
 import { type Block, course, type Page } from "./course";
 import { markLine, newEditor, setText } from "./editor";
+import { editableExample } from "./examples";
 import { activity, question } from "./experiment";
 import { watchResult } from "./freshness";
 import { call } from "./python";
@@ -13,7 +14,7 @@ export function lesson(page: Page): HTMLElement {
   let activities = 0;
   const blocks = page.blocks.map((block) => {
     if (block.kind === "prose") return el("div", { innerHTML: block.html }); // Ours, from the release.
-    if (block.kind === "example") return example(block);
+    if (block.kind === "example") return example(page.name, block);
     if (block.kind === "warm-up") return warmUp(block.name);
     return block.kind === "activity" ? activity(block.code, activities++) : question(block);
   });
@@ -28,7 +29,7 @@ export function lesson(page: Page): HTMLElement {
   return el("div", {}, el("h1", {}, page.title), ...blocks, ending);
 }
 
-function example({ code, explanation }: Block & { kind: "example" }): HTMLElement {
+function example(page: string, { code, explanation }: Block & { kind: "example" }): HTMLElement {
   const output = el("div");
   const why = el("div", { innerHTML: explanation, hidden: true });
   const guess = el("textarea", { rows: 2, spellcheck: false });
@@ -44,7 +45,7 @@ function example({ code, explanation }: Block & { kind: "example" }): HTMLElemen
         output.append(el("p", "green", "Just as you said."));
       }
     });
-  const view = newEditor(code.trimEnd(), { label: "Example", onRun: run });
+  const { view, putBack } = editableExample(page, code.trimEnd(), { label: "Example", onRun: run });
   const start = button("Run", run);
   start.ariaLabel = "Run this example";
   return el(
@@ -53,7 +54,7 @@ function example({ code, explanation }: Block & { kind: "example" }): HTMLElemen
     explanation && el("p", {}, el("strong", {}, "What will this print?")),
     view.dom,
     explanation && el("label", {}, "Your guess", guess),
-    start,
+    el("div", "actions", start, putBack),
     output,
     why,
   );

@@ -1,14 +1,17 @@
 // Starts the page, and shows the view that the address names.
 
 import "./lab.css";
+import "./narrow.css";
 import { byId, fill } from "../common/dom";
 import { course, type Page } from "./course";
+import * as download from "./download";
 import { lesson } from "./lesson";
+import { openFiles } from "./open";
+import { showPane } from "./panes";
 import { play } from "./play";
 import { showProgress } from "./progress";
 import * as python from "./python";
 import * as store from "./store";
-import { download, openFiles } from "./transfer";
 import * as workbench from "./workbench";
 
 const views = new Map<string, HTMLElement>();
@@ -25,7 +28,7 @@ function route(): void {
     if (leaving) readTo.set(leaving, byId("lesson").scrollTop);
     views.set(name, view);
     fill(byId("lesson"), view);
-    workbench.showPane("lesson");
+    showPane("lesson");
   }
   byId("main").classList.toggle("wide", isWide);
   if (isAnother) byId("lesson").scrollTop = readTo.get(view) ?? 0;
@@ -36,7 +39,7 @@ function route(): void {
     const heading = [...view.querySelectorAll("h2")].find(
       (h) => encodeURIComponent(h.textContent ?? "") === section,
     );
-    workbench.showPane("lesson");
+    showPane("lesson");
     heading?.setAttribute("tabindex", "-1");
     heading?.focus();
     heading?.scrollIntoView();
@@ -57,7 +60,7 @@ byId("theme").onclick = () => {
   setTheme(store.get("theme"));
 };
 byId("stop").onclick = () => python.stop();
-byId("download").onclick = download;
+download.setUp();
 const chooser = byId<HTMLInputElement>("open");
 chooser.onchange = async () => {
   if (chooser.files?.length) await openFiles([...chooser.files]);

@@ -2,7 +2,8 @@
 
 import { byId, el, fill } from "../common/dom";
 import { course, type Texts } from "./course";
-import { checksum } from "./freshness";
+import { codeChecksum } from "./freshness";
+import { rounded } from "./results";
 import * as store from "./store";
 import type { Report } from "./types";
 
@@ -12,12 +13,21 @@ const LABELS: Record<string, string> = {
   play: "Play",
   experiment: "Experiment",
 };
-const rounded = (number: number) => Math.round(number * 100) / 100;
 
-export function record({ result, standings }: Report, files: Texts): void {
+/** Of all that can change a part's marks: the parts that it uses, and every helper. */
+function checksumFor(uses: string[], files: Texts): number {
+  const unrelated = Object.keys(course.points).filter((part) => !uses.includes(part));
+  const related = Object.entries(files).filter(
+    ([path]) => !unrelated.some((part) => path === `blackjack/${part}.py`),
+  );
+  return codeChecksum(Object.fromEntries(related));
+}
+
+export function record({ result, standings, uses }: Report, files: Texts): void {
   for (const { name, score } of result.parts) {
-    const checked = checksum(files[`blackjack/${name}.py`] ?? "");
-    store.set(`progress/${name}`, JSON.stringify([score, ...(standings[name] ?? []), checked]));
+    const used = uses[name] ?? [name];
+    const saved = [score, ...(standings[name] ?? []), checksumFor(used, files), used];
+    store.set(`progress/${name}`, JSON.stringify(saved));
   }
   showProgress();
 }
@@ -28,6 +38,7 @@ export function showProgress(
   const names = course.pages.map((page) => page.name);
   if (course.canPlay) names.splice(names.length - Number(names.includes("experiment")), 0, "play");
   const focused = (document.activeElement as HTMLElement | null)?.dataset.page;
+  const files = store.work();
   let [total, most, hasChanged] = [0, 0, false];
   const links = names.map((name) => {
     const link = el(
@@ -38,12 +49,11 @@ export function showProgress(
     link.dataset.page = name;
     const points = course.points[name];
     if (points !== undefined) {
-      const [, share, state, shade, checked] = JSON.parse(
+      const [, share, state, shade, checked, uses] = JSON.parse(
         store.get(`progress/${name}`) || '[0,0,"to do","dim"]',
       );
-      const isStale =
-        checked !== undefined && checked !== checksum(store.get(`blackjack/${name}.py`));
-      const [words, colour] = isStale ? ["changed since its last check", "dim"] : [state, shade];
+      const isStale = checked !== undefined && (!uses || checked !== checksumFor(uses, files));
+      const [words, colour] = isStale ? ["out of date: check it again", "dim"] : [state, shade];
       hasChanged ||= isStale;
       const score = rounded(share * points); // A new release may give the part other points.
       [total, most] = [total + score, most + points];

@@ -53,7 +53,9 @@ export function start(): void {
   const [indexURL, kitURL] = [course.pyodide, `python.zip?${course.release}`].map(
     (path) => new URL(path, location.href).href,
   );
-  worker.postMessage({ indexURL, kitURL });
+  // An iPad calls itself a Mac, but no Mac has a touch screen.
+  const isIPad = navigator.platform === "MacIntel" && navigator.maxTouchPoints > 1;
+  worker.postMessage({ indexURL, kitURL, isIPad });
   show("Starting Python", 0);
 }
 

@@ -1,8 +1,9 @@
 // Lays out what a check or a run gave. All of its sentences come from Python.
 
-import { announce, el, fill } from "../common/dom";
+import { announce, button, el, fill } from "../common/dom";
+import { showPane } from "./panes";
 import { type Point, stepper } from "./stepper";
-import type { Check, Failure, Ran, Report } from "./types";
+import type { Check, Failure, Marks, OwnTests, Ran, Report } from "./types";
 
 const COLOURS: Record<string, string> = {
   passed: "green",
@@ -10,6 +11,31 @@ const COLOURS: Record<string, string> = {
   todo: "dim",
   waiting: "yellow",
 };
+
+export const rounded = (number: number) => Math.round(number * 100) / 100;
+
+export function marksTable({ result, standings }: Marks): HTMLElement {
+  const row = (name: string, score: number, most: number, state: Node | string) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, name),
+      el("td", {}, `${rounded(score)}/${rounded(most)}`),
+      el("td", {}, state),
+    );
+  const rows = result.parts.map(({ name, score, max_score }) => {
+    const [, words, colour] = standings[name] ?? [];
+    return row(name, score, max_score, el("span", colour, words));
+  });
+  const headings = ["Part", "Marks", "State"].map((text) => el("th", { scope: "col" }, text));
+  return el(
+    "table",
+    "marks",
+    el("thead", {}, el("tr", {}, ...headings)),
+    el("tbody", {}, ...rows),
+    el("tfoot", {}, row("Total", result.score, result.max_score, "")),
+  );
+}
 
 /** Shows that work is going on, and then any reason why it ended early. */
 export async function working(place: HTMLElement, job: () => Promise<void>): Promise<void> {
@@ -65,6 +91,7 @@ export function showReport(
     ...result.notes.map((note) => el("p", "yellow", `Note: ${note}`)),
     ...(failure ? explained(failure, point) : []),
     el("h3", "soft", "Every check"),
+    result.parts.length > 1 && marksTable(report),
     ...lists,
   );
   announce(`${title} ${failure?.check.message ?? ""} ${failure?.check.where_text ?? ""}`);
@@ -83,6 +110,7 @@ function explained(failure: Failure, point: Point) {
       el("div", {}, el("p", "soft", "Your code printed:"), el("pre", {}, check.printed)),
     advice && el("p", {}, advice),
     el("p", { className: "where", hidden: !check.where }, check.where_text),
+    button("Go to your code", () => showPane("code"), "only-on-a-phone"),
     lessonLink(check),
     steps.length > 0 && stepper(failure, point),
     hints(failure.hints, 0),
@@ -97,6 +125,17 @@ export function addLine(place: HTMLElement, check: Check, point: Point): void {
     point(check.where.file, check.where.line);
     announce(`${place.querySelector("h2")?.textContent} ${check.message} ${check.where_text}`);
   }
+}
+
+/** A failing test of the student's own is the news, so it takes the heading. */
+export function addOwnTests(place: HTMLElement, { heading, paragraphs }: OwnTests): void {
+  const title = place.querySelector("h2");
+  const said = paragraphs.map((text) => el("p", {}, text));
+  if (heading && title?.classList.contains("green")) {
+    title.replaceWith(el("h2", {}, heading));
+    announce(heading);
+  }
+  place.querySelector("h3")?.before(...said);
 }
 
 function lessonLink({ lesson }: Check): HTMLElement | null {

@@ -1,43 +1,54 @@
-// The student's work, kept in localStorage. Each file has a key of its own, and each site a prefix.
+// The student's work. Each file has a key of its own, and nothing goes without a backup.
 
 import { warn } from "../common/dom";
 import { course, fileName, type Texts } from "./course";
+import * as storage from "./storage";
 
 const FORMAT = 1;
-const PREFIX = `cardlab:${location.pathname.replace(/[^/]*$/, "")}:`;
 const CANNOT_SAVE =
   "This browser cannot save your work: its storage is blocked or full. Press Download before you " +
   "leave this page.";
+const NO_BACKUP =
+  "Nothing was changed, because this browser could not save a backup of your work. Press Download. " +
+  'To make room, remove some files under "Earlier versions".';
+const NOT_CHECKED = /^(backups\/|warmups\/|examples\/|try_it)/;
 
 const known = new Map<string, string>(); // As this tab last wrote or saw each.
 const unsaved = new Set<string>();
+const inConflict = new Set<string>(); // Another tab's version is stored, and has no backup yet.
 const listeners: ((key: string) => void)[] = [];
 const editListeners: (() => void)[] = [];
 let mayWrite = true;
+let hasAskedToPersist = false;
 
 export function open(): void {
   try {
-    for (const name of Object.keys(localStorage).filter((each) => each.startsWith(PREFIX))) {
-      known.set(name.slice(PREFIX.length), localStorage.getItem(name) ?? "");
-    }
+    for (const key of storage.keys()) known.set(key, storage.read(key) ?? "");
     mayWrite = Number(known.get("format") ?? FORMAT) <= FORMAT;
-    if (mayWrite) localStorage.setItem(`${PREFIX}format`, String(FORMAT));
-    else
+    if (mayWrite) {
+      storage.upgrade(takeFromOldAddress);
+      storage.write("format", String(FORMAT));
+    } else {
       warn("Your work was saved by a newer version of this page, so nothing is saved now. Reload.");
-    localStorage.setItem(`${PREFIX}room`, " ".repeat(20_000));
-    localStorage.removeItem(`${PREFIX}room`);
+    }
+    storage.write("room", " ".repeat(20_000));
+    storage.write("room", undefined);
   } catch {
     warn(CANNOT_SAVE);
   }
-  addEventListener("storage", ({ key }) => {
-    if (key?.startsWith(PREFIX)) takeFromOtherTab(key.slice(PREFIX.length));
-  });
+  storage.onChangeInOtherTab(takeFromOtherTab);
   addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 }
 
+function takeFromOldAddress(key: string, value: string): boolean {
+  if (!known.has(key)) return set(key, value);
+  return !isWritten(key) || known.get(key) === value || Boolean(backUp(key, value));
+}
+
 function takeFromOtherTab(key: string): void {
-  const value = localStorage.getItem(PREFIX + key) ?? undefined;
-  if (value !== known.get(key) && !unsaved.has(key) && (value !== undefined || canRemove(key))) {
+  const value = storage.read(key);
+  if (value === known.get(key) || unsaved.has(key)) return;
+  if (value !== undefined || canRemove(key) || key.startsWith("examples/")) {
     remember(key, value);
     for (const listener of listeners) listener(key);
   }
@@ -48,46 +59,71 @@ export function onChange(listener: (key: string) => void): void {
   listeners.push(listener);
 }
 
-/** For every change to any code, wherever it comes from. */
+/** For every change to the student's work, wherever it comes from. */
 export function onEdit(listener: () => void): void {
   editListeners.push(listener);
+}
+
+/** The student's own files, answers and results, and not the page's settings. */
+function isWritten(key: string): boolean {
+  return key.includes(".") || /^(answers|results)\//.test(key);
 }
 
 function remember(key: string, value: string | undefined): void {
   if (value === undefined) known.delete(key);
   else known.set(key, value);
-  if (key.endsWith(".py")) for (const listener of editListeners) listener();
+  if (isWritten(key)) for (const listener of editListeners) listener();
 }
 
 export function get(key: string): string {
   return known.get(key) ?? course.starters[key] ?? course.given[key] ?? "";
 }
 
-export function set(key: string, value: string): void {
+export function has(key: string): boolean {
+  return known.has(key);
+}
+
+/** Says whether it was saved. If not, this tab still has it. Undefined removes the key. */
+export function set(key: string, value: string | undefined): boolean {
   const seen = known.get(key);
   remember(key, value);
   try {
     if (!mayWrite) throw new Error("newer format");
-    const stored = localStorage.getItem(PREFIX + key);
-    const isWork = /\.py$|^answers\//.test(key) && !unsaved.has(key);
-    if (isWork && stored !== null && stored !== seen && stored !== value) {
-      warn(
-        `Another tab had changed ${fileName(key)} too. Its version is kept as ${keep(key, stored)}.`,
-      );
-    }
-    localStorage.setItem(PREFIX + key, value);
-    unsaved.delete(key);
+    if (isWritten(key)) keepOtherTabsVersion(key, seen, value);
+    storage.write(key, value);
   } catch {
     unsaved.add(key);
     warn(CANNOT_SAVE);
+    return false;
   }
+  unsaved.delete(key);
+  if (isWritten(key) && !hasAskedToPersist) {
+    hasAskedToPersist = true;
+    storage.askToPersist();
+  }
+  return true;
 }
 
-/** Any work that was there stays in the list of files, as a backup. */
-export function replace(key: string, value: string): void {
-  if (wouldLose(key, value)) keep(key, get(key));
-  set(key, value);
-  for (const listener of listeners) listener(key);
+function keepOtherTabsVersion(key: string, seen?: string, value?: string): void {
+  const stored = storage.read(key);
+  const isUnheardOf = inConflict.has(key) || (stored !== seen && !unsaved.has(key));
+  if (stored === undefined || stored === value || !isUnheardOf) return;
+  inConflict.add(key);
+  const backup = backUp(key, stored);
+  if (!backup) throw new Error("no backup");
+  inConflict.delete(key);
+  warn(`Another tab had changed ${label(key)} too. Its version is kept as ${fileName(backup)}.`);
+}
+
+/** Work that was there stays as a backup. If a backup cannot be saved, it changes nothing. */
+export function replace(changes: Record<string, string | undefined>): void {
+  for (const [key, value] of Object.entries(changes)) {
+    if (wouldLose(key, value ?? "") && !backUp(key, get(key))) throw new Error(NO_BACKUP);
+  }
+  for (const [key, value] of Object.entries(changes)) {
+    set(key, value);
+    for (const listener of listeners) listener(key);
+  }
 }
 
 export function isBackup(key: string): boolean {
@@ -99,30 +135,45 @@ export function canRemove(key: string): boolean {
   return isBackup(key) || (key in work() && !(key in course.starters));
 }
 
-/** A file's text stays as a backup. A backup goes for good, which is how to make room. */
-export function remove(key: string): void {
-  if (!isBackup(key)) replace(key, "");
-  remember(key, undefined);
-  unsaved.delete(key);
-  try {
-    if (mayWrite) localStorage.removeItem(PREFIX + key);
-  } catch {
-    warn(CANNOT_SAVE);
-  }
-  for (const listener of listeners) listener(key);
-}
-
+/** A backup is not backed up again: removing one is how to make room. */
 export function wouldLose(key: string, value: string): boolean {
-  return ![value.trim(), course.starters[key]?.trim(), ""].includes(get(key).trim());
+  return !isBackup(key) && ![value, course.starters[key], ""].includes(get(key));
 }
 
-function keep(key: string, value: string): string {
+/** What a student would call it. */
+export function label(key: string): string {
+  const [folder, number] = key.split("/");
+  if (folder === "answers") return `answer ${number}`;
+  return folder === "results" ? `result ${Number(number) + 1}` : fileName(key);
+}
+
+function backUp(key: string, value: string): string | undefined {
+  const name = backupName(key, (taken) => known.has(taken) || isStored(taken));
+  const stem = name.replace(/\d+\.bak$/, "");
+  for (const [each, text] of known) {
+    if (each.startsWith(stem) && text === value && !unsaved.has(each)) return each;
+  }
+  if (set(name, value)) return name;
+  known.delete(name);
+  unsaved.delete(name);
+  return undefined;
+}
+
+function isStored(key: string): boolean {
+  try {
+    return storage.read(key) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+export function backupName(key: string, isTaken: (name: string) => boolean): string {
+  const stem = label(key)
+    .replace(/^(answer|result) /, "$1-")
+    .replace(/\.\d+\.bak$/, "");
   let number = 1;
-  const name = () =>
-    `backups/${key.replace(/^answers\//, "answer-").replace(/.*\//, "")}.${number}.bak`;
-  while (known.has(name())) number++;
-  set(name(), value);
-  return fileName(name());
+  while (isTaken(`backups/${stem}.${number}.bak`)) number++;
+  return `backups/${stem}.${number}.bak`;
 }
 
 /** What is stored under a folder, by the rest of each key. */
@@ -131,10 +182,30 @@ export function under(folder: string): Texts {
   return Object.fromEntries(inside.map(([key, value]) => [key.slice(folder.length + 1), value]));
 }
 
-/** The files that are checked and handed in. */
-export function work(): Texts {
-  const paths = [...Object.keys(course.starters), ...known.keys()].filter(
-    (path) => path.includes(".") && !/^(backups\/|warmups\/|try_it)/.test(path),
+function allFiles(): Texts {
+  const paths = [...Object.keys(course.starters), ...known.keys()];
+  return Object.fromEntries(
+    paths.filter((path) => path.includes(".")).map((path) => [path, get(path)]),
   );
-  return Object.fromEntries(paths.map((path) => [path, get(path)]));
+}
+
+export function checkedAmong(files: Texts): Texts {
+  return Object.fromEntries(Object.entries(files).filter(([path]) => !NOT_CHECKED.test(path)));
+}
+
+/** The files that are checked. */
+export function work(): Texts {
+  return checkedAmong(allFiles());
+}
+
+/** Warm-ups, edited examples, try_it.py and backups. */
+export function otherFiles(): Texts {
+  return Object.fromEntries(Object.entries(allFiles()).filter(([path]) => NOT_CHECKED.test(path)));
+}
+
+/** All that differs from what was handed out, in a fixed order. */
+export function changes(): [string, string][] {
+  return [...known]
+    .filter(([key, value]) => isWritten(key) && value !== course.starters[key])
+    .sort();
 }

@@ -1,4 +1,4 @@
-// What autograder/web/api.py takes and gives.
+// What autograder/student/browser/api.py takes and gives.
 
 import type { Texts } from "./course";
 
@@ -39,11 +39,25 @@ export interface Failure {
   ending: string;
 }
 
-export interface Report {
-  result: { notes: string[]; parts: { name: string; score: number; checks: Check[] }[] };
+interface Scored {
+  score: number;
+  max_score: number;
+}
+
+export interface Marks {
+  result: Scored & { notes: string[]; parts: (Scored & { name: string; checks: Check[] })[] };
   standings: Record<string, [share: number, words: string, colour: string]>;
+}
+
+export interface Report extends Marks {
+  uses: Record<string, string[]>;
   statusWords: Texts;
   failure: Failure | null;
+}
+
+export interface OwnTests {
+  heading: string;
+  paragraphs: string[];
 }
 
 export interface Ran {
@@ -73,22 +87,22 @@ export interface Outcome {
   code: string;
   text: string;
   picture: string;
-  of?: number; // The checksum of the code that gave it, unless it came from a file.
+  of?: number; // The checksum of the code that gave it.
 }
 
 type Work = { files: Texts };
-type HandIn = Work & { answers: Texts; results: Record<string, Outcome> };
+export type HandIn = Work & { others: Texts; answers: Texts; results: Record<string, Outcome> };
 
 export interface Actions {
   check: [Work & { parts: string[] }, Report];
   locate: [object, Report];
-  tests: [object, string[]];
+  tests: [object, OwnTests];
   warmUp: [{ name: string; source: string }, Report];
   run: [Work & { name: string; source: string }, Ran];
   play: [Work & { seed: number; moves: string[] }, { house: Hand; you: Hand; ending: string }];
   experiment: [Work & { code: string }, Chart];
   zip: [HandIn, string];
-  report: [HandIn, string];
+  report: [HandIn, Marks & { remarks: string[]; warnings: string[] }];
   open: [Work, Work & { answers: Texts; results: Outcome[]; notes: string[] }];
 }
 

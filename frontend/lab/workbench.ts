@@ -2,13 +2,14 @@
 
 import type { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { announce, ask, byId, el, fill, warn } from "../common/dom";
+import { announce, ask, byId, el, fill, tell, warn } from "../common/dom";
 import { course, fileName, type Page, type Texts } from "./course";
-import { markLine, newState, setText } from "./editor";
+import { markLine, newState, scrollToMark, setText } from "./editor";
 import { watchResult } from "./freshness";
+import * as panes from "./panes";
 import { record } from "./progress";
 import { call } from "./python";
-import { addLine, showReport, showRun, working } from "./results";
+import { addLine, addOwnTests, showReport, showRun, working } from "./results";
 import type { Point } from "./stepper";
 import * as store from "./store";
 
@@ -27,11 +28,10 @@ export function setUp(): void {
   byId("check-all").onclick = () => check([]);
   byId("new-file").onclick = addHelper;
   byId("restore").onclick = () => (store.canRemove(path) ? remove : restore)(path);
-  byId("show-lesson").onclick = () => showPane("lesson");
-  byId("show-code").onclick = () => showPane("code");
+  panes.setUp(() => scrollToMark(view));
   byId("skip").onclick = (event) => {
     event.preventDefault();
-    showPane("code");
+    panes.showPane("code");
     view.focus();
   };
   store.onChange((key) => {
@@ -41,15 +41,10 @@ export function setUp(): void {
   });
 }
 
-export function showPane(pane: "lesson" | "code"): void {
-  byId("main").dataset.shown = pane;
-  for (const each of ["lesson", "code"]) byId(`show-${each}`).ariaPressed = String(each === pane);
-}
-
 /** `keepsFile` is for a look back at an earlier lesson, in the middle of a part. */
 export function turnTo(next: Page, keepsFile: boolean): void {
   if (path && (keepsFile || next === page || !next.files.length)) return;
-  page = next;
+  if (next.files.length) page = next;
   openFile(page.files[0] ?? "try_it.py");
   turn++;
   fill(output, el("p", "soft", KEYS));
@@ -126,10 +121,14 @@ function checkThisPart(): void {
 }
 
 async function check(parts: string[]): Promise<void> {
-  if (byId("main").classList.contains("wide")) location.hash = page.name;
+  if (byId("main").classList.contains("wide")) {
+    // That page has no place for a result, so go back to the last one that has.
+    location.hash = page.name;
+    await new Promise((arrived) => addEventListener("hashchange", arrived, { once: true }));
+  }
   const [files, mine] = [store.work(), ++turn];
   const point = pointerFor(files);
-  showPane("code");
+  panes.showPane("result");
   markLine(view, 0);
   await working(output, async () => {
     const report = await call("check", { files, parts });
@@ -144,8 +143,8 @@ async function check(parts: string[]): Promise<void> {
       const { failure } = await call("locate", {}).catch(() => report);
       if (failure && mine === turn) addLine(output, failure.check, point);
     } else {
-      const paragraphs = (await call("tests", {}).catch(() => [])).map((text) => el("p", {}, text));
-      if (mine === turn) output.querySelector("h3")?.before(...paragraphs);
+      const ownTests = await call("tests", {}).catch(() => null);
+      if (ownTests && mine === turn) addOwnTests(output, ownTests);
     }
   });
 }
@@ -154,6 +153,7 @@ async function run(): Promise<void> {
   if (fileName(path).startsWith("test_")) return checkThisPart();
   const [name, source, mine] = [fileName(path), store.get(path), ++turn];
   const point = pointerFor({ [path]: source });
+  panes.showPane("result");
   await working(output, async () => {
     const ran = await call("run", { files: store.work(), name, source });
     if (mine !== turn) return;
@@ -184,7 +184,7 @@ async function addHelper(): Promise<void> {
 async function restore(file: string): Promise<void> {
   const title = `Put the starter of ${fileName(file)} back?`;
   if ((await ask(title, [el("p", {}, KEPT)], "Cancel", "Start again")) === "Start again") {
-    store.replace(file, course.starters[file] ?? "");
+    change(file, course.starters[file] ?? "");
   }
 }
 
@@ -194,7 +194,15 @@ async function remove(file: string): Promise<void> {
     : `Your other files can then no longer use it. ${store.wouldLose(file, "") ? KEPT : ""}`;
   const title = `Remove ${fileName(file)}?`;
   if ((await ask(title, [el("p", {}, about)], "Cancel", "Remove")) === "Remove") {
-    store.remove(file);
-    announce(`${fileName(file)} was removed.`);
+    change(file, undefined);
+  }
+}
+
+function change(file: string, text: string | undefined): void {
+  try {
+    store.replace({ [file]: text });
+    if (text === undefined) announce(`${fileName(file)} was removed.`);
+  } catch (error) {
+    tell(`${fileName(file)} is as it was`, (error as Error).message);
   }
 }

@@ -51,7 +51,7 @@ async function start(indexURL: string, kitURL: string): Promise<void> {
   const memory = (): number =>
     (python as unknown as { _module: { HEAP8: Int8Array } })._module.HEAP8.length;
   const begin = python.runPython(
-    "import sys; sys.path.append('/kit'); from autograder.web.api import start; start",
+    "import sys; sys.path.append('/kit'); from autograder.student.browser.api import start; start",
   );
   const answer: (request: string) => string = begin(memory);
   python.setInterruptBuffer(regularSignal());
@@ -66,5 +66,7 @@ async function start(indexURL: string, kitURL: string): Promise<void> {
 }
 
 self.onmessage = ({ data }) => {
+  // Pyodide avoids a fault in Safari on an iPad only if it finds that name here (its issue 5670).
+  if (data.isIPad) Object.defineProperty(navigator, "platform", { value: "iPad" });
   start(data.indexURL, data.kitURL).catch((error) => tell({ kind: "broken", text: String(error) }));
 };

@@ -14,14 +14,13 @@ from autograder.assignment.parts import PARTS
 from autograder.common.errors import UsageError
 from autograder.common.text_files import read_toml
 from autograder.feedback.results import checks_of
-from autograder.feedback.warm_ups import check_warm_up
 from autograder.grading.collection import collect_checks
-from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.staff.release import kit
 from autograder.staff.release.exercises import solved_warm_up
 from autograder.staff.release.handout import starter_files
 from autograder.staff.release.lesson_checks import check_examples
 from autograder.staff.release.lessons import Example, Lesson, contents, lessons
+from autograder.student.workspace import Workspace
 from autograder.submission import Submission, load_submission
 from corpus import REFERENCE, STARTERS
 from support import ROOT, changed, failures, graded, mark, module_files, run, scores, written
@@ -90,21 +89,23 @@ def test_a_renamed_solution_stops_the_release(name):
         kit.refuse_leaks({name: text.encode()}, Course())
 
 
+def warm_up_result(name, source):
+    with Workspace(Submission("you"), Course()) as workspace:
+        return workspace.warm_up(name, source, "x.py").result
+
+
 @pytest.mark.parametrize("name", warm_ups(Course()))
 def test_a_warm_up_starts_unfinished_and_can_be_finished(name):
     warm_up = warm_ups(Course())[name]
     for source, is_right in ((warm_up.starter, False), (solved_warm_up(name), True)):
-        with SubprocessRunner(Course().limits) as runner:
-            result = check_warm_up(warm_up, source, "x.py", Course(), runner)
+        result = warm_up_result(name, source)
         assert len(checks_of(result)) == len(warm_up.calls) > 0
         assert (failures(result) == {}) == is_right
         assert result["max_score"] == 0
 
 
 def warm_up_failure(name, old, new):
-    source = solved_warm_up(name).replace(old, new)
-    with SubprocessRunner(Course().limits) as runner:
-        result = check_warm_up(warm_ups(Course())[name], source, "x.py", Course(), runner)
+    result = warm_up_result(name, solved_warm_up(name).replace(old, new))
     return next(iter(failures(result).values()))
 
 

@@ -13,6 +13,7 @@ from autograder.common.text_files import write_atomically
 from autograder.grading.check_run import HiddenCases
 from autograder.staff.cases import public_cases
 from autograder.staff.cases.constants import constants
+from autograder.staff.marks.questions import LESSON
 from autograder.staff.release.exercises import example_test_table, warm_up_table
 from autograder.staff.release.handout import given_lines, printed_matter, starter_files
 from autograder.staff.release.lesson_checks import check_examples
@@ -32,6 +33,9 @@ def tables() -> dict[Path, bytes]:
         "lesson_code": lesson_code(),
         "warm_ups": warm_up_table(),
         "example_tests": example_test_table(),
+        "kit_files": {
+            path.name: path.read_text("utf-8") for path in sorted(LESSON.glob("kit/*.py"))
+        },
     }
     files = {}
     for part, each in (public_cases() | others).items():

@@ -50,9 +50,11 @@ def run(options: Namespace) -> int:
 
     for old in outdated:
         old.unlink()
-    kit.write_files(options.out, files)
+    # First, so that whatever a full disk lets through is known as ours in the next run.
     digests = {name: _digest(data) for name, data in files.items()}
     write_atomically(options.out / _MANIFEST, json.dumps(digests, indent=0, sort_keys=True))
+    for name, data in files.items():
+        write_atomically(options.out / name, data)
     print(
         f"Released {course.title!r} to {options.out}. The starters score 0 and the solutions "
         f"{sum(course.points.values()):g}.\n"
@@ -86,7 +88,8 @@ def _earlier_release(out: Path, files: kit.Files) -> list[Path]:
         name = path.relative_to(out)
         if path.is_file() and not _BY_PRODUCTS & set(name.parts):
             data = path.read_bytes()
-            if data != files.get(name.as_posix()) and _digest(data) != written.get(name.as_posix()):
+            is_whole_or_cut_short = files.get(name.as_posix(), b"").startswith(data)
+            if not is_whole_or_cut_short and _digest(data) != written.get(name.as_posix()):
                 raise UsageError(f"{path} is someone's work, so release to another folder.")
             outdated.append(path)
     return outdated

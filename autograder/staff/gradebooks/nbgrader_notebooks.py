@@ -18,6 +18,7 @@ from autograder.staff.release.nbgrader_course import ASSIGNMENT
 from autograder.staff.release.notebooks import new_cell, new_notebook, notebook_bytes, notebooks
 from autograder.submission.answers import UNNUMBERED
 from autograder.submission.notebook import Evidence
+from autograder.submission.own_tests import is_untouched_example
 
 
 def answer_to(result: Result, number: int | str) -> str:
@@ -39,6 +40,13 @@ def write_notebooks(state: Saved, root: Path, result: Result, course: Course) ->
 
     books = notebooks(course, "python -m autograder", code_of, shown_answer)
     parts = {f"check_{part['name']}": part for part in for_student(result["parts"])}
+    books["lab.ipynb"].cells = [c for c in books["lab.ipynb"].cells if "nbgrader" in c.metadata]
+    for name, source in state["modules"].items():
+        if name.startswith("test_") and not is_untouched_example(name, source):
+            books["lab.ipynb"].cells.append(
+                new_cell("code", for_terminal(f"# {name}.py\n{source}"))
+            )
+    books["lab.ipynb"] = new_notebook(books["lab.ipynb"].cells)
     for cell in books["lab.ipynb"].cells:
         if cell.id in parts:
             cell.outputs = [v4.new_output("stream", text=_feedback(parts[cell.id]))]

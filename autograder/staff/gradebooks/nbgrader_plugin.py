@@ -9,6 +9,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 
 from autograder.staff.gradebooks.nbgrader_state import read_state, update_late_penalty
 from autograder.staff.release.nbgrader_course import ASSIGNMENT
+from autograder.staff.release.notebooks import without_lessons
 
 
 class Exporter(CsvExportPlugin):  # type: ignore[misc]
@@ -47,4 +48,14 @@ class LatePenalty(NbGraderPreprocessor):  # type: ignore[misc]
             state = read_state(Path(self.config.CourseDirectory.get("root", ".")))
             with Gradebook(about["db_url"]) as gradebook:
                 update_late_penalty(gradebook, about["student"], state)
+        return notebook, resources
+
+
+class WithoutLessons(NbGraderPreprocessor):  # type: ignore[misc]
+    """Runs after autograding, so that formgrader and the feedback show just the work."""
+
+    def preprocess(self, notebook: Any, resources: Any) -> tuple[Any, Any]:
+        about = resources["nbgrader"]
+        if (about["assignment"], about["notebook"]) == (ASSIGNMENT, "lab"):
+            notebook.cells = without_lessons(notebook.cells)
         return notebook, resources

@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 from autograder.assignment.course import Course
-from autograder.assignment.lessons import example_test, warm_ups
 from autograder.assignment.parts import PARTS
 from autograder.assignment.resources import CARDS, given_modules
 from autograder.assignment.starters import solved, starter
@@ -16,6 +15,7 @@ from autograder.staff.release.exercises import warm_up_stubs
 from autograder.staff.release.lesson_files import lesson_files
 from autograder.staff.release.lessons import TEMPLATES, Prose, lesson_data, lessons
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
+from autograder.student.handed_out import exercise_files, given_files
 from autograder.submission.answers import PLACEHOLDER, fingerprint
 
 _USED_BY = {"notation": "reader", "riffle": "deck"}
@@ -32,19 +32,11 @@ def handed_out(course: Course) -> dict[str, str]:
     return modules | {"__init__": re.sub(rf' +"\w+": "({absent})",\n', "", modules["__init__"])}
 
 
-def exercise_files(course: Course) -> dict[str, str]:
-    """Those with something for the student to write."""
-    files = {f"blackjack/{part}.py": starter(part, course) for part in course.assigned}
-    files |= {f"my_tests/test_{part}.py": example_test(part) for part in course.tested}
-    return files | {f"warmups/{name}.py": each.starter for name, each in warm_ups(course).items()}
-
-
 def starter_files(course: Course, in_kit: bool) -> dict[str, bytes]:
     command = "python -m autograder" if in_kit else "cardlab"
     texts = {f"blackjack/{name}.py": source for name, source in handed_out(course).items()}
     texts |= exercise_files(course)
-    texts["blackjack/blackjack.py"] = (LESSON / "kit/blackjack.py").read_text("utf-8")
-    texts["try_it.py"] = (LESSON / "kit/try_it.py").read_text("utf-8")
+    texts["blackjack/blackjack.py"] = given_files(course)["blackjack/blackjack.py"]
     texts["cards.txt"] = CARDS.read_text(encoding="utf-8")
     shown = lessons(course, "files", command)
     texts |= lesson_files(shown, course, command)

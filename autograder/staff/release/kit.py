@@ -27,9 +27,10 @@ Files = dict[str, bytes]
 TEMPLATES = Path(__file__).parent / "templates"
 _ALLOWED = (
     "*.py", "checks/**/*.py", "checks/**/*.toml", "checks/*.ini", "checks/tables/*.json",
-    "assignment/*.py", "commands/*.py", "common/*.py", "experiment/*.py",
-    "feedback/*.py", "feedback/*.toml", "grading/*.py", "lesson/*.py", "lesson/*.html",
-    "lesson/settings/*.json",
+    "assignment/*.py", "common/*.py", "experiment/*.py",
+    "feedback/*.py", "feedback/*.toml", "grading/*.py", "lesson/*.py",
+    "student/*.py", "student/terminal/*.py", "student/notebook/*.py", "student/notebook/*.html",
+    "student/notebook/settings/*.json",
     "sandbox/**/*.py", "source/**/*.py", "submission/*.py",
 )  # fmt: skip
 _TELLING_LENGTH = 32  # Shorter runs of code turn up anywhere by chance.
@@ -62,7 +63,7 @@ def kit_files(course: Course) -> Files:
     extras = {
         ".github/workflows/check.yml": template("check.yml"),
         ".gitignore": template("gitignore"),
-        ".vscode/settings.json": b'{"notebook.lineNumbers": "on"}\n',
+        ".vscode/settings.json": template("vscode-settings.json"),
     }
     return runner_files(course) | starter_files(course, in_kit=True) | extras
 

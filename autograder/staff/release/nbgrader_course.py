@@ -24,7 +24,11 @@ def course_files(course: Course, settings: kit.Files) -> kit.Files:
         b'__path__ = [__file__[: -len("feedback.py")] + "_feedback"]\n'
     )
     books = notebooks(
-        course, "python -m autograder", lambda p: with_rules(our_module(p), course), model_answer
+        course,
+        "python -m autograder",
+        lambda p: with_rules(our_module(p), course),
+        model_answer,
+        for_nbgrader=True,
     )
     source = support | {name: notebook_bytes(book) for name, book in books.items()}
     files = {f"source/{ASSIGNMENT}/{name}": data for name, data in source.items()}

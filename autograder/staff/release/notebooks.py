@@ -21,12 +21,19 @@ from autograder.staff.release.lessons import (
     lessons,
 )
 from autograder.submission.answers import fingerprint
+from autograder.submission.notebook import PART_LINE, cells_fingerprint
 
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+# After a restart, Jupyter itself says only that the magic is "not found".
+_REMINDER = "  # Not found? Run this notebook's first code cell, and try again."
 
 
 def notebooks(
-    course: Course, command: str, code_of: Callable[[str], str], answer_to: Callable[[int], str]
+    course: Course,
+    command: str,
+    code_of: Callable[[str], str],
+    answer_to: Callable[[int], str],
+    for_nbgrader: bool = False,
 ) -> dict[str, NotebookNode]:
     """Each notebook by its file name. The functions give the content of the cells to fill in."""
     imports = ["check", "hint", "restore", "show_hand", "submit", "trace"]
@@ -34,7 +41,7 @@ def notebooks(
     built = {}
     for name in ("lab", "experiment") if course.has_experiment else ("lab",):
         text = TEMPLATES.get_template(f"{name}.md").render(
-            course=course, route="notebook", imports=sorted(imports)
+            course=course, route="notebook", imports=sorted(imports), for_nbgrader=for_nbgrader
         )
         blocks: list[Block] = []
         for block in blocks_of(text, name):
@@ -56,8 +63,20 @@ def _all_lessons(course: Course, command: str) -> Iterator[Block]:
 def new_notebook(cells: list[NotebookNode]) -> NotebookNode:
     for number, cell in enumerate(cells):  # Fixed ids, so that the bytes are reproducible.
         cell.id = cell.metadata.get("nbgrader", {}).get("grade_id", f"cell-{number}")
-    metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
+    metadata: dict[str, object] = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
+    metadata["cardlab"] = {"handed_out": cells_fingerprint(cell.source for cell in cells)}
     return v4.new_notebook(cells=cells, metadata=metadata)
+
+
+def without_lessons(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """For markers: the work, its checks, and any text or cell that the student added."""
+
+    def is_lesson(cell: NotebookNode) -> bool:
+        if cell.cell_type == "markdown":
+            return bool(cell.metadata.get("cardlab", {}).get("printed") == fingerprint(cell.source))
+        return cell.get("id", "").startswith("cell-") and not PART_LINE.match(cell.source)
+
+    return [cell for cell in cells if "nbgrader" in cell.metadata or not is_lesson(cell)]
 
 
 def notebook_bytes(notebook: NotebookNode) -> bytes:
@@ -78,13 +97,15 @@ def _cells(
             yield new_cell("markdown", folded_answer(block))
         case Slot("warm-up", name):
             yield new_cell("markdown", "**Warm-up, if you like.** Running this cell checks it.")
-            yield new_cell("code", f"%%warmup {name}\n{warm_ups(course)[name].starter}")
+            yield new_cell("code", f"%%warmup {name}{_REMINDER}\n{warm_ups(course)[name].starter}")
         case Slot("work", part):
-            yield new_cell("code", f"%%part {part}\n{code_of(part)}", f"part_{part}", solution=True)
+            yield new_cell(
+                "code", f"%%part {part}{_REMINDER}\n{code_of(part)}", f"part_{part}", solution=True
+            )
             yield new_cell("code", f'check("{part}")', f"check_{part}", points=course.points[part])
         case Slot("tests", part):
             yield new_cell("markdown", f"Your own tests for `{part}`. Running this cell runs them.")
-            yield new_cell("code", f"%%part test_{part}\n{example_test(part)}")
+            yield new_cell("code", f"%%part test_{part}{_REMINDER}\n{example_test(part)}")
         case Slot("marked", name):
             yield new_cell("code", f'check("{name}")', f"check_{name}", points=course.marked[name])
         case Slot("question", number) if int(number) in course.questions:

@@ -17,7 +17,7 @@ from autograder.common.errors import UsageError
 from autograder.common.templates import environment
 from autograder.staff.marks.questions import questions
 from autograder.staff.release import kit
-from autograder.staff.release.handout import exercise_files, handed_out, starter_files
+from autograder.staff.release.handout import handed_out, starter_files
 from autograder.staff.release.lessons import (
     TEMPLATES,
     Activity,
@@ -30,6 +30,7 @@ from autograder.staff.release.lessons import (
     lesson_data,
     lessons,
 )
+from autograder.student.handed_out import exercise_files
 
 # Later versions overflow the browser's stack when they free a long chain of nodes.
 PYODIDE_VERSION = "0.27.8"
@@ -38,7 +39,7 @@ PYODIDE_CDN = f"{PYODIDE_HOST}/pyodide/v{PYODIDE_VERSION}/full/"
 PYODIDE_FILES = (
     "pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json",
 )  # fmt: skip
-_STATIC = PACKAGE / "web" / "static"
+_STATIC = PACKAGE / "student" / "browser" / "static"
 # Each distribution, with its modules. Pyodide has none of them.
 _PACKAGES = {
     "pytest": "pytest _pytest py", "pluggy": "pluggy", "iniconfig": "iniconfig", "tqdm": "tqdm",
@@ -55,7 +56,7 @@ def site_files(course: Course, pyodide: Path | None) -> kit.Files:
         title, _, text = text.partition("\n")
         shown["experiment"] = Lesson(title.lstrip("# "), list(blocks_of(text, "experiment")))
     data, handout = lesson_data(shown), starter_files(course, in_kit=True)
-    python = kit.runner_files(course) | kit.package_files("web/*.py")
+    python = kit.runner_files(course) | kit.package_files("student/browser/*.py")
     python |= {
         name: handout[name] for name in ("answers.md", "experiment.ipynb") if name in handout
     }
@@ -85,14 +86,12 @@ def _as_markdown(lesson: Lesson) -> str:
 
 
 def _content(course: Course, shown: dict[str, Lesson]) -> dict[str, Any]:
-    starters = exercise_files(course)
-    starters["try_it.py"] = '# A place to try things. This file is not marked.\nprint("Hello")\n'
     return {
         "due": " ".join(course.due_dates),
         "points": course.points,
         "testsPoints": course.tests_points,
         "canPlay": course.includes("twentyone"),
-        "starters": starters,
+        "starters": exercise_files(course),
         "given": {f"blackjack/{name}.py": text for name, text in handed_out(course).items()},
         "pages": [
             {

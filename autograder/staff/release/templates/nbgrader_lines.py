@@ -3,3 +3,7 @@
 late_penalty = "autograder.staff.gradebooks.nbgrader_plugin.LatePenalty"
 c.Autograde.autograde_preprocessors.append(late_penalty)
 c.GenerateFeedback.preprocessors.prepend([late_penalty])
+# Markers see the work, and not the lessons around it.
+c.Autograde.autograde_preprocessors.append(
+    "autograder.staff.gradebooks.nbgrader_plugin.WithoutLessons"
+)

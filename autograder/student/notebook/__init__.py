@@ -1,0 +1,1 @@
+"""The view in Jupyter. Notebooks reach it through autograder.lesson."""

@@ -1,0 +1,121 @@
+"""The notebook's check(), hint(), trace(), restore() and submit()."""
+
+import json
+import os
+import subprocess
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from autograder.assignment.parts import TESTS
+from autograder.assignment.starters import starter
+from autograder.common.errors import GraderFault, UsageError
+from autograder.feedback import terminal
+from autograder.feedback.hints import hints_text
+from autograder.feedback.results import Result, has_error
+from autograder.feedback.tracing import trace_of
+from autograder.student import printing
+from autograder.student.notebook import work
+from autograder.student.notebook.politeness import politely
+from autograder.student.notebook.work import course, current_work
+from autograder.submission.locate import assigned_part, part_meant
+
+_last_hint: dict[str, Any] = {"run": -2, "about": None, "asked": 0}
+
+
+def shell() -> Any:
+    from IPython.core.getipython import get_ipython
+
+    return get_ipython()
+
+
+@politely('check("card")')
+def check(part: str = "") -> float:
+    """Check a part, or all of them, as the cells were last run. Returns the marks."""
+    is_graded = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+    try:
+        is_tests = part == TESTS and TESTS in course().marked
+        parts = [part] if is_tests else [assigned_part(part, course())] if part else []
+    except UsageError as error:
+        print(error)
+        return 0.0
+    if is_graded and "CARDLAB_STAFF_PYTHON" in os.environ:
+        whole = _graded_by_staff()
+        marked = [each for each in whole["parts"] if not parts or each["name"] in parts]
+        result: Result = {**whole, "parts": marked, "score": sum(p["score"] for p in marked)}
+        print(terminal.summary(result, bool(parts), terminal.IN_NOTEBOOK))
+    elif is_tests:
+        print(f"Your tests are marked only in grading, for up to {course().tests_points:g} points.")
+        return 0.0
+    else:
+        with work.workspace(*(parts or course().assigned)) as workspace:
+            result = workspace.locate(workspace.check(parts)).result
+        print(terminal.summary(result, bool(parts), terminal.IN_NOTEBOOK))
+    if has_error(result):  # A number would be taken by nbgrader as the mark.
+        raise GraderFault("this mark is not final")
+    return float(result["score"])
+
+
+@cache
+def _graded_by_staff() -> Result:
+    command = [os.environ["CARDLAB_STAFF_PYTHON"], "-m", "autograder.staff.nbgrader_course"]
+    folder = os.environ["CARDLAB_STAFF_FOLDER"]
+    done = subprocess.run([*command, Path.cwd()], cwd=folder, capture_output=True, check=False)
+    if done.returncode:
+        raise GraderFault(done.stderr.decode(errors="replace")[-500:])
+    return json.loads(done.stdout)
+
+
+def report_on_tests(part: str) -> None:
+    with work.workspace() as workspace:
+        paragraphs = workspace.own_tests(workspace.check([part])).paragraphs
+    waiting = f"These tests will be tried out once every check of {part} passes."
+    print(terminal.paragraphs(paragraphs or [waiting]).strip())
+
+
+@politely('hint("card")')
+def hint(part: str = "") -> None:
+    """Show a hint for what is failing now. Run the same cell again for the next one."""
+    part = part and assigned_part(part, course())
+    with work.workspace() as workspace:
+        hints = workspace.hint(part, Path(), _times_asked(part))
+    print(hints_text(hints, "Run this cell again for the next."))
+
+
+def _times_asked(part: str) -> int | None:
+    """In a row, with no other cell in between. So Run All uses up no hints."""
+    if shell() is None:
+        return None
+    cell = getattr(shell(), "parent_header", {}).get("metadata", {}).get("cellId")
+    run, about = shell().execution_count, (part, cell)
+    is_again = about == _last_hint["about"] and run - _last_hint["run"] <= 1
+    _last_hint.update(run=run, about=about, asked=_last_hint["asked"] * is_again + 1)
+    return int(_last_hint["asked"])
+
+
+@politely('trace("card"), or trace("Card(5, 1).get_rank()")')
+def trace(what: str = "") -> None:
+    """Step through the first failing call, or through code such as "Card(5, 1)"."""
+    with work.workspace() as workspace:
+        if what in work.warm_up_cells:
+            print(trace_of(workspace.warm_up(what, work.warm_up_cells[what], "the cell")))
+        elif what and not part_meant(what):
+            print(workspace.trace_code(what))
+        else:
+            print(workspace.trace([assigned_part(what, course())] if what else []))
+
+
+@politely('restore("card")')
+def restore(part: str) -> None:
+    """Add a cell with a part's starter. The cell that holds your work is left as it is."""
+    part = assigned_part(part, course())
+    shell().set_next_input(f"%%part {part}\n{starter(part, course())}")
+    print("The starter is in a new cell below. Delete your old cell when you no longer need it.")
+
+
+@politely("submit()")
+def submit() -> None:
+    """Make submission.zip from the notebooks as they were last saved."""
+    for note in current_work(*course().assigned).notes:
+        print(f"Warning: {note}")
+    printing.submit(Path(), course())

@@ -1,0 +1,109 @@
+"""`check`: a student's view of one submission."""
+
+import json
+import sys
+from argparse import Namespace
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.assignment.course import Course
+from autograder.assignment.resources import COMMAND
+from autograder.common.errors import UsageError
+from autograder.common.escaping import one_line
+from autograder.feedback import terminal
+from autograder.feedback.report import Report
+from autograder.feedback.results import has_error
+from autograder.student.workspace import Workspace
+from autograder.submission import Submission, load_submission
+from autograder.submission.choose import SUBMITTED
+from autograder.submission.comparing import differing_modules
+from autograder.submission.files import is_clutter
+from autograder.submission.locate import course_for, what_to_check
+from autograder.submission.own_tests import own_tests
+
+
+def run(options: Namespace) -> int:
+    path, parts = what_to_check(options.path, options.part, options.course)
+    course = course_for(path, options.course)
+    return (_watch if options.watch and path.exists() else _check)(
+        path, course, parts, options.json
+    )
+
+
+def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
+    work = load_submission(path)
+    work = replace(work, notes=[*work.notes, *_about_the_last_zip(path, work, course)])
+    with Workspace(work, course) as workspace:
+        report = workspace.check(parts)
+        if as_json:
+            print(
+                json.dumps(workspace.locate(report, in_every_part=True).result, indent=2),
+                flush=True,
+            )
+        else:
+            _show(workspace, report, every_check=bool(parts))
+    result = report.result
+    if not as_json:
+        if course.tests_points and not parts:
+            print(f"Your tests are marked only in grading, for {course.tests_points:g} points.")
+        for sentence in course.due_dates:
+            print(one_line(sentence))
+        protections = terminal.protections_line(result["protections"])
+        print(terminal.paint(f"{protections} This line is not about your work.", "dim"), flush=True)
+    return 3 if has_error(result) else int(terminal.first_to_fix(result) is not None)
+
+
+def _show(workspace: Workspace, report: Report, every_check: bool) -> None:
+    """The verdict is printed at once. The line to look at follows when it has been found."""
+    print(terminal.overview(report.result, every_check), flush=True)
+    if found := terminal.first_to_fix(report.result):
+        print(terminal.verdict(report.result), flush=True)
+        print(terminal.where_to_look(workspace.locate(report).result))
+        if found[1]["status"] != "todo":
+            return  # The student has enough to think about.
+    tests = workspace.own_tests(report)
+    if not found:
+        print(terminal.verdict(report.result, tests.has_failure))
+    if tests.paragraphs:
+        print(terminal.paragraphs(tests.paragraphs))
+
+
+def _about_the_last_zip(path: Path, work: Submission, course: Course) -> list[str]:
+    if not (path / SUBMITTED).is_file():
+        return []
+    zipped = load_submission(path / SUBMITTED, may_be_empty=True)
+    changed = differing_modules(work, zipped, [*course.assigned, *own_tests(work)])
+    changed += ["the written answers"] * (
+        any(zipped.answers.get(n) != work.answers.get(n) for n in course.questions)
+    )
+    advice = f"Run `{COMMAND} submit` again before you hand in"
+    return [f"{SUBMITTED} has an older version of {', '.join(changed)}. {advice}"] * bool(changed)
+
+
+def _watch(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
+    from watchfiles import watch
+
+    target = path.resolve()
+    folder = target if target.is_dir() else target.parent  # Saving may replace a file.
+
+    def is_work(_: object, name: str) -> bool:
+        inside = Path(name).relative_to(target).parts if Path(name).is_relative_to(target) else None
+        is_code = Path(name) == target or name.endswith((".py", ".ipynb"))
+        return inside is not None and is_code and not any(map(is_clutter, inside))
+
+    saves = watch(folder, watch_filter=is_work, yield_on_timeout=True, rust_timeout=100)
+    next(saves)  # Start watching first, so that a save during the first check is not missed.
+    code = _check(path, course, parts, as_json)
+    with suppress(KeyboardInterrupt):
+        while True:
+            print("\nWatching for changes. Press Ctrl-C to stop.", file=sys.stderr, flush=True)
+            next(filter(None, saves))
+            if not as_json:
+                print("\x1b[H\x1b[2J" if terminal.paint("", "dim") else "-" * 60)
+            try:
+                code = _check(path, course, parts, as_json)
+            except UsageError as error:  # Some editors remove a file for a moment as they save.
+                print(one_line(str(error)))
+    print()
+    return code

@@ -1,0 +1,12 @@
+"""`submit`: make the zip that is handed in."""
+
+from argparse import Namespace
+
+from autograder.feedback.results import has_error
+from autograder.student.printing import submit
+from autograder.submission.locate import course_for, work_path
+
+
+def run(options: Namespace) -> int:
+    path = work_path(options.path)
+    return 3 if has_error(submit(path, course_for(path, options.course), options.out)) else 0
