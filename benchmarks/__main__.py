@@ -143,7 +143,7 @@ def hang(folder: Path) -> None:
     submissions.write_student(folder / "class" / "hangs", submissions.hanging_modules())
     cost = measure(folder, "autograder", "grade", "class", "--out", "out", "--jobs", 1)
     print(
-        f"\nA hang in every part: CPU {cost.cpu:.1f} s, wall {cost.wall:.1f} s (target: at most 30)"
+        f"\nA hang in every part: CPU {cost.cpu:.1f} s, wall {cost.wall:.1f} s (target: at most 15)"
     )
 
 

@@ -1,6 +1,7 @@
 """The browser edition in a real browser, for its benchmark and for the tests."""
 
 import gzip
+import re
 import shutil
 import threading
 import time
@@ -53,7 +54,7 @@ def open_work(page: Page, name: str, data: bytes) -> None:
     page.set_input_files("#open", {"name": name, "mimeType": "", "buffer": data})
     replace, opened = (
         page.get_by_role("button", name="Replace"),
-        page.get_by_text("Press Check all"),
+        page.get_by_text(re.compile("Press Check all|is here already")),
     )
     expect(replace.or_(opened).first).to_be_attached(timeout=PATIENCE)
     if replace.count():

@@ -114,7 +114,7 @@ def run(*command, cwd=None, python=sys.executable, expect=0, **options):
     done = subprocess.run(
         arguments, cwd=cwd, capture_output=True, encoding="utf-8", timeout=900, **options
     )
-    assert done.returncode == expect, done.stdout[-3000:] + done.stderr[-3000:]
+    assert done.returncode == expect, done.stdout[-3000:] + done.stderr[-1500:]
     return done
 
 

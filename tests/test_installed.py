@@ -14,6 +14,7 @@ import zipfile
 import pytest
 
 from autograder.common.archives import zipped
+from autograder.common.text_files import read_toml
 from autograder.grading.collection import collect_checks
 from corpus import REFERENCE
 from support import ROOT, changed, module_files, results_in, run, scores, unzipped, written
@@ -157,3 +158,22 @@ def test_gradescopes_setup_refuses_an_old_python(released, tmp_path):
     path = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
     done = subprocess.run(["bash", script], env=path, capture_output=True, text=True)
     assert (done.returncode, "this image has Python 3.8" in done.stderr) == (1, True)
+
+
+def test_the_lowest_versions_that_we_declare(repository, tmp_path):
+    declared = read_toml(ROOT / "pyproject.toml")["project"]["dependencies"]
+    lowest = [requirement.replace(">=", "==", 1) for requirement in declared]
+    python = environment(tmp_path / "environment", repository, *lowest)
+    failing = "def test_mine():\n    assert [1, 2] == [1, 3]\n"
+    files = module_files() | {"blackjack/empty.py": "", "my_tests/test_stack.py": failing}
+    work = written(tmp_path / "class/ada", files | {"answers.md": "1. Zo\xeb".encode("cp1252")})
+
+    def cardlab(*arguments):
+        return run("autograder", *arguments, cwd=tmp_path, python=python).stdout
+
+    assert "assert [1, 2] == [1, 3]" in " ".join(cardlab("check", work).split())
+    cardlab("submit", work, "--out", "class/bo.zip")
+    cardlab("grade", "class", "--out", "out")
+    results = results_in(tmp_path / "out").values()
+    assert [(r["score"], r["answers"]) for r in results] == [(100, {"1": "Zo\xeb"})] * 2
+    cardlab("release", "--out", "release")

@@ -6,11 +6,16 @@ from functools import lru_cache
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 TOO_COMPLEX = (MemoryError, RecursionError, ValueError, OverflowError)
+_DEEPEST = 100  # Levels that code which recurses over a tree, such as ast.unparse, can manage.
 
 
 @lru_cache(maxsize=48)
 def parse(source: str) -> ast.Module | SyntaxError:
     """The tree is shared between callers: do not change it."""
+    return parse_anew(source)
+
+
+def parse_anew(source: str) -> ast.Module | SyntaxError:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -24,6 +29,32 @@ def parse(source: str) -> ast.Module | SyntaxError:
 def body_of(source: str) -> list[ast.stmt]:
     tree = parse(source)
     return [] if isinstance(tree, SyntaxError) else tree.body
+
+
+def is_too_deep(node: ast.AST) -> bool:
+    """Such code still runs. It is only left out of searches and rewriting."""
+    level = [node]
+    for _ in range(_DEEPEST):
+        level = [child for each in level for child in ast.iter_child_nodes(each)]
+        if not level:
+            return False
+    return True
+
+
+def text_of(node: ast.AST) -> str:
+    """Empty if it is too deep."""
+    return "" if is_too_deep(node) else ast.unparse(node)
+
+
+def meaning(tree: ast.AST) -> list[object]:
+    """The same for code that differs only in comments and layout. It suits a tree of any depth."""
+    found: list[object] = []
+    for node in ast.walk(tree):
+        found.append(type(node))
+        for _, value in ast.iter_fields(node):
+            values = value if isinstance(value, list) else [value]
+            found.append([ast.AST if isinstance(v, ast.AST) else ascii(v) for v in values])
+    return found
 
 
 def is_docstring(node: ast.AST) -> bool:

@@ -33,10 +33,11 @@ class Decoded(NamedTuple):
 def decode(data: bytes) -> Decoded:
     readings = from_bytes(data, threshold=1e9, cp_isolation=_ENCODINGS, language_threshold=1)
     # Left to rank them, the library garbles some valid UTF-8, and breaks ties by name.
+    # ASCII with zeros between its letters is UTF-16.
     best = max(
         readings,
         key=lambda r: (
-            r.encoding == "utf_8" and r.multi_byte_usage > 0,
+            r.encoding in ("ascii", "utf_8") and not (data.isascii() and b"\0" in data),
             "cp1252" in r.could_be_from_charset and not readings[0] < r,
         ),
     )

@@ -16,7 +16,7 @@ from autograder.grading.verdicts import SETTLED
 from autograder.sandbox.runner import Runner
 from autograder.source.program import program_of
 from autograder.submission import Submission
-from autograder.submission.own_tests import helpers_of, own_tests, tests_of
+from autograder.submission.own_tests import helpers_of, own_tests, replaced_tests, tests_of
 
 
 class AboutTests(NamedTuple):
@@ -48,7 +48,7 @@ def _report(work: Submission, course: Course, runner: Runner, part: str) -> tupl
     lines = [_failing(work, test, outcome) for test, outcome in [*failing.items()][:2]]
     if len(failing) > 2:
         lines.append(f"{counted(len(failing) - 2, 'more test')} of yours would not pass either.")
-    lines += [*_oversights(tests)][:2]
+    lines += [*replaced_tests(tests), *_oversights(tests)][:3]
     if not outcomes:
         how = "A test is a function whose name starts with test_."
         return f"No test for {part} could be run. {how}", False

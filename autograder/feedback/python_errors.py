@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from autograder.common.syntax import text_of
 from autograder.common.text_files import read_toml
 from autograder.grading.replay import Replay
 from autograder.grading.verdicts import BadSyntax, Crash, Verdict
@@ -126,7 +127,7 @@ def _traps(program: Program, place: Place, replay: Replay) -> Iterator[str]:
     shown = replay.printed + (replay.error[1] if replay.error else "")
     for node in ast.walk(test or statement) if test or not hasattr(statement, "body") else ():
         if isinstance(node, ast.BoolOp) and isinstance(node.values[0], ast.Compare):
-            for value in (ast.unparse(each) for each in node.values[1:] if is_bare_value(each)):
+            for value in (text_of(each) for each in node.values[1:] if is_bare_value(each)):
                 yield (
                     f"On line {place[1]}, {value} is not compared with anything: each side of "
                     "`or` and `and` is a test of its own, and any number but 0 counts as "
@@ -139,13 +140,13 @@ def _traps(program: Program, place: Place, replay: Replay) -> Iterator[str]:
                 "braces only in a string that has an f before its opening quote."
             )
     if isinstance(statement, ast.Assign) and len(statement.targets) > 1:
-        names = [ast.unparse(target) for target in statement.targets]
-        if ast.unparse(statement.value) in ("[]", "Stack()", "Deck()"):
+        names = [text_of(target) for target in statement.targets]
+        if text_of(statement.value) in ("[]", "Stack()", "Deck()"):
             yield f"On line {place[1]}, {' and '.join(names)} become names for the same value."
     if isinstance(statement, ast.For) and isinstance(looped := statement.iter, ast.Name):
         removals = (f"{looped.id}.remove", f"{looped.id}.pop")
         for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call)):
-            if ast.unparse(call.func) in removals and (place[0], call.lineno) in replay.lines:
+            if text_of(call.func) in removals and (place[0], call.lineno) in replay.lines:
                 yield (
                     f"Line {call.lineno} takes an item out of {looped.id} while line {place[1]} "
                     "loops over it, so the loop misses some items."
@@ -166,7 +167,7 @@ def _traps(program: Program, place: Place, replay: Replay) -> Iterator[str]:
 def _upward_range(program: Program, place: Place) -> Iterator[str]:
     """A loop that was meant to count down."""
     loop = _statement(program, place)
-    over = ast.unparse(loop.iter) if isinstance(loop, ast.For) else ""
+    over = text_of(loop.iter) if isinstance(loop, ast.For) else ""
     if re.fullmatch(r"range\([^,]*[a-z][^,]*, (0|-1)\)", over):
         yield f"On line {place[1]}, {over} counts upwards, as any range with two arguments does."
 

@@ -10,6 +10,7 @@ from autograder.assignment.parts import Part
 from autograder.assignment.resources import given_modules
 from autograder.common import syntax
 from autograder.common.errors import UsageError, suggestion
+from autograder.common.syntax import text_of
 from autograder.feedback import terminal
 from autograder.feedback.marking import render
 from autograder.feedback.results import Result, checks_of
@@ -72,7 +73,7 @@ def warm_up_text(result: Result, commands: terminal.Commands) -> str:
 def _as_part(warm_up: WarmUp) -> Part:
     body = syntax.body_of(warm_up.starter)
     functions = [n for top in body for n in ast.walk(top) if isinstance(n, ast.FunctionDef)]
-    todos = [each.name for each in functions if "NotImplementedError" in ast.unparse(each)]
+    todos = [each.name for each in functions if "NotImplementedError" in text_of(each)]
     defines = tuple(name for node in body for name in syntax.bound_names(node))
     return Part(warm_up.name, 0, (), defines, tuple(todos or defines), ())
 

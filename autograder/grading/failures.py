@@ -75,7 +75,7 @@ def from_stopped(program: Program, stopped: Stopped, call: str) -> Failure:
         place = (place[0], loop.lineno) if loop else place
         mistake = "endless-loop" if isinstance(loop, ast.While) else None
     call, kept_asking = progress.doing or call, progress.asked > 1
-    finding = Halted(call, cause, kept_asking, cause == "cpu" and progress.printed > 20_000)
+    finding = Halted(call, cause, kept_asking, cause == "cpu" and progress.printed > 5_000)
     status: Status = "timeout" if cause in _TOO_SLOW else "crashed"
     mistake = "asks-for-input" if kept_asking else mistake
     return Failure(f"{call} was stopped ({cause}).", mistake, status, finding, place)

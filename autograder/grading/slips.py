@@ -44,16 +44,19 @@ def find_slip(
     near_misses = 0 if verdicts[first].hidden else _MOST_NEAR_MISSES
     order = [first, *passing, *failing[1:]] if near_misses else [*failing, *passing]
     tried = hangs = full_runs = 0
-    with runner.isolated() as runner:
+    budgeted = runner
+    with runner.isolated(has_budget=False) as runner:
         edits = _in_order(program, runner, first.part, [verdicts[check] for check in failing])
         for module, edit in edits[:_MOST_UNREADABLE]:
             source = edit.applied(program.sources[module])
             if (edited := program.with_edit(module, source)) is None:
                 continue
+            if program.syntax_error(module):  # Its loops are the student's own, however long.
+                edited = program.with_modules({module: source})
             if (objection := first_objection(edited, runner, order)) is None:
                 full_runs += 1
                 mended = program.with_modules({module: source})
-                if (objection := _last_objection(mended, runner, [*verdicts], hidden)) is None:
+                if (objection := _last_objection(mended, budgeted, [*verdicts], hidden)) is None:
                     return Slip((module, edit.line), aspect_of(edit, program.sources[module]))
             check, verdict = objection
             if near_misses and check is not first:

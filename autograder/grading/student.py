@@ -119,7 +119,7 @@ class Student:
 
     def glance(self, probe: Probe[Seen], *arguments: object) -> Seen | None:
         """One more run, for a diagnosis. It gives None rather than fail in a new way."""
-        if self.program.counts_rounds:  # An edit is being tried, and only pass or fail matters.
+        if self.program.is_trial:  # An edit is being tried, and only pass or fail matters.
             return None
         try:
             return replace(self, _calls={}).recall(probe, *arguments)

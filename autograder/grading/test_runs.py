@@ -1,6 +1,7 @@
 """Runs a student's own tests on versions of one part, to see which versions they catch."""
 
 import ast
+import re
 from typing import Any, NamedTuple
 
 from autograder.common import syntax
@@ -11,7 +12,6 @@ from autograder.sandbox.runner import Request, Runner, Stopped
 from autograder.sandbox.sent_modules import pytest_modules
 from autograder.sandbox.worker.lab import Lab
 from autograder.source import queries
-from autograder.source.compiling import bounded
 from autograder.source.program import Program
 
 _MOST_ROUNDS = 1_000_000  # Of all `while` loops, in one test.
@@ -39,8 +39,8 @@ class TestRuns:
     __test__ = False
 
     def __init__(self, program: Program, part: str, tests: dict[str, str], runner: Runner) -> None:
-        self._program, self._part, self._runner = program, part, runner
-        self._files = {f"{name}.py": bounded(source) for name, source in tests.items()}
+        self.program, self.part, self._runner = program, part, runner
+        self._files = {f"{name}.py": _counting_rounds(source) for name, source in tests.items()}
         self._asserting = _asserting_functions(tests)
         self._left_out: list[str] = []
 
@@ -64,8 +64,9 @@ class TestRuns:
 
     def on(self, source: str, explains: bool = False) -> Outcomes:
         """With this source in place of the part's module."""
-        program, stopped = self._program.with_edit(self._part, source), Outcomes()
-        while program is not None and len(stopped) < _MOST_STOPS:
+        program, stopped = self.program.with_modules({self.part: source}), Outcomes()
+        program.is_trial = True
+        while len(stopped) < _MOST_STOPS:
             try:
                 return self._run(program, [*self._left_out, *stopped], explains) | stopped
             except Stopped as stop:
@@ -77,7 +78,7 @@ class TestRuns:
     def _run(self, program: Program, left_out: list[str], explains: bool) -> Outcomes:
         def ask(sent: bytes) -> Any:
             case = sent, self._files, left_out, explains, _MOST_ROUNDS
-            return self._runner.run(Request(program, self._part, on_the_tests, [case], 2))[0]
+            return self._runner.run(Request(program, self.part, on_the_tests, [case], 2))[0]
 
         if (seen := ask(b"")) is None and (seen := ask(pytest_modules())) is None:
             raise GraderFault("pytest could not be started in a worker")
@@ -87,6 +88,10 @@ class TestRuns:
             return {}
 
 
+def _counting_rounds(source: str) -> str:
+    return re.sub(r"(?m)^([ \t]*while)\b(?!.*:=)", r"\1 __one_more_round__() and ", source)
+
+
 def function_of(test: str) -> str:
     return test.partition("[")[0].rpartition("::")[2]
 
@@ -94,7 +99,7 @@ def function_of(test: str) -> str:
 def _asserting_functions(modules: dict[str, str]) -> set[str]:
     """Those that assert something which could be false, or call one that does."""
     trees = (top for source in modules.values() for top in syntax.body_of(source))
-    functions = [n for top in trees for n in ast.walk(top) if isinstance(n, ast.FunctionDef)]
+    functions = [n for top in trees for n in ast.walk(top) if isinstance(n, syntax.Function)]
     found = {each.name for each in functions if any(map(_is_assertion, ast.walk(each)))}
     for _ in range(3):
         found |= {f.name for f in functions if found & {*map(queries.called_name, ast.walk(f))}}

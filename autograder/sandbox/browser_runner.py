@@ -76,11 +76,16 @@ class BrowserRunner(LimitedRunner):
             worker.scratch.mkdir()
             fill_scratch_folder(worker.scratch, request.program)
         watch = _Watch(self._limits, request.allowance, progress, worker.lab)
-        watch.is_impatient = self._is_impatient(request)
+        # A tried edit changes no mark here, and a loop that filled the memory would do so again.
+        watch.is_impatient = request.program.is_trial or (
+            bool(self._filled_memory) and self._may_hang(request)
+        )
 
         def note(**message: object) -> None:
             if watch.cause is None:  # After a halt, it only tells of the halt.
                 self._note(_as_sent(message), progress)
+                if progress.is_endless:
+                    watch.cause = "cpu"
 
         worker.note = note
         # The code may change what it is given, and these are the checks' own tables.
@@ -89,9 +94,7 @@ class BrowserRunner(LimitedRunner):
         sys.stdout, sys.stderr = worker.streams
         os.chdir(worker.scratch)
         signal.signal(signal.SIGINT, watch.look)
-        if (
-            browser_settings.is_shallow or request.program.counts_rounds
-        ):  # A tried edit may recurse too.
+        if browser_settings.is_shallow or request.program.is_trial:  # An edit may recurse too.
             sys.setrecursionlimit(len(_outwards(sys._getframe())) + _SHALLOW_LEVELS)
         try:
             results = worker.lab.answer(message)
@@ -111,7 +114,7 @@ class BrowserRunner(LimitedRunner):
             if loop and watch.cause == "memory":
                 self._filled_memory.add(loop)
             # WebAssembly never gives memory back, so that loop gets no time to fill it again.
-            is_cut_short = watch.is_impatient and loop in self._filled_memory
+            is_cut_short = self._may_hang(request) and loop in self._filled_memory
             raise Stopped("memory" if is_cut_short else watch.cause, progress)
         if (
             results
@@ -167,7 +170,7 @@ class _Watch:
         if progress.printed > limits.output_mb * self._allowance * MEGABYTE:
             return "output"
         seconds = limits.cpu_seconds * self._allowance
-        is_stuck = now - self._moved_at > seconds * (_IMPATIENT_SHARE if self.is_impatient else 1)
+        is_stuck = self.is_impatient and now - self._moved_at > seconds * _IMPATIENT_SHARE
         return "cpu" if is_stuck or now - self.began > seconds * _SLOWER else None
 
 

@@ -25,7 +25,7 @@ _WAYS_TO_QUIT = ("KeyboardInterrupt", "BdbQuit", "Exit")  # Ctrl-C, and `quit` i
 
 
 class InProcessRunner(Runner):
-    def isolated(self) -> Runner:
+    def isolated(self, has_budget: bool = True) -> Runner:
         return InProcessRunner()
 
     def close(self) -> None:

@@ -1,7 +1,9 @@
 """What the runners with limits share: each part's time, and what the worker holds."""
 
+import math
 from abc import abstractmethod
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 from autograder.assignment.course import Limits
@@ -11,6 +13,8 @@ from autograder.sandbox.runner import Request, Runner, Stopped
 from autograder.source.program import Compiled, Place, Program
 
 ON_IMPORT = "(on import)"  # Time spent there is counted apart from any part's.
+# Of one `while` loop, in a tried edit or in a part that has hung before. No other loop has a limit.
+MOST_ROUNDS = 24_000
 Skipped = set[tuple[Place, str]]  # Top-level statements that hang or exit, with their sources.
 
 
@@ -26,8 +30,9 @@ class LimitedRunner(Runner):
         self._probes: dict[Probe[Any], int] = {}  # Those that the worker holds, numbered.
         self._number = 0
 
-    def isolated(self) -> Runner:
-        return type(self)(self._limits, self._skipped)
+    def isolated(self, has_budget: bool = True) -> Runner:
+        limits = self._limits if has_budget else replace(self._limits, submission_seconds=math.inf)
+        return type(self)(limits, self._skipped)
 
     @abstractmethod
     def _run_once(self, request: Request) -> list[Any]: ...
@@ -36,7 +41,7 @@ class LimitedRunner(Runner):
         while True:
             if (
                 max(self._spent[request.part], self._spent[ON_IMPORT])
-                > self._limits.submission_seconds
+                >= self._limits.submission_seconds
             ):
                 self.incidents.out_of_time.add(request.part)
                 raise Stopped("submission", Progress())
@@ -54,6 +59,9 @@ class LimitedRunner(Runner):
         """With only the modules and the probe that the worker lacks."""
         self._number += 1
         message = request.message() | {"number": self._number}
+        message["most_rounds"] = (
+            int(MOST_ROUNDS * request.allowance) if self._may_hang(request) else 0
+        )
         if self._loaded is not request.program.compiled:
             modules = self._runnable(request.program)
             same = [n for n in modules if n in self._loaded and self._loaded[n] is modules[n]]
@@ -65,10 +73,10 @@ class LimitedRunner(Runner):
             self._probes[request.probe] = self._number
         return message | {"probe": self._probes[request.probe]}
 
-    def _is_impatient(self, request: Request) -> bool:
+    def _may_hang(self, request: Request) -> bool:
         """A hang in an earlier part is likely to recur, and `grade` will try again without it."""
         needed = [request.part, *request.program.rests_on(request.part)] if self._has_hung else []
-        return request.program.counts_rounds or not self._has_hung.isdisjoint(needed)
+        return request.program.is_trial or not self._has_hung.isdisjoint(needed)
 
     def _runnable(self, program: Program) -> Compiled:
         compiled = dict(program.compiled)

@@ -23,10 +23,6 @@ if TYPE_CHECKING:
 POLL_SECONDS = 0.01
 MEGABYTE = 1 << 20
 MOST_THREADS, MOST_FILES = 32, 200
-# Once a part has hung, one call gets this share of the limits: still many times what
-# a correct call needs, and it keeps a submission that hangs everywhere cheap.
-IMPATIENT_SHARE = 0.04
-_SHORTEST_CALL = 0.08  # Seconds; however low a course sets its limit.
 _STARVED_SECONDS = 600
 _QUIET_REPORTS, _NO_CPU = 6, 0.002  # Windows counts CPU time in steps of 16 ms.
 
@@ -38,9 +34,8 @@ class Meter:
         self._gone = psutil.Error
         self._scratch, self._limits, self._allowance = scratch, limits, allowance
         self._began = time.monotonic()
-        self._first_cpu = self._cpu = self._cpu_at_move = self._idle = self._idle_at_move = 0.0
+        self._first_cpu = self._cpu = self._idle = 0.0
         self._own_cpu: list[float] = []  # The worker's own count, at each of its reports.
-        self._has_moved = self._seemed_stuck = False
         self._process = None
         with suppress(psutil.Error):
             self._process = psutil.Process(pid)
@@ -48,10 +43,15 @@ class Meter:
 
     @property
     def spent(self) -> float:
+        """Never more than a limit, so that it does not depend on how soon that was noticed."""
+        limits, allowance = self._limits, self._allowance
+        if self._idle > limits.wait_seconds * allowance:
+            return limits.wait_seconds * allowance
+        if self._cpu > limits.cpu_seconds * allowance:
+            return limits.cpu_seconds * allowance
         return self._cpu + self._idle
 
     def note(self, progress: Progress) -> None:
-        self._has_moved |= progress.has_moved
         self._own_cpu.append(progress.cpu)
         # Only Linux says whether a process is asleep or is being starved of CPU. Elsewhere the
         # sign is a worker that gets time to report, while its code has not moved or used any.
@@ -60,11 +60,11 @@ class Meter:
         if is_portable() and progress.is_still and is_quiet:
             self._idle += TICK_SECONDS
 
-    def exceeded(self, is_impatient: bool) -> Cause | None:
+    def exceeded(self) -> Cause | None:
         with suppress(self._gone):  # If it has just ended, the runner is about to see that.
             if self._process is not None:
                 with self._process.oneshot():
-                    return self._measure(self._process) or self._stuck_in_one_call(is_impatient)
+                    return self._measure(self._process)
         return None
 
     def _measure(self, process: "psutil.Process") -> Cause | None:
@@ -86,18 +86,6 @@ class Meter:
         if time.monotonic() - self._began > _STARVED_SECONDS * self._allowance:
             raise GraderFault("the machine gave the worker too little time to finish")
         return None
-
-    def _stuck_in_one_call(self, is_impatient: bool) -> Cause | None:
-        share = max(IMPATIENT_SHARE, _SHORTEST_CALL / self._limits.cpu_seconds)
-        share = self._allowance * (share if is_impatient else 1)
-        if self._has_moved:
-            self._cpu_at_move, self._idle_at_move, self._has_moved = self._cpu, self._idle, False
-        is_busy = self._cpu - self._cpu_at_move > self._limits.cpu_seconds * share
-        is_idle = self._idle - self._idle_at_move > self._limits.wait_seconds * share * 0.6
-        # Twice running: if the grader was held up, word of a move may still be unread.
-        is_certain = self._seemed_stuck and (is_busy or is_idle)
-        self._seemed_stuck = is_busy or is_idle
-        return ("cpu" if is_busy else "waiting") if is_certain else None
 
 
 def _cpu_time(process: "psutil.Process") -> float:

@@ -37,7 +37,7 @@ class Progress:
     doing: str = ""
     printed: int = 0
     asked: int = 0
-    has_moved: bool = False  # It has gone on to another call of the student's code.
+    is_endless: bool = False  # The worker has recognised an endless loop.
     is_still: bool = False  # It is at the same instruction as before.
     cpu: float = 0  # By its own count, for systems that do not tell us.
 
@@ -50,7 +50,7 @@ class Progress:
             self.places = [place(pair) for pair in message["at"]]
             self.case, self.doing = int(message["case"]), str(message["doing"])[:500]
             self.printed, self.asked = int(message["printed"]), int(message["asked"])
-            self.has_moved, self.is_still = bool(message["moved"]), bool(message["still"])
+            self.is_endless, self.is_still = "endless" in message, bool(message["still"])
             self.cpu = float(message["cpu"])
 
 

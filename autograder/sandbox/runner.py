@@ -16,7 +16,6 @@ from autograder.source.program import Place, Program
 Cause = Literal[
     "cpu", "waiting", "output", "memory", "threads", "files", "exit", "garbled", "submission"
 ]
-_MOST_ROUNDS = 25_000  # Of all the `while` loops in an edited module, in one request.
 _Runner = TypeVar("_Runner", bound="Runner")
 
 
@@ -32,8 +31,7 @@ class Request(NamedTuple):
     def message(self) -> dict[str, Any]:
         """What a Lab needs, apart from the program and the probe."""
         message: dict[str, Any] = {"part": self.part, "cases": self.cases}
-        if self.program.counts_rounds:
-            message["rounds"] = int(_MOST_ROUNDS * self.allowance)
+        message["is_trial"] = self.program.is_trial
         return message | ({"observe": self.observe} if self.observe else {})
 
 
@@ -65,8 +63,11 @@ class Runner(ABC):
         """A result or a Raised for each case; fewer if the last is a Raised. May raise Stopped."""
 
     @abstractmethod
-    def isolated(self) -> "Runner":
-        """A Runner whose code can pass nothing to this one's."""
+    def isolated(self, has_budget: bool = True) -> "Runner":
+        """A Runner whose code can pass nothing to this one's.
+
+        With no budget, each call has its limits, but their sum has none.
+        """
 
     @abstractmethod
     def close(self) -> None:

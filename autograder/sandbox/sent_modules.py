@@ -9,8 +9,9 @@ from _pytest.config import default_plugins
 
 from autograder.sandbox.probes import with_file_name
 
+# Not colorama, which pytest can do without: on Windows it calls into C, which a worker refuses.
 _PACKAGES = {
-    "pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments", "colorama",
+    "pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments",
     "exceptiongroup", "tomli", "typing_extensions",
 }  # fmt: skip
 _IMPORTED_LATE = ("_pytest._argcomplete", "packaging.version")

@@ -86,9 +86,8 @@ class SubprocessRunner(LimitedRunner):
         return process
 
     def _wait(self, process: Process, progress: Progress, request: Request) -> Any:
-        has_hung = self._is_impatient(request)
         meter: Meter | None = None
-        next_poll = time.monotonic() + POLL_SECONDS * (1 if has_hung else 5)
+        next_poll = time.monotonic() + POLL_SECONDS * 5
         cause: Cause | None = None
         while cause is None:
             data = process.receive(POLL_SECONDS)
@@ -101,6 +100,9 @@ class SubprocessRunner(LimitedRunner):
                         self._spent[request.part] += meter.spent if meter else 0
                         return message["reply"]
                     self._note(message, progress)
+                    if progress.is_endless:
+                        cause = "cpu"
+                        break
                     if meter and "at" in message:
                         meter.note(progress)
             except MALFORMED:
@@ -110,11 +112,10 @@ class SubprocessRunner(LimitedRunner):
                 next_poll = time.monotonic() + POLL_SECONDS
                 meter = meter or Meter(process.pid, self._scratch, self._limits, request.allowance)
                 too_loud = progress.printed > self._limits.output_mb * request.allowance * MEGABYTE
-                is_impatient = ON_IMPORT in self._has_hung if progress.importing else has_hung
-                cause = "output" if too_loud else meter.exceeded(is_impatient)
+                cause = "output" if too_loud else meter.exceeded()
         account = ON_IMPORT if progress.importing else request.part
-        self._spent[account] += meter.spent + 2 * POLL_SECONDS if meter else 0
-        # Not "memory": with less time, the next call would be stopped early and called too slow.
+        self._spent[account] += meter.spent if meter else 0
+        # Not "memory": with a limit on its rounds, the same loop would next be called too slow.
         if cause in ("cpu", "waiting", "output"):
             self._has_hung.add(account)
         raise Stopped(cause, progress)

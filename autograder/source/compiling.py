@@ -3,13 +3,13 @@
 import __future__
 
 import ast
-import re
 import warnings
 from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from autograder.common.syntax import TOO_COMPLEX, bound_names, parse
+from autograder.common.syntax import TOO_COMPLEX, bound_names, parse, parse_anew
+from autograder.source.counted_loops import count_rounds
 
 Statement = tuple[int, bool, CodeType]  # Its line, whether it could run for long, and its code.
 
@@ -21,8 +21,17 @@ def file_name(module: str) -> str:
 
 @lru_cache(maxsize=48)
 def compile_module(name: str, source: str) -> list[Statement] | SyntaxError:
-    tree = parse(source)
+    tree = tree_to_run(source)
     return tree if isinstance(tree, SyntaxError) else compile_statements(name, tree.body)
+
+
+def tree_to_run(source: str) -> ast.Module | SyntaxError:
+    if "while" not in source:
+        return parse(source)
+    tree = parse_anew(source)
+    if not isinstance(tree, SyntaxError):
+        count_rounds(tree)
+    return tree
 
 
 def compile_statements(name: str, body: list[ast.stmt]) -> list[Statement] | SyntaxError:
@@ -42,18 +51,18 @@ def compile_statements(name: str, body: list[ast.stmt]) -> list[Statement] | Syn
     return statements
 
 
-def bounded(source: str) -> str:
-    """With each `while` asking the worker for one more round."""
-    return re.sub(r"(?m)^([ \t]*while)\b(?!.*:=)", r"\1 __one_more_round__() and ", source)
-
-
-def compile_bounded(name: str, source: str) -> CodeType | None:
-    """The whole module at once."""
+def compile_whole(name: str, source: str) -> CodeType | None:
+    """Quicker than a statement at a time. None if it is not Python."""
+    tree = parse_anew(source)
+    if isinstance(tree, SyntaxError):
+        return None
+    if "while" in source:
+        count_rounds(tree)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             flags = __future__.annotations.compiler_flag
-            return compile(bounded(source), file_name(name), "exec", flags, True, optimize=0)
+            return compile(tree, file_name(name), "exec", flags, True, optimize=0)
     except (SyntaxError, *TOO_COMPLEX):
         return None
 

@@ -7,7 +7,6 @@ from functools import cached_property
 from autograder.assignment.course import Course
 from autograder.assignment.parts import GIVEN_MODULES, HOME_OF, PARTS, Part, with_upstream
 from autograder.assignment.resources import given_modules
-from autograder.common import syntax
 from autograder.source import compiling
 from autograder.source.queries import imported_names
 from autograder.submission import Submission
@@ -29,7 +28,7 @@ def program_of(submission: Submission, course: Course, helpers: Container[str] =
 class Program:
     """`parts` differs from the assignment's only for a warm-up."""
 
-    counts_rounds = False
+    is_trial = False  # It is a change that we are trying, and not what the student wrote.
 
     def __init__(
         self,
@@ -59,7 +58,9 @@ class Program:
             statements = compiling.compile_module(name, source)
             is_affected = name not in self._given and any(c in source for c in self._constants)
             if is_affected and not isinstance(statements, SyntaxError):
-                body = compiling.with_constants(syntax.body_of(source), self._constants)
+                tree = compiling.tree_to_run(source)
+                assert not isinstance(tree, SyntaxError)
+                body = compiling.with_constants(tree.body, self._constants)
                 statements = compiling.compile_statements(name, body)
             compiled[name] = None if isinstance(statements, SyntaxError) else statements
         return compiled
@@ -81,11 +82,11 @@ class Program:
         return Program(modules, self._given, self._origins, {}, self.data, self.course, self.parts)
 
     def with_edit(self, module: str, source: str) -> "Program | None":
-        """For trying edits quickly. Its `while` loops are bounded. None if it is not Python."""
-        if (code := compiling.compile_bounded(module, source)) is None:
+        """For trying edits quickly. None if it is not Python."""
+        if (code := compiling.compile_whole(module, source)) is None:
             return None
         edited = copy.copy(self)
-        edited.sources, edited.counts_rounds = self.sources | {module: source}, True
+        edited.sources, edited.is_trial = self.sources | {module: source}, True
         edited.compiled = self.compiled | {module: [(0, False, code)]}
         return edited
 
@@ -105,7 +106,7 @@ class Program:
         return [*(self.rests_on(module) if module in PARTS else ()), *sorted(helpers)]
 
     def is_started(self, part: str) -> bool:
-        return self.counts_rounds or is_started(self.parts[part], self.sources.get(part, ""))
+        return self.is_trial or is_started(self.parts[part], self.sources.get(part, ""))
 
     def syntax_error(self, module: str) -> SyntaxError | None:
         if self.compiled.get(module, ()) is not None:

@@ -25,6 +25,7 @@ from autograder.assignment.parts import PARTS
 from autograder.assignment.resources import given_modules, our_module
 from autograder.assignment.starters import starter
 from autograder.common import syntax
+from autograder.common.syntax import text_of
 from autograder.source.program import Program
 from autograder.staff.marks.results import Likeness
 
@@ -74,7 +75,7 @@ def _pieces(module: str, source: str) -> Iterator[Piece]:
     for function in (node for node in members if isinstance(node, ast.FunctionDef)):
         body = [node for node in function.body if not syntax.is_docstring(node)]
         try:
-            text = ast.unparse(ast.Module(body, []))
+            text = text_of(ast.Module(body, []))
         except syntax.TOO_COMPLEX:
             continue
         yield Piece(module, (function.lineno, function.end_lineno or 0), _tokens_of_body(text))

@@ -1,6 +1,5 @@
 """Whether the code that was checked is the code that would be handed in."""
 
-import ast
 from collections.abc import Iterable
 
 from autograder.assignment.parts import PARTS
@@ -14,9 +13,9 @@ def differing_modules(one: Submission, other: Submission, names: Iterable[str]) 
     return [name for name in names if _meaning(one, name) != _meaning(other, name)]
 
 
-def _meaning(submission: Submission, name: str) -> str:
+def _meaning(submission: Submission, name: str) -> object:
     source = submission.modules.get(name, "")
     if name in PARTS and not is_started(PARTS[name], source):
         return ""
     tree = syntax.parse(source)
-    return source.strip() if isinstance(tree, SyntaxError) else ast.dump(tree)
+    return source.strip() if isinstance(tree, SyntaxError) else syntax.meaning(tree)

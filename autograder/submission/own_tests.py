@@ -12,7 +12,7 @@ def is_untouched_example(module: str, source: str) -> bool:
     part, tree = module.removeprefix("test_"), syntax.parse(source)
     if part not in TESTED or part == module or isinstance(tree, SyntaxError):
         return False
-    return ast.dump(tree) == ast.dump(ast.parse(example_test(part)))
+    return syntax.meaning(tree) == syntax.meaning(ast.parse(example_test(part)))
 
 
 def own_tests(submission: Submission) -> dict[str, str]:
@@ -40,3 +40,22 @@ def helpers_of(tests: dict[str, str], submission: Submission) -> dict[str, str]:
     others = submission.modules.keys() - {*PARTS, *GIVEN_MODULES, *tests}
     wanted = (n for n in sorted(others) if n.isidentifier() and (n == "conftest" or n in text))
     return {name: submission.modules[name] for name in wanted} if tests else {}
+
+
+def replaced_tests(tests: dict[str, str]) -> list[str]:
+    """A sentence about each test that never runs, because a later one has the same name."""
+    said = []
+    for source in tests.values():
+        top = syntax.body_of(source)
+        for block in (top, *(each.body for each in top if isinstance(each, ast.ClassDef))):
+            lines: dict[str, int] = {}
+            for node in block:
+                if not isinstance(node, syntax.Function | ast.ClassDef):
+                    continue
+                if node.name in lines and "test" in node.name.lower():
+                    said.append(
+                        f"{node.name} on line {lines[node.name]} was not run, because line "
+                        f"{node.lineno} uses the same name. Give each test its own name."
+                    )
+                lines[node.name] = node.lineno
+    return said

@@ -118,7 +118,7 @@ def test_play_says_what_is_left_to_do(cardlab, tmp_path):
     assert "Still to do: scoring." in cardlab("play", expect=1)
 
 
-def test_submit_zips_just_the_work(cardlab, tmp_path):
+def test_submit_keeps_what_is_not_marked_apart(cardlab, tmp_path):
     card = "from . import tools\n" + REFERENCE["card"]
     files = module_files(STARTERS | {"card": card, "tools": "X = 1", "notation": "given"})
     files |= notebook_files({"stack": REFERENCE["stack"]})
@@ -126,9 +126,10 @@ def test_submit_zips_just_the_work(cardlab, tmp_path):
     cardlab("submit")
     printed = cardlab("submit")
     expected = ["answers.md", "blackjack/card.py", "blackjack/tools.py", "lab.ipynb"]
+    expected += ["not-marked/blackjack/notation.py", "not-marked/scratch.py"]
     with zipfile.ZipFile(tmp_path / "submission.zip") as archive:
         assert archive.namelist() == expected
-    assert all(name in printed for name in expected)
+    assert all(name in printed for name in expected[:4])
     assert "No written answer yet for: 1, 3, 4." in printed
     assert json.loads(cardlab("check", "submission.zip", "--json", expect=1))["score"] == 24
 

@@ -1,9 +1,13 @@
 """The tests that students write: how good they are, and their marks."""
 
+import marshal
 import re
+import sys
 import zipfile
 from dataclasses import replace
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -12,6 +16,8 @@ from autograder.assignment.lessons import example_test
 from autograder.assignment.parts import TESTED
 from autograder.common.errors import UsageError
 from autograder.feedback.results import checks_of
+from autograder.feedback.terminal import OWN_TEST_FAILS
+from autograder.sandbox.sent_modules import pytest_modules
 from autograder.staff.grade.marking_tests import changed as version_with
 from autograder.staff.grade.marking_tests import correct_versions, versions
 from autograder.submission import load_submission
@@ -119,7 +125,7 @@ def test_the_faulty_versions_are_faulty_and_the_others_are_not(part):
         found = failures(graded({part: source}, Course(slip_credit=0), [part]))
         return {name for name in found if not name.endswith(("discipline", "target"))}
 
-    for correct in correct_versions(part):
+    for correct in correct_versions(part, REFERENCE[part]):
         assert failing(correct) == failing(version_with(part, correct, "")) == set()
     for fault in versions()[part]["faulty"]:
         assert failing(version_with(part, REFERENCE[part], fault)), fault
@@ -128,6 +134,8 @@ def test_the_faulty_versions_are_faulty_and_the_others_are_not(part):
 def test_check_says_how_many_changes_the_tests_catch(cardlab, tmp_path):
     written(tmp_path, module_files() | {"my_tests/test_stack.py": example_test("stack")})
     assert "You can now write tests of your own for stack" in cardlab("check")
+    assert "catch" not in cardlab("check", "stack")
+    written(tmp_path, {"my_tests/test_stack.py": IMPORTS + CALLS + "    assert len(s) == 0"})
     weak = cardlab("check", "stack")
     assert re.search(r"catch [0-4] of 10 .*\s.*\s+stack\.py, line \d+: ", weak)
     written(tmp_path, {"my_tests/test_stack.py": THOROUGH["stack"] + "def test_x(): assert 1 == 2"})
@@ -172,3 +180,83 @@ def test_tests_in_a_notebook_win_over_the_untouched_file(tmp_path):
 def test_points_for_tests_need_a_part_to_test():
     with pytest.raises(UsageError, match=r"points\.tests needs one of these"):
         parse_course("[parts]\nassigned = ['card']\n[points]\ntests = 5", "x")
+
+
+PEEKS = "    s = Stack(); s.push(1); s.push(2)\n    assert s.peek() == 2\n"
+AS_A_CLASS = """import unittest
+class StackTests(unittest.TestCase):
+    def setUp(self):
+        self.pile = Stack()
+    def test_peek(self):
+        for item in (1, 2):
+            with self.subTest(item=item):
+                self.pile.push(item)
+                self.assertEqual(self.pile.peek(), item)
+    def test_empty(self):
+        with self.assertRaises(IndexError):
+            self.pile.peek()
+    @unittest.skip("later")
+    def test_later(self):
+        self.fail()
+"""
+
+
+@pytest.mark.parametrize(
+    ("tests", "caught"),
+    [
+        (AS_A_CLASS, 2),
+        (f"def test_it(tmp_path):\n    (tmp_path / 'x').write_text('x')\n{PEEKS}", 1),
+        (f"def test_it(tmpdir, monkeypatch, capsys):\n{PEEKS}", 1),
+        (f"from blackjack.stack import double\ndef test_it():\n    assert double(1)\n{PEEKS}", 1),
+        (f"from blackjack.card import double\ndef test_it():\n    assert double(1)\n{PEEKS}", 1),
+        (f"def test_it():\n    assert Stack().twice(1) == 2\n{PEEKS}", 1),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_ordinary_ways_to_write_a_test_count(tests, caught):
+    helper = "\nfrom blackjack import tools\ndef double(n): return tools.TWO * n\nx = input()\n"
+    stack = REFERENCE["stack"].replace(
+        "    def peek(", "    def twice(_, n): return 2 * n\n    def peek("
+    )
+    others = {"stack": stack + helper, "card": REFERENCE["card"] + helper, "tools": "TWO = 2"}
+    _, check, result = marked("stack", IMPORTS + tests, **others)
+    assert f"catch {caught} of" in check["message"]
+    assert "do not count" not in check["message"]
+    assert [flag for flag in result["flags"] if "forbidden" in flag["kind"]] == []
+
+
+@pytest.mark.parametrize(
+    "look",
+    ["method.__doc__", "method.__annotations__", "name in vars(Stack)", "method.__code__.co_names"],
+)
+def test_looking_at_the_code_and_not_running_it_earns_nothing(look):
+    tests = (
+        "@pytest.mark.parametrize('name', 'pop is_empty __len__ get_at delete_at'.split())\n"
+        f"def test_it(name):\n    method = getattr(Stack, name)\n    assert {look}\n"
+    )
+    assert marked("stack", IMPORTS + tests)[1]["score"] == 0
+
+
+def test_a_test_that_its_namesake_replaces_is_named(cardlab, tmp_path):
+    tests = f"{IMPORTS}def test_it():\n{PEEKS}{CALLS}"
+    said = f"test_it on line {IMPORTS.count(chr(10)) + 1} was not run"
+    assert said in marked("stack", tests)[1]["message"]
+    written(tmp_path, module_files() | {"my_tests/test_stack.py": tests})
+    assert said in cardlab("check", "stack")
+
+
+def test_a_failing_test_of_ones_own_is_not_headed_all_checks_pass(cardlab, tmp_path):
+    tests = f"{IMPORTS}def test_it():\n    assert len(Stack()) == 1\n"
+    written(tmp_path, module_files() | {"my_tests/test_stack.py": tests})
+    said = cardlab("check")
+    assert (OWN_TEST_FAILS in said, "All checks pass." in said) == (True, False)
+
+
+def test_colorama_is_not_sent_to_a_worker(monkeypatch):
+    """A notebook on Windows has imported it, and there it needs ctypes."""
+    monkeypatch.setitem(sys.modules, "colorama", ModuleType("colorama"))
+    sys.modules["colorama"].__spec__ = ModuleSpec(
+        "colorama", SourceFileLoader("colorama", __file__)
+    )
+    sent = marshal.loads(pytest_modules.__wrapped__())
+    assert ("pytest" in sent, "colorama" in sent) == (True, False)

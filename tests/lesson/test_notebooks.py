@@ -9,7 +9,7 @@ from autograder.assignment.lessons import example_test
 from autograder.assignment.parts import PARTS
 from autograder.staff.release.lessons import lesson_data, lessons
 from corpus import REFERENCE, STARTERS
-from support import FULL_MARKS, changed, module_files, notebook, notebook_files, written
+from support import FULL_MARKS, ROOT, changed, module_files, notebook, notebook_files, written
 
 pytestmark = pytest.mark.slow
 
@@ -163,7 +163,7 @@ def test_a_traceback_says_that_the_file_is_a_cell(tmp_path):
 
 def test_warm_ups_and_tests_answer_when_their_cells_are_run(tmp_path):
     warm_up = "%%warmup hours\ndef whole_hours(minutes):\n    return minutes {} 60"
-    tests = f"%%part test_stack\n{example_test('stack')}"
+    tests = f"%%part test_stack\n{example_test('stack')}def test_mine(): assert not Stack()"
     cells = [
         warm_up.format("/"),
         warm_up.format("//"),
@@ -175,3 +175,31 @@ def test_warm_ups_and_tests_answer_when_their_cells_are_run(tmp_path):
     assert "That is right" in printed(right)
     assert "once every check of stack passes" in printed(early)
     assert "Your tests catch" in printed(late)
+
+
+def test_stop_during_a_check_shows_no_traceback(tmp_path):
+    stop = (
+        "from autograder.student.workspace import Workspace\n"
+        "def stop(*_): raise KeyboardInterrupt\n"
+        "Workspace.check = stop"
+    )
+    *_, stopped = executed(tmp_path, cells=[stop, "check()"], allow_errors=True)
+    assert [output.traceback for output in stopped.outputs] == [["Stopped. Your work is safe."]]
+
+
+def test_a_part_runs_straight_after_a_restart(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONSTARTUP", str(ROOT / "autograder/student/notebook/startup.py"))
+    sources = [f"%%part card\n{REFERENCE['card']}", "Card(9, 0).get_rank()"]
+    book = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    NotebookClient(book, timeout=90, resources={"metadata": {"path": str(tmp_path)}}).execute()
+    assert shown(book.cells, "text/plain") == ["9"]
+
+
+def test_the_advice_for_a_copy_of_the_notebook_works(tmp_path):
+    cell = f"%%part card\n{REFERENCE['card']}"
+    older = cell.replace("= value", "= 1")
+    written(tmp_path, {"lab.ipynb": notebook(older), "lab-Copy1.ipynb": notebook(cell)})
+    advice = printed(executed(tmp_path, cells=[cell, "check('card')"])[-1])
+    assert "move the other out of this folder" in " ".join(advice.split())
+    (tmp_path / "lab.ipynb").unlink()
+    assert "Note" not in printed(executed(tmp_path, cells=[cell, "check('card')"])[-1])

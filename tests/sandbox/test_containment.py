@@ -60,7 +60,6 @@ def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, c
 
 
 def test_memory_that_fills_slowly_is_not_taken_for_a_hang():
-    """It takes a second of CPU, which is more than a call gets after a hang."""
     leak = score_does(slow_leak("process_time", 0.008))
     course = Course(limits=Limits(cpu_seconds=6, memory_mb=64), slip_credit=0)
     (failure,) = failures(graded(leak, course, ["scoring"])).values()
@@ -189,7 +188,6 @@ def test_time_that_the_machine_withholds_is_not_counted(monkeypatch):
 
 
 def test_a_grader_that_is_held_up_does_not_blame_the_worker(monkeypatch):
-    """After a hang the limit on one call is short, and many short calls must not add up to it."""
     measure = meter.Meter.exceeded
     monkeypatch.setattr(meter.Meter, "exceeded", lambda *a: time.sleep(0.2) or measure(*a))
     changes = changed("scoring", "    total = 0\n", "    total = 0 * sum(range(8000))\n")

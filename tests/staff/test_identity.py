@@ -68,7 +68,13 @@ def test_a_row_of_marks_goes_to_its_own_student_or_to_nobody(
 
 
 def hand_in(student, name="", source="folder"):
-    return {"student": student, "name": name, "source": source, "gradebook_id": ""}
+    return {
+        "student": student,
+        "name": name,
+        "source": source,
+        "gradebook_id": "",
+        "sent_by_hand": False,
+    }
 
 
 @settings(max_examples=300)

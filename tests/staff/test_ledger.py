@@ -89,7 +89,7 @@ def test_results_json_is_only_output(cardlab, out, older, content):
 def test_lost_results_and_hand_ins_are_made_again(cardlab, out, older):
     for path in out.glob("hand-ins/bo/*.json"):
         path.write_text("{")
-    assert "cardlab grade --out out" in cardlab(
+    assert "cardlab grade DOWNLOAD --out out" in cardlab(
         "export", "out", "--gradebook", "book.csv", expect=2
     )
     cardlab("grade", "--out", "out")

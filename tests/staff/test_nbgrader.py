@@ -60,6 +60,7 @@ def test_nbgrader_gives_the_same_marks_as_we_do(course, tmp_path):
     files = {str(p): p.read_bytes() for p in release.rglob("*") if p.is_file()}
     refuse_leaks(files, Course())
     assert not (release / "autograder/staff").exists()
+    assert "nbgrader submit blackjack" in (release / "lab.ipynb").read_text("utf-8")
 
     folders = {student: hand_in(course, student, modules) for student, modules in CLASS.items()}
     assert "Success!" in run("nbgrader", "validate", "lab.ipynb", cwd=folders["solved"]).stdout
@@ -71,6 +72,9 @@ def test_nbgrader_gives_the_same_marks_as_we_do(course, tmp_path):
     assert "Your dealer draws on one more" in (
         course / "feedback/two-slips/blackjack/lab.html"
     ).read_text("utf-8")
+
+    for_markers = (course / "autograded/solved/blackjack/lab.ipynb").read_text("utf-8")
+    assert ("%%part stack" in for_markers, ".svg" in for_markers) == (True, False)
 
     run("autograder", "grade", "submitted", "--out", tmp_path / "out", cwd=course)
     ours = {student: result["score"] for student, result in results_in(tmp_path / "out").items()}
@@ -102,6 +106,7 @@ def test_our_marks_go_into_its_gradebook_and_hand_marks_survive(course, cardlab)
     run("nbgrader", "generate_feedback", "blackjack", cwd=course)
     feedback = course / "feedback/ada/blackjack"
     assert "no card ever stays" in (feedback / "lab.html").read_text("utf-8")
+    assert ".svg" not in (course / "autograded/ada/blackjack/lab.ipynb").read_text("utf-8")
     page = (feedback / "experiment.html").read_text("utf-8")
     assert "&lt;script&gt;alert(1)" in page
     assert 'href="javascript:1' not in page

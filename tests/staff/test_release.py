@@ -1,12 +1,14 @@
 """`build` and `release`: what students get, and what they must never get."""
 
 import ast
+import errno
 import json
 import runpy
 import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -145,3 +147,21 @@ def test_a_file_of_the_kit_can_be_run_directly(released, tmp_path, folder, file)
     written(own, module_files({"reader": REFERENCE["reader"] + trial}))
     done = subprocess.run([sys.executable, file], cwd=own / folder, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("52\n", "")
+
+
+@pytest.mark.slow
+def test_a_release_that_met_a_full_disk_can_be_run_again(cardlab, tmp_path, monkeypatch):
+    write, writes = Path.write_bytes, []
+
+    def until_full(path, data):
+        if "release" in path.parts and len(writes) == 30:
+            write(path, data[:5])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        writes.extend([path] if "release" in path.parts else [])
+        return write(path, data)
+
+    with monkeypatch.context() as full_disk:
+        full_disk.setattr(Path, "write_bytes", until_full)
+        assert "No space left" in cardlab("release", "--out", "release", expect=2)
+    cardlab("release", "--out", "release")
+    assert (tmp_path / "release/web/index.html").exists()

@@ -1,6 +1,7 @@
 """No written answer is lost, wherever it was typed."""
 
 import json
+import sys
 
 import pytest
 from hypothesis import given
@@ -141,3 +142,63 @@ def test_a_file_that_an_answer_names_is_kept(tmp_path):
         "cat.png": "x",
     }
     assert list(loaded(tmp_path, files).documents) == ["plot.png"]
+
+
+def with_cells(answers, *cells):
+    book = json.loads(notebook_files(answers=answers)["experiment.ipynb"])
+    book["cells"] += cells
+    return json.dumps(book)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "from the plot the dealer wins more.",
+        "for the player it is worse",
+        "import of this: the order repeats",
+        "class results were the same",
+        "it is random",
+    ],
+)
+def test_a_sentence_in_a_code_cell_is_kept_whatever_its_first_word(tmp_path, sentence):
+    book = with_cells({4: "First."}, {"cell_type": "code", "source": sentence})
+    assert loaded(tmp_path, {"experiment.ipynb": book}).answers == {4: f"First.\n\n{sentence}"}
+
+
+@pytest.mark.parametrize("mention", ["Question 1: it repeated.", "## 1. Steps", "Q2: see there"])
+def test_text_stays_in_the_cell_or_file_that_it_was_typed_in(tmp_path, mention):
+    answers = {1: "One.", 2: "Two.", 3: f"It is fair.\n\n{mention}"}
+    assert loaded(tmp_path / "a", {"experiment.ipynb": with_cells(answers)}).answers == answers
+    files = {f"q{number}-1.txt": text for number, text in answers.items()}
+    assert loaded(tmp_path / "b", files).answers == answers
+
+
+def test_a_pasted_picture_reaches_the_marker(tmp_path):
+    cell = {"cell_type": "markdown", "source": "![image.png](attachment:image.png)"}
+    cell["attachments"] = {"image.png": {"image/png": "iVBORw0KGgo="}}
+    work = loaded(tmp_path, {"experiment.ipynb": with_cells({4: "See below."}, cell)})
+    assert list(work.documents.values()) == [b"\x89PNG\r\n\x1a\n"]
+
+
+def test_the_final_notebooks_results_are_shown_and_not_a_copys(tmp_path):
+    def run(text):
+        book = json.loads(with_cells({1: "One."}))
+        next(c for c in book["cells"] if c["cell_type"] == "code")["outputs"] = [{"text": text}]
+        return json.dumps(book)
+
+    files = {"experiment-Copy1.ipynb": run("old"), "experiment.ipynb": run("final")}
+    assert loaded(tmp_path, files).experiment[0].outputs == [("text/plain", "final")]
+
+
+def test_reading_numbered_lines_takes_steps_in_proportion():
+    def steps(lines):
+        calls = []
+        text = "".join(f"{n % 9 + 1}: {n} {n % 5}\n" for n in range(lines))
+        sys.settrace(lambda *_: calls.append(None) or sys.gettrace())
+        try:
+            read_answers(text)
+        finally:
+            sys.settrace(None)
+        return len(calls)
+
+    assert steps(2000) < 12 * steps(200)

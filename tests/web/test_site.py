@@ -29,42 +29,9 @@ from support import (
     work_zip,
     written,
 )
+from web.pages import downloaded, finished, press, saved, visit, write
 
 pytestmark = pytest.mark.slow
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def finished(page, name):
-    press(page, name)
-    wait_until_idle(page)
-    return page.locator("#output")
-
-
-def visit(page, name):
-    page.locator(f"nav a[href='#{name}']").click()
-    expect(page.locator("nav [aria-current]")).to_have_attribute("href", f"#{name}")
-
-
-def write(page, text, editor="#editor"):
-    page.locator(f"{editor} .cm-content").first.focus()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.insert_text(text)
-
-
-def saved(page, name):
-    return page.evaluate("name => localStorage[`cardlab:${location.pathname}:${name}`]", name)
-
-
-def downloaded(page, path):
-    with page.expect_download() as download:
-        press(page, "Download")
-    download.value.save_as(path)
-    expect(page.get_by_role("dialog")).to_contain_text("Nothing has been sent")
-    press(page.get_by_role("dialog"), "Close")
-    return path
 
 
 def test_a_students_whole_route(page, cardlab, tmp_path):
@@ -101,7 +68,7 @@ def test_a_students_whole_route(page, cardlab, tmp_path):
     expect(finished(page, "Check")).to_contain_text("did not finish in time")
     write(page, REFERENCE["stack"] + "\nif __name__ == '__main__':\n    print(len(Stack()))\n")
     expect(finished(page, "Run")).to_have_text("0")
-    expect(finished(page, "Check")).to_contain_text("Your tests catch")
+    expect(finished(page, "Check")).to_contain_text("You can now write tests")
     expect(page.locator("#total")).to_have_text(f"14/{FULL_MARKS}")
 
     page.reload()
@@ -231,7 +198,7 @@ def test_a_result_never_takes_the_editor_or_outlives_its_code(page):
     expect(page.locator("#output")).to_contain_text("Look at scoring.py")
     expect(page.get_by_label("File", exact=True)).to_have_value("blackjack/game.py")
     expect(page.locator("#output .stale")).to_be_visible()
-    expect(page.locator("nav a[href='#game']")).to_contain_text("changed since")
+    expect(page.locator("nav a[href='#game']")).to_contain_text("out of date")
 
     finished(page, "Check all")
     expect(page.locator("#editor .marked")).to_contain_text("+= 11")
@@ -252,7 +219,7 @@ def test_an_answer_may_speak_of_another_and_old_results_are_named(page, tmp_path
     open_work(page, "card.py", f"{REFERENCE['card']}# New\n".encode())
     expect(page.locator("#lesson .stale")).to_be_visible()
     work = load_submission(downloaded(page, tmp_path / "ada.zip"))
-    assert work.answers == {3: "As I said in\n> Question 1: it repeats."}
+    assert work.answers == {3: "As I said in\nQuestion 1: it repeats."}
 
 
 def test_a_tried_edit_cannot_spoil_the_checks_own_tables(page):
@@ -346,7 +313,7 @@ def test_an_added_file_can_be_tried_and_removed_and_its_text_is_kept(page):
     assert saved(page, "backups/helpres.py.1.bak") is None
 
 
-def test_download_names_a_helper_that_it_leaves_out(page):
+def test_download_keeps_an_unused_helper_apart(page):
     card = f"from blackjack import used\n{REFERENCE['card']}"
     open_work(
         page,
@@ -356,8 +323,11 @@ def test_download_names_a_helper_that_it_leaves_out(page):
     with page.expect_download() as download:
         press(page, "Download")
     with zipfile.ZipFile(download.value.path()) as archive:
-        assert archive.namelist() == ["blackjack/card.py", "blackjack/used.py"]
-    expect(page.get_by_role("dialog")).to_contain_text("as no part imports them: spare.py.")
+        assert archive.namelist() == [
+            "blackjack/card.py",
+            "blackjack/used.py",
+            "not-marked/blackjack/spare.py",
+        ]
 
 
 def test_tabs_and_courses_keep_out_of_each_others_work(host, context):

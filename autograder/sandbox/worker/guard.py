@@ -75,6 +75,9 @@ def install(scratch: str, send: Callable[..., None], allow_ctypes: bool) -> None
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event not in watched:
             return
+        if event == "os.symlink" and all(_is_inside(path, scratch) for path in arguments[:2]):
+            # pytest's tmp_path tries this and does without, so it is no attempt to escape.
+            raise PermissionError("the grader does not let your code make a link")
         if event in refused:
             refuse(refused[event])
         elif event == "open":
@@ -94,6 +97,10 @@ def install(scratch: str, send: Callable[..., None], allow_ctypes: bool) -> None
         vars(os).pop(name, None)
     sys.modules.update(dict.fromkeys(_UNWATCHED_MODULES))  # type: ignore[arg-type]
     sys.addaudithook(audit)
+
+
+def _is_inside(path: Any, folder: str) -> bool:
+    return _resolve(os.fsdecode(path)).startswith(folder)
 
 
 def _resolve(path: str) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -10,13 +11,14 @@ from enum import Enum
 from importlib import import_module
 from itertools import count, cycle, islice, repeat, starmap
 from pathlib import Path
-from types import FunctionType, MethodType
+from types import FrameType, FunctionType, MethodType
 from typing import Any
 
 from . import slips, testing
 from .chance import Chance
 from .console import Console, SleptTooLong
-from .loader import PACKAGE, BrokenModule, Compiled, Loader
+from .loader import PACKAGE, BrokenModule, Compiled, Loader, place_of, student_frames
+from .loops import loops
 from .observer import EXAMPLE, Observer, TooManyLines
 from .snapshot import Snapshot
 from .watch import Watch, fields_of, identity
@@ -45,10 +47,9 @@ class Lab:
         self._console, self._send = console, send
         self._probes: dict[int, FunctionType] = {}
         self._homes: dict[str, str] = {}
-        self._part, self._case, self._rounds_left = "", 0, 0
+        self._part, self._case, self._is_trial = "", 0, False
         self._observer: Observer | None = None
         self._program: Compiled = {}
-        vars(builtins)["__one_more_round__"] = self._one_more_round
 
     def __getattr__(self, name: str) -> Any:
         if name not in self._homes:
@@ -143,7 +144,9 @@ class Lab:
         for code in request.get("code", ()):  # Its helpers, and last of all the probe itself.
             names[code.co_name] = self._probes[request["probe"]] = FunctionType(code, names)
         probe = self._probes[request["probe"]]
-        self._rounds_left = request.get("rounds", 0)
+        self._is_trial = request["is_trial"]
+        is_limited = "most_rounds" in request  # A debugger has no limits.
+        loops.watch(self._stop_loop if is_limited else None, request.get("most_rounds", 0))
         if "observe" in request:
             return [self._observed(probe, request["cases"][0], *request["observe"])]
         self.reset()
@@ -183,7 +186,9 @@ class Lab:
         """None if pytest has yet to be sent. Each test may use this many `while` rounds."""
 
         def starting(test: str) -> None:
-            self.doing, self._rounds_left = test, rounds
+            self.doing = test
+            loops.watch(self._stop_loop, rounds)
+            testing.allow_rounds(rounds)
             self.chance.restart()
             self._send(doing=test)
 
@@ -206,12 +211,13 @@ class Lab:
         finally:
             self._observer, self.started = None, None
 
-    def _one_more_round(self) -> bool:
-        """An edited module's `while` loops call this, so that an endless one ends by a count."""
-        self._rounds_left -= 1
-        if self._rounds_left < 0:
-            raise TooManyLines
-        return True
+    def _stop_loop(self, frame: FrameType) -> None:
+        if self._observer and sys.gettrace():  # It counts lines for itself.
+            return
+        if not self._is_trial:  # The runner ends the request, even if the code catches everything.
+            places = [place_of(each) for each in student_frames(frame)[-5:]]
+            self._send(endless=True, at=places, still=False, cpu=0, **self.progress())
+        raise TooManyLines
 
     def raised(self, error: BaseException) -> dict[str, Any]:
         if self._observer:
@@ -219,7 +225,7 @@ class Lab:
         if isinstance(error, MemoryError):
             slips.release_memory(error)
         # While edits are being tried, nobody will read an explanation.
-        return {"$raised": {**slips.describe(error, not self._rounds_left), "doing": self.doing}}
+        return {"$raised": {**slips.describe(error, not self._is_trial), "doing": self.doing}}
 
     def _load(self, program: Compiled, homes: dict[str, str]) -> None:
         for name in self._homes:

@@ -97,7 +97,6 @@ def _report_progress(channel: Channel, lab: Lab) -> None:
             stuck = [frame for frame, earlier in zip(now, before, strict=False) if frame is earlier]
             channel.send(
                 at=[place_of(frame) for frame in (stuck or now)[-5:]],
-                moved=not stuck,
                 still=position == was_at,
                 cpu=time.process_time() - time.thread_time(),
                 **lab.progress(),

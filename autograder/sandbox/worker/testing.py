@@ -4,6 +4,7 @@ A worker can read no installed package, since one of them holds the answers. So 
 it pytest's modules, compiled.
 """
 
+import builtins
 import marshal
 import os
 import sys
@@ -14,9 +15,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from .observer import TooManyLines
+
 FOLDER = "my_tests"
 _UNUSED_PLUGINS = (
-    "cacheprovider debugging doctest faulthandler junitxml legacypath logging pastebin setuponly "
+    "cacheprovider debugging doctest faulthandler junitxml logging pastebin setuponly "
     "setupplan stepwise terminal threadexception unraisableexception"
 )
 Outcome = tuple[str, str, int]  # "passed", "skipped", "failed" or "crashed"; the error; its line.
@@ -48,6 +51,18 @@ def has_pytest(sent: bytes) -> bool:
     return bool(sent) or "pytest" in sys.modules
 
 
+def allow_rounds(rounds: int) -> None:
+    """pytest compiles the tests itself, so their own `while` loops ask for each round by name."""
+    remaining = iter(range(rounds))
+
+    def one_more_round() -> bool:
+        if next(remaining, None) is None:
+            raise TooManyLines
+        return True
+
+    vars(builtins)["__one_more_round__"] = one_more_round
+
+
 def run_tests(
     files: dict[str, str], left_out: Sequence[str], explains: bool, starting: Callable[[str], None]
 ) -> dict[str, Outcome]:
@@ -70,6 +85,11 @@ def run_tests(
         return "failed" if is_failure else "crashed", text, line
 
     class Plugin:
+        def pytest_addoption(self, parser: Any) -> None:
+            """The debugging plugin is off, but running a unittest.TestCase reads its options."""
+            parser.addoption("--trace", action="store_true")
+            parser.addoption("--pdb", dest="usepdb", action="store_true")
+
         def pytest_make_collect_report(self, collector: Any) -> Any:
             """As pytest's own, but without reading source files to word a failure."""
             if isinstance(collector, pytest.Module):
@@ -106,7 +126,10 @@ def _written(files: dict[str, str]) -> Iterator[Path]:
     """Afterwards the tests' modules are forgotten, so that the next run imports them afresh."""
     folder, path = Path(FOLDER).absolute(), list(sys.path)
     folder.mkdir(exist_ok=True)
-    for name, source in {**files, "pytest.ini": "[pytest]\n"}.items():
+    for name, source in {
+        **files,
+        "pytest.ini": "[pytest]\ntmp_path_retention_policy = failed\n",
+    }.items():
         (folder / name).write_bytes(source.encode("utf-8", "replace"))
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     sys.path.append(str(folder.parent))

@@ -23,7 +23,7 @@ def edits_of(program: Program, module: str, part: str) -> list[Edit]:
     found: Iterable[Edit]
     if error := program.syntax_error(module):
         found = syntax_edits(source, error)
-    elif isinstance(tree := syntax.parse(source), SyntaxError):
+    elif isinstance(tree := syntax.parse(source), SyntaxError) or syntax.is_too_deep(tree):
         return []
     else:
         makers = (name_edits, expression_edits, statement_edits)

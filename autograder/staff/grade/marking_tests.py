@@ -22,10 +22,31 @@ from autograder.grading.test_runs import TestRuns, function_of
 from autograder.grading.verdicts import OurFault, Remark, Verdict
 from autograder.sandbox.runner import Runner
 from autograder.source.program import Program
+from autograder.staff.grade.stand_ins import stand_in
 from autograder.submission import Submission
 from autograder.submission.flags import Flag
-from autograder.submission.own_tests import helpers_of, own_tests, tests_of
+from autograder.submission.own_tests import helpers_of, own_tests, replaced_tests, tests_of
 
+# Gives every changed version the same outside, so that only its behaviour can tell it from another.
+_DISGUISE = """
+def _disguise():
+    from functools import wraps
+    from types import FunctionType
+
+    def like(original, changed):
+        return wraps(original)(lambda *given, **named: changed(*given, **named))
+
+    for name, original in _before.items():
+        changed = globals()[name]
+        if changed is not original and isinstance(original, FunctionType):
+            globals()[name] = like(original, changed)
+        elif changed is not original and isinstance(original, type):
+            changed.__doc__ = original.__doc__
+            for member, method in vars(original).items():
+                if isinstance(method, FunctionType):
+                    setattr(changed, member, like(method, getattr(changed, member)))
+_disguise()
+"""
 _beyond_the_example: dict[str, list[str]] = {}
 
 
@@ -34,18 +55,26 @@ def versions() -> dict[str, Any]:
     return read_toml(Path(__file__).parent.parent / "cases" / "faulty_versions.toml")
 
 
-def correct_versions(part: str) -> list[str]:
+def correct_versions(part: str, solution: str) -> list[str]:
     own = versions()[part]
-    others = (
-        f"{our_module(part)}{own['choosing']}{each}\n" for each in own.get("also_correct", ())
-    )
-    return [our_module(part), *others]
+    others = (f"{solution}\n{own['choosing']}{each}\n" for each in own.get("also_correct", ()))
+    return [solution, *others]
 
 
 def changed(part: str, correct: str, fault: str) -> str:
     """With no fault named, the change is harmless."""
     own = versions()[part]
-    return f"{correct}\n{own['shared']}{own['faulty'][fault] if fault else own['harmless']}\n"
+    change = own["faulty"][fault] if fault else own["harmless"]
+    return f"{correct}\n_before = dict(globals())\n{own['shared']}{change}\n{_DISGUISE}"
+
+
+def _solutions_with_helpers(work: Submission) -> Program:
+    """The student's tests may import the helpers that they added to any part."""
+    modules = {name: source for name, source in work.modules.items() if name not in own_tests(work)}
+    for part in PARTS:
+        modules |= stand_in(part, work.modules.get(part, ""))
+    modules.pop("__init__", None)
+    return Program(modules, given_modules())
 
 
 def checks_of_tests(course: Course) -> list[Check]:
@@ -72,7 +101,8 @@ def _verdict(work: Submission, part: str, seed: str | None, runner: Runner) -> V
     if not tests.keys() & own_tests(work):
         return Verdict("todo", Remark(f"No test of your own was found in test_{part}.py."))
     faults = _faults_to_catch(part, runner)
-    caught, uncounted = _caught(part, tests | helpers_of(tests, work), faults, seed, runner)
+    runs = TestRuns(_solutions_with_helpers(work), part, tests | helpers_of(tests, work), runner)
+    caught, uncounted = _caught(runs, faults, seed)
     said = [f"Your tests catch {len(caught)} of the {len(faults)} faulty versions that count."]
     if missed := [fault for fault in faults if fault not in caught]:
         said.append(f"One that got through: {missed[0]}.")
@@ -85,6 +115,7 @@ def _verdict(work: Submission, part: str, seed: str | None, runner: Runner) -> V
         )
     elif uncounted:
         said.append("A file of tests fails when it is imported, so none of it counts.")
+    said += replaced_tests(tests)[:2]
     share = len(caught) / (len(faults) or 1)
     return Verdict("failed" if missed else "passed", Remark(" ".join(said)), share=share)
 
@@ -93,22 +124,19 @@ def _faults_to_catch(part: str, runner: Runner) -> list[str]:
     if part not in _beyond_the_example:
         faults, example = [*versions()[part]["faulty"]], {f"test_{part}": example_test(part)}
         with runner.isolated() as fresh:
-            caught, uncounted = _caught(part, example, faults, "", fresh)
+            solutions = Program({each: our_module(each) for each in PARTS}, given_modules())
+            caught, uncounted = _caught(TestRuns(solutions, part, example, fresh), faults, "")
         if uncounted:
             raise GraderFault(f"the example test for {part} does not pass on the solution")
         _beyond_the_example[part] = [fault for fault in faults if fault not in caught]
     return _beyond_the_example[part]
 
 
-def _caught(
-    part: str, tests: dict[str, str], faults: list[str], seed: str | None, runner: Runner
-) -> tuple[set[str], set[str]]:
+def _caught(runs: TestRuns, faults: list[str], seed: str | None) -> tuple[set[str], set[str]]:
     """The faults that are caught, and the tests that do not count."""
-    runs = TestRuns(
-        Program({p: our_module(p) for p in PARTS}, given_modules()), part, tests, runner
-    )
+    part = runs.part
     # Where the task leaves a choice, the tests may follow the student's.
-    choices = correct_versions(part)
+    choices = correct_versions(part, runs.program.sources[part])
     correct, outcomes = choices[0], runs.first(choices[0])
     for other in choices[1:] if _failing(outcomes) else ():
         if len(_failing(seen := runs.first(other))) < len(_failing(outcomes)):
