@@ -25,7 +25,11 @@ export function activity(code: string, number: number): HTMLElement {
     const text = el("pre", { className: "table", tabIndex: 0 }, saved.text);
     const open = !saved.picture || saved.text.split("\n").length < 18;
     const figures = el("details", { open }, el("summary", {}, "As text"), text);
-    fill(output, saved.picture && picture, saved.text && figures);
+    fill(
+      output,
+      saved.picture && el("div", { className: "chart", tabIndex: 0 }, picture),
+      saved.text && figures,
+    );
     watchResult(output, () => isFresh(saved));
   };
   const run = () =>

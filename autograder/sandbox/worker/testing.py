@@ -5,6 +5,7 @@ it pytest's modules, compiled.
 """
 
 import builtins
+import io
 import marshal
 import os
 import sys
@@ -68,6 +69,7 @@ def run_tests(
 ) -> dict[str, Outcome]:
     """By each test's id. A file that cannot be imported is there by its name."""
     import pytest
+    from _pytest._io import TerminalWriter
 
     outcomes: dict[str, Outcome] = {}
 
@@ -85,10 +87,10 @@ def run_tests(
         return "failed" if is_failure else "crashed", text, line
 
     class Plugin:
-        def pytest_addoption(self, parser: Any) -> None:
-            """The debugging plugin is off, but running a unittest.TestCase reads its options."""
-            parser.addoption("--trace", action="store_true")
-            parser.addoption("--pdb", dest="usepdb", action="store_true")
+        def pytest_configure(self, config: Any) -> None:
+            """unittest and the wording of an assert use things from plugins that are off."""
+            vars(config.option).update(trace=False, usepdb=False, verbose=0)
+            config.get_terminal_writer = lambda: TerminalWriter(io.StringIO())
 
         def pytest_make_collect_report(self, collector: Any) -> Any:
             """As pytest's own, but without reading source files to word a failure."""
