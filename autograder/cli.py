@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from autograder import __version__
-from autograder.assignment.resources import COMMAND, IS_STAFF
 from autograder.common.errors import GraderFault, UsageError
 from autograder.common.escaping import one_line
+from autograder.common.installation import COMMAND, IS_STAFF
 
+_WORK = "a folder, zip or notebook (default: this folder)"
 AddVerb = Callable[[str, str], argparse.ArgumentParser]
 
 
@@ -32,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:
-        parser = _parser()
+        parser = _parser(sys.argv[1:] if arguments is None else arguments)
         options = parser.parse_args(arguments)
         if options.verb is None:
             parser.print_help()
@@ -67,18 +68,18 @@ def _complain(message: str, code: int) -> int:
     return code
 
 
-def positive(text: str) -> int:
+def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
 
 
-def _count(text: str) -> int:
-    return 0 if text == "0" else positive(text)
+def _port(text: str) -> int:
+    return 0 if text == "0" else _positive(text)
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog=COMMAND, description="A card game to write, with its checks.")
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    parser = _Parser(prog=COMMAND, description="A programming assignment, with its checks.")
     parser.add_argument("--version", action="version", version=f"cardlab {__version__}")
     verbs = parser.add_subparsers(dest="verb", metavar="COMMAND")
 
@@ -86,7 +87,7 @@ def _parser() -> argparse.ArgumentParser:
         def add(name: str, summary: str) -> argparse.ArgumentParser:
             verb = verbs.add_parser(name, help=summary, description=summary)
             verb.set_defaults(module=f"{package}.{name}")
-            if name not in ("build", "export", "mark"):
+            if name not in ("build", "export", "mark", "new"):
                 verb.add_argument("--course", type=Path, metavar="FILE", help="a course.toml")
             return verb
 
@@ -95,11 +96,36 @@ def _parser() -> argparse.ArgumentParser:
     _student_verbs(adder("autograder.student.terminal"))
     if IS_STAFF:
         _staff_verbs(adder("autograder.staff.commands"))
+    if not {"--version", *verbs.choices} & {*arguments[:1]}:
+        _verbs_of_the_assignment(adder("autograder.student.terminal"), arguments)
     return parser
 
 
+def _verbs_of_the_assignment(add: AddVerb, arguments: Sequence[str]) -> None:
+    """`play`, and any commands of its own. Reading it takes time, so other verbs leave this out."""
+    from autograder.activities.activity import function_of
+    from autograder.submission.locate import course_for
+
+    early = _Parser(add_help=False, allow_abbrev=False)
+    early.add_argument("--course", type=Path)
+    assignment = course_for(Path(), early.parse_known_args(arguments)[0].course).assignment
+    verbs = []
+    if assignment.description.play.title:
+        verbs.append(add("play", f"{assignment.description.play.title}, on your own code."))
+        verbs[-1].add_argument("--seed", type=int, help="to play the same again")
+    for name, summary in assignment.description.commands.items():
+        verbs.append(add(name, summary))
+        verbs[-1].set_defaults(module="autograder.student.terminal.own_command")
+        if name in arguments[:1]:
+            function_of(assignment, f"{name}_options")(verbs[-1])
+    for verb in verbs:
+        verb.add_argument("path", nargs="?", type=Path, help=_WORK)
+        verb.set_defaults(reference=False)
+        if IS_STAFF:
+            verb.add_argument("--reference", action="store_true", help="use the solutions")
+
+
 def _student_verbs(add: AddVerb) -> None:
-    work = "a folder, zip or notebook (default: this folder)"
     check = add("check", "Check your work, and show the first thing to fix.")
     check.add_argument("--part", action="append", default=[], help="only this part, in full")
     check.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -108,7 +134,7 @@ def _student_verbs(add: AddVerb) -> None:
     hint = add("hint", "Show the next hint for what is failing now.")
     hint.add_argument("what", nargs="?", metavar="part", help="default: the first unfinished one")
     trace = add("trace", "Step through the first failing call, or through a call of your own.")
-    trace.add_argument("what", nargs="?", help='a part, or code such as "Card(5, 1).get_rank()"')
+    trace.add_argument("what", nargs="?", help="a part, or a call of your own, in quotes")
     for verb in (hint, trace):
         verb.add_argument("--part", action="append", default=[], help="the same as naming it")
     warmup = add("warmup", "Check one of the lessons' warm-ups. They earn no marks.")
@@ -116,36 +142,13 @@ def _student_verbs(add: AddVerb) -> None:
     restore = add("restore", "Put a part's starter back. Your version is kept in backups/.")
     restore.add_argument("part")
     for verb in (hint, trace, warmup, restore, add("notebook", "Open the lab in JupyterLab.")):
-        verb.add_argument("--path", type=Path, help=work)
+        verb.add_argument("--path", type=Path, help=_WORK)
 
     submit = add("submit", "Zip your work, to hand in.")
     submit.add_argument("--out", type=Path, metavar="ZIP", help="default: submission.zip")
 
-    play = add("play", "Play hit-or-stand on your own code.")
-    play.add_argument("--seed", type=int, help="to play the same game again")
-
-    simulate = add("simulate", "See what shuffling does to the deck and to the game.")
-    option = simulate.add_argument
-    shuffles = ("none", "simple", "fisher-yates", "riffle")
-    option("--shuffle", choices=shuffles, action="append", help="default: compare them all")
-    option("--times", type=_count, action="append", help="shuffles before a game; may be repeated")
-    option("--packs", type=positive, default=1, help="packs in the shoe (default: 1)")
-    option("--games", type=positive, default=1000, help="games for each row (default: 1000)")
-    option("--sessions", type=positive, default=10, help="at most, in a game (default: 10)")
-    option("--seed", type=int, default=0, help="the same seed gives the same results")
-    option("--deck", type=Path, metavar="FILE", help="a file of cards (default: cards.txt)")
-    option("--hard-aces", action="store_true", help="an ace always counts 1")
-    option("--json", action="store_true", help="print the results as JSON")
-    option("--plot", type=Path, metavar="FILE", help="save the pictures as .png, .svg or .pdf")
-    option("--show", action="store_true", help="print every deal")
-
-    check.add_argument("path", nargs="?", help=f"a part, such as card; or {work}")
-    for verb in (submit, play, simulate):
-        verb.add_argument("path", nargs="?", type=Path, help=work)
-    for verb in (play, simulate):
-        verb.set_defaults(reference=False)
-        if IS_STAFF:
-            verb.add_argument("--reference", action="store_true", help="use the solutions")
+    submit.add_argument("path", nargs="?", type=Path, help=_WORK)
+    check.add_argument("path", nargs="?", help=f"a part's name; or {_WORK}")
 
 
 def _staff_verbs(add: AddVerb) -> None:
@@ -153,7 +156,7 @@ def _staff_verbs(add: AddVerb) -> None:
     paths = "folders, archives or LMS downloads; with none, the class is graded again"
     grade.add_argument("hand_ins", type=Path, nargs="*", metavar="CLASS", help=paths)
     grade.add_argument("--out", type=Path, metavar="DIR", required=True, help="for the results")
-    grade.add_argument("--jobs", type=positive, metavar="N", help="default: one for each core")
+    grade.add_argument("--jobs", type=_positive, metavar="N", help="default: one for each core")
     grade.add_argument("--stage", metavar="NAME", help="mark only this [[stage]] of the course")
     grade.add_argument("--student", metavar="ID", help="CLASS is this one student's file or folder")
     older = "use these hand-ins even if later ones are there, or their students were dropped"
@@ -163,7 +166,7 @@ def _staff_verbs(add: AddVerb) -> None:
 
     mark = add("mark", "Mark the written answers and settle what is held, in your browser.")
     mark.add_argument("graded", type=Path, metavar="DIR", help="the folder that `grade` wrote")
-    mark.add_argument("--port", type=_count, default=0, help="default: any that is free")
+    mark.add_argument("--port", type=_port, default=0, help="default: any that is free")
     mark.add_argument("--no-browser", action="store_true", help="only print the address")
     copied = "only bring in the marks from another marker's copy of DIR"
     mark.add_argument(
@@ -192,6 +195,11 @@ def _staff_verbs(add: AddVerb) -> None:
         keep = "accept this student's manual marks as they now stand"
         verb.add_argument("--confirm", metavar="STUDENT", action="append", default=[], help=keep)
 
-    build = add("build", "In a checkout: regenerate assignments/ and the public tables.")
+    new = add("new", "Start an assignment of your own, from a small example or from a copy.")
+    new.add_argument("folder", type=Path, metavar="DIR", help="a new folder for it")
+    copy = "copy the lab that cardlab comes with, by its package's name; or an assignment's folder"
+    new.add_argument("--from", dest="source", metavar="LAB", help=copy)
+
+    build = add("build", "In a checkout of cardlab: regenerate assignments/.")
     build.add_argument("--check", action="store_true", help="only say what is out of date")
     build.add_argument("--force", action="store_true", help="even if assignments/ has work in it")

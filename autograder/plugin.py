@@ -1,39 +1,82 @@
-"""What a check imports, and the hooks that let plain `pytest` run the checks on a folder."""
+"""All that an assignment's own code may import from cardlab, and the hooks for pytest."""
 
+import math
+import sys
 from collections.abc import Generator
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import pytest
 
+from autograder.activities.activity import Shown, Turn, Work, activity
+from autograder.activities.drawing import require_matplotlib, save_pictures
+from autograder.activities.picture import Picture
+from autograder.activities.trial import NotReady, Trial
 from autograder.assignment import catalogue
-from autograder.assignment.catalogue import constant
-from autograder.common.errors import UsageError
-from autograder.common.escaping import for_terminal
-from autograder.feedback.messages import message_for
-from autograder.grading.check_run import verdict_of, waiting
-from autograder.grading.collection import STUDENT, Check, GradingPlugin, check_of, in_order
-from autograder.grading.failures import why_not_runnable
-from autograder.grading.student import Student
-from autograder.grading.verdicts import Call, Crash, Failure
+from autograder.assignment.catalogue import Tables
+from autograder.assignment.folder import Assignment
+from autograder.checking.check_run import verdict_of, waiting
+from autograder.checking.collection import (
+    STUDENT,
+    Check,
+    GradingPlugin,
+    check_of,
+    in_order,
+    pytest_pycollect_makemodule,
+)
+from autograder.checking.failures import why_not_runnable
+from autograder.checking.student import Student
+from autograder.checking.verdicts import Call, Crash, Failure
+from autograder.common import syntax
+from autograder.common.errors import UsageError, suggestion
+from autograder.common.escaping import counted, for_terminal
+from autograder.common.text_files import read_toml
 from autograder.sandbox.probes import Probe as probe
+from autograder.sandbox.process import usable_cores
 from autograder.sandbox.replies import Raised
 from autograder.sandbox.runner import Runner
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.sandbox.worker.chance import Tally
 from autograder.sandbox.worker.lab import Lab, Plain
 from autograder.sandbox.worker.watch import Report
+from autograder.source import queries
 from autograder.source.program import program_of
+from autograder.source.solved import solved_names
 from autograder.submission import load_submission
 from autograder.submission.locate import course_for
+from autograder.wording.messages import message_for
 
 __all__ = [
-    "Call", "Failure", "Lab", "Plain", "Raised", "Report", "Student", "Tally", "constant",
-    "points", "probe",
+    "Call", "Failure", "Lab", "NotReady", "Picture", "Plain", "Raised", "Report", "Shown", "Student",
+    "Tables", "Tally", "Trial", "Turn", "UsageError", "Work", "activity", "constant", "counted",
+    "for_terminal", "points", "probe", "pytest_pycollect_makemodule", "queries", "read_toml",
+    "require_matplotlib", "save_pictures", "solution", "syntax", "usable_cores",
 ]  # fmt: skip
+
+
+def _callers_assignment() -> Assignment:
+    return Assignment.holding(Path(sys._getframe(2).f_globals["__file__"]).resolve())
+
+
+def constant(name: str) -> Any:
+    """A whole-number constant of the solutions, or one of the TEMPLATE_VALUES in cases/."""
+    assignment = _callers_assignment()
+    values = assignment.constants if name in assignment.constants else assignment.table("values")
+    if name not in values:
+        raise LookupError(f"there is no constant {name}. {suggestion(name, values)}")
+    return values[name]
+
+
+def solution() -> SimpleNamespace:
+    """The solutions' public names, for cases/ to work out expected values with."""
+    return solved_names(_callers_assignment())
 
 
 def points(weight: float, style: bool = False) -> pytest.MarkDecorator:
     """A check's share of its part. `style` says that failing it cannot break a later part."""
+    if type(weight) not in (int, float) or not 0 <= weight < math.inf:
+        raise TypeError("@points needs a number, as in @points(1)")
     return pytest.mark.points(weight, style=style)
 
 
@@ -74,7 +117,7 @@ class _PlainPytest:
             return
         try:
             course = course_for(config.rootpath)
-            program = program_of(load_submission(config.rootpath), course)
+            program = program_of(load_submission(config.rootpath, course.assignment), course)
         except UsageError as error:
             raise pytest.UsageError(str(error)) from None
         runner: Runner = SubprocessRunner(course.limits)
@@ -83,7 +126,10 @@ class _PlainPytest:
 
             runner = InProcessRunner()
         config.add_cleanup(runner.close)
-        checks = in_order([check for check in self._checks.values() if check.part in course.points])
+        checks = in_order(
+            [check for check in self._checks.values() if check.part in course.points],
+            course.assignment,
+        )
         remembered: dict[object, Any] = {}
         item_of = {check: item for item, check in self._checks.items()}
         for check in checks:
@@ -106,6 +152,10 @@ class _PlainPytest:
             self._failing_parts[check.part] = None
         if earlier and not why_not_runnable(student.program, check.part):
             verdict = waiting(verdict, earlier[0])
-        advice = catalogue.mistakes()[verdict.mistake] if verdict.mistake else ""
+        advice = (
+            catalogue.mistakes(student.program.assignment)[verdict.mistake]
+            if verdict.mistake
+            else ""
+        )
         message = f"{message_for(verdict, student.program)}\n{advice}"
         pytest.fail(for_terminal(message.strip()), pytrace=False)

@@ -4,33 +4,9 @@ import json
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from autograder.feedback.results import Result
-from benchmarks.draft_class import Label, write_drafts
 from benchmarks.measure import Cost, measure, seconds_until
-
-
-class Marked(NamedTuple):
-    label: Label
-    share: float  # Of the part's marks.
-    line: int | None  # The first failure's `where`. 0 if it is in another file.
-
-    @property
-    def is_right(self) -> bool:
-        return self.line in self.label.lines
-
-    @property
-    def is_wrong(self) -> bool:
-        return self.line is not None and not self.is_right
-
-
-def marked(label: Label, result: Result) -> Marked:
-    (part,) = (each for each in result["parts"] if each["name"] == label.part)
-    failures = (c for c in part["checks"] if c["status"] not in ("passed", "skipped"))
-    where = next((check["where"] for check in failures), None)
-    line = where and where["line"] * where["file"].endswith(f"{label.part}.py")
-    return Marked(label, part["score"] / part["max_score"], line if where else None)
+from tests.shared.draft_class import Marked, marked, write_drafts
 
 
 def grade_drafts(drafts: Path, folder: Path) -> tuple[dict[str, Marked], Cost]:

@@ -15,16 +15,14 @@ from typing import NamedTuple
 from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
 
-from autograder.assignment.course import Course
-from autograder.assignment.parts import PARTS
-from autograder.assignment.resources import given_modules, our_module
-from autograder.assignment.starters import starter_of
+from autograder.checking.check_run import CheckRun
+from autograder.checking.collection import collect_checks
 from autograder.common.errors import UsageError
 from autograder.common.text_files import read_toml
-from autograder.grading.check_run import CheckRun
-from autograder.grading.collection import collect_checks
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.source.program import Program
+from autograder.staff.authoring.markers import starter_of
+from tests.shared.default_lab import LAB, PARTS, course_with, our_module
 
 EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
 
@@ -68,9 +66,9 @@ def survivors_of(part: str) -> tuple[int, list[str]]:
 
 def survives(mutant: Mutant) -> bool:
     modules = {part: our_module(part) for part in PARTS} | {mutant.part: mutant.source}
-    checks = [check for check in collect_checks() if check.part == mutant.part]
-    with SubprocessRunner(Course().limits) as runner:
-        run = CheckRun(Program(modules, given_modules()), runner, checks)
+    checks = [check for check in collect_checks(LAB) if check.part == mutant.part]
+    with SubprocessRunner(course_with().limits) as runner:
+        run = CheckRun(Program(modules, course_with()), runner, checks)
         # An error is our fault, so it kills nothing.
         return all(run.verdict(check).status in ("passed", "error") for check in checks)
 

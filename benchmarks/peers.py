@@ -5,11 +5,10 @@ import re
 import textwrap
 from pathlib import Path
 
-from autograder.assignment.parts import HOME_OF
-from autograder.assignment.resources import CARDS, given_modules, our_module
 from autograder.staff.release.kit import write_files
 from autograder.staff.release.notebooks import new_cell, new_notebook, notebook_bytes
-from benchmarks.submissions import correct_modules, write_student
+from tests.shared.default_lab import LAB, course_with, our_module
+from tests.shared.submissions import correct_modules, write_student
 
 # `grade` as it is, but with nothing to compare.
 _WITHOUT_SIMILARITY = """
@@ -45,14 +44,14 @@ SIMPLE_CHECKS = (
 
 
 def write_pytest_student(folder: Path, number: int) -> Path:
-    imports = [f"from blackjack.{module} import {name}" for name, module in HOME_OF.items()]
+    imports = [f"from blackjack.{module} import {name}" for name, module in LAB.homes.items()]
     tests = [
         f"def test_{index}():\n{textwrap.indent(check, '    ')}"
         for index, check in enumerate(SIMPLE_CHECKS)
     ]
-    write_student(folder, correct_modules(number) | given_modules())
+    write_student(folder, correct_modules(number) | course_with().given_modules())
     text = "\n".join(["import random", *imports, *tests])
-    write_files(folder, {"test_simple.py": text.encode(), "cards.txt": CARDS.read_bytes()})
+    write_files(folder, {"test_simple.py": text.encode(), "cards.txt": LAB.data["cards.txt"]})
     return folder
 
 
@@ -64,7 +63,7 @@ def write_nbgrader_source(root: Path) -> None:
     files = {
         "lab.ipynb": notebook_bytes(new_notebook(cells)),
         "notation.py": our_module("notation").encode(),
-        "cards.txt": CARDS.read_bytes(),
+        "cards.txt": LAB.data["cards.txt"],
     }
     write_files(root / "source" / "lab", files)
     (root / "nbgrader_config.py").write_text('c.CourseDirectory.course_id = "benchmark"\n')

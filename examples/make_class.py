@@ -6,16 +6,15 @@ The code is from the benchmarks' model-written class. Run: python -m examples.ma
 import ast
 from pathlib import Path
 
-from autograder.assignment.course import Course
-from autograder.assignment.resources import our_module
 from autograder.common.archives import zipped
 from autograder.staff.release.kit import Files, write_files
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
-from benchmarks.copies import HONEST, honest_students
+from tests.shared.copies import HONEST, honest_students
+from tests.shared.default_lab import course_with, our_module
 
 CLASS = Path(__file__).parent / "class"
 _PARTS = "card scoring twentyone stack deck reader simple_shuffle fisher_yates game"
-COURSE = Course(points={part: Course().points[part] for part in _PARTS.split()})
+COURSE = course_with(points={part: course_with().points[part] for part in _PARTS.split()})
 ONE_ACE = """
 from blackjack.card import Card
 TARGET_SCORE = 21
@@ -109,7 +108,7 @@ def folder(prefix: str, modules: dict[str, str]) -> Files:
 
 
 def class_files() -> Files:
-    others = honest_students(HONEST / "tuning.toml")
+    others = honest_students(HONEST)
     ada = others["b8"] | {part: our_module(part) for part in ("card", "scoring")}
     ada["stack"] = ADAS_STACK
     sattolo = module(our_module("twentyone"), "randrange(i + 1)", "randrange(i)")

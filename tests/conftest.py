@@ -6,7 +6,7 @@ from hypothesis import settings
 from playwright.sync_api import expect
 
 from autograder.cli import main
-from benchmarks.browser import chromium, chromium_path
+from shared.browser import chromium, chromium_path
 from support import SMALL, run, unavailable, written
 
 # nbgrader runs `alembic` by name, so act as if this environment had been activated.

@@ -12,21 +12,20 @@ from pathlib import Path
 
 import pytest
 
-from autograder.assignment.course import Course, Limits
-from autograder.assignment.starters import starter
+from autograder.assignment.course import Limits
 from autograder.common.archives import zipped
-from autograder.feedback.marking import check_submission
-from autograder.feedback.results import checks_of
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.staff.grade.follow_through import grade_submission
 from autograder.staff.release.kit import write_files
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
-from autograder.submission import Submission
+from autograder.wording.marking import check_submission
+from autograder.wording.results import checks_of
 from corpus import REFERENCE
+from shared.default_lab import course_with, starter, work_of
 
 ROOT = Path(__file__).parent.parent
-FULL_MARKS = sum(Course().points.values())
-QUICK = Course(limits=Limits(cpu_seconds=0.5, wait_seconds=1))
+FULL_MARKS = sum(course_with().points.values())
+QUICK = course_with(limits=Limits(cpu_seconds=0.5, wait_seconds=1))
 # The Java lab's three parts: enough for tests that are not about the checks themselves.
 SMALL = '[parts]\nassigned = ["card", "scoring", "twentyone"]\n[points]\nwritten = 5\n'
 
@@ -72,7 +71,7 @@ def grade(submission, course, parts=()):
 
 
 def graded(changes=None, course=QUICK, parts=()):
-    return grade(Submission("invented", REFERENCE | (changes or {})), course, parts)
+    return grade(work_of("invented", REFERENCE | (changes or {})), course, parts)
 
 
 def failures(result):
@@ -94,7 +93,7 @@ def work_zip(changes=None):
 
 def notebook_files(modules=REFERENCE, answers=None):
     books = notebooks(
-        Course(),
+        course_with(),
         "cardlab",
         lambda part: modules.get(part) or starter(part),
         lambda number: (answers or {}).get(number, "YOUR ANSWER HERE"),

@@ -13,10 +13,11 @@ import zipfile
 
 import pytest
 
+from autograder.checking.collection import collect_checks
 from autograder.common.archives import zipped
 from autograder.common.text_files import read_toml
-from autograder.grading.collection import collect_checks
 from corpus import REFERENCE
+from shared.default_lab import LAB
 from support import ROOT, changed, module_files, results_in, run, scores, unzipped, written
 
 PYTHONS = [
@@ -73,8 +74,10 @@ def test_from_release_to_gradebook(released, tmp_path, cardlab, base_python):
     assert "All checks pass." in student("autograder", "check")
     written(kit, {"test_mine.py": "from blackjack.card import Card\ndef test(): assert Card(1, 0)"})
     examples = len(list(kit.glob("my_tests/test_*.py")))  # Each has one test.
-    assert f"{len(collect_checks()) + examples + 1} passed" in student("pytest", "-q")
-    assert "1 passed" in student("pytest", "autograder/checks/test_card.py::test_getters")
+    assert f"{len(collect_checks(LAB)) + examples + 1} passed" in student("pytest", "-q")
+    assert "1 passed" in student(
+        "pytest", "autograder/_data/assignment/checks/test_card.py::test_getters"
+    )
 
 
 @pytest.fixture
@@ -85,7 +88,7 @@ def repository(tmp_path):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", "cards.txt"):
         shutil.copy(ROOT / name, folder)
-    written(folder, {"solutions/marks.csv": "x", "autograder/checks/notes.txt": "x"})
+    written(folder, {"solutions/marks.csv": "x", "solutions/checks/notes.txt": "x"})
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     for command in (["init"], ["add", "."], [*identity, "commit", "-m", "All"]):
         subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
@@ -107,6 +110,7 @@ def test_an_installed_copy_grades_and_releases(repository, released, tmp_path, r
     command = [python.with_name("cardlab"), "grade", ROOT / "examples/class", "--out", "out"]
     subprocess.run(command, cwd=elsewhere, check=True, capture_output=True)
     assert [r["score"] for r in results_in(elsewhere / "out").values()] == EXAMPLE_SCORES
+    shutil.copy(released.parent / "course-seed.toml", elsewhere)
     run("autograder", "release", "--out", "kit", cwd=elsewhere, python=python)
     for name in ("student.zip", "gradescope.zip"):
         assert (elsewhere / "kit" / name).read_bytes() == (released / name).read_bytes()

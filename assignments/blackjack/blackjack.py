@@ -10,7 +10,8 @@ import sys
 
 _package = os.path.dirname(os.path.abspath(__file__))
 if __name__ == "blackjack":
-    if os.path.samefile(os.getcwd(), _package):  # Some editors start here, away from cards.txt.
+    # Some editors start here, away from the data files.
+    if os.path.samefile(os.getcwd(), _package):
         os.chdir(os.path.dirname(_package))
     sys.path.insert(0, os.path.dirname(_package))
     del sys.modules["blackjack"]

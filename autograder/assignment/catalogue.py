@@ -1,54 +1,66 @@
-"""The hints, the named mistakes and the public cases, as stored beside the checks."""
+"""The hints and the named mistakes, from the .toml files beside an assignment's checks."""
 
-import json
 from functools import cache
+from pathlib import Path
 from string import Template
 from typing import Any
 
-from autograder.assignment.resources import PACKAGE
+from autograder.assignment.folder import Assignment
+from autograder.common.errors import UsageError
 from autograder.common.text_files import read_toml
 
-CHECKS = PACKAGE / "checks"
-TABLES = CHECKS / "tables"
 Tables = dict[str, Any]  # One part's tables of cases, by name, as JSON.
+_ANY_PYTHON = Path(__file__).with_name("python_mistakes.toml")
+_NO_HINTS = ["Read the docstring again. Then work the failing call out on paper, line by line."]
 
 
-def hints(part: str) -> list[str]:
-    return [filled_in(hint) for hint in read_toml(CHECKS / f"{part}.toml").get("hints", [])]
+@cache
+def _files(assignment: Assignment) -> dict[str, dict[str, Any]]:
+    """By name, with our own first. A file that is named after no part is about them all."""
+    found = {"": read_toml(_ANY_PYTHON)}
+    for path in sorted(assignment.folder.glob("checks/*.toml")):
+        try:
+            found[path.stem] = read_toml(path)
+        except ValueError as error:
+            raise UsageError(f"{path}: {error}") from None
+    return found
 
 
-def check_hints(check: str) -> list[str]:
+def hints(assignment: Assignment, part: str) -> list[str]:
+    own = _files(assignment).get(part, {}).get("hints", _NO_HINTS)
+    return [filled_in(assignment, hint) for hint in own]
+
+
+def check_hints(assignment: Assignment, check: str) -> list[str]:
     """For one check, by its id. A key of [check_hints] may name several."""
     part, _, name = check.partition(".")
-    table = read_toml(CHECKS / f"{part}.toml").get("check_hints", {})
-    return [filled_in(hint) for key in table if name in key.split() for hint in table[key]]
+    table = _files(assignment).get(part, {}).get("check_hints", {})
+    own = [hint for key in table if name in key.split() for hint in table[key]]
+    return [filled_in(assignment, hint) for hint in own]
 
 
 @cache
-def sections(part: str) -> dict[str, str]:
+def sections(assignment: Assignment, part: str) -> dict[str, str]:
     """For a mistake or a Python error in this part, the heading of the section that teaches it."""
-    paths = (CHECKS / f"{name}.toml" for name in ("python", "shuffles", part))
-    tables = (read_toml(path).get("taught_in", {}) for path in paths if path.is_file())
-    return {name: heading for t in tables for heading, names in t.items() for name in names.split()}
+    files, found = _files(assignment), {}
+    for name in [*(name for name in files if name not in assignment.parts), part]:
+        for heading, mistakes in files.get(name, {}).get("taught_in", {}).items():
+            found.update(dict.fromkeys(mistakes.split(), heading))
+    return found
 
 
 @cache
-def mistakes() -> dict[str, str]:
+def mistakes(assignment: Assignment) -> dict[str, str]:
     """Each mistake's name, and the advice that goes with it."""
-    tables = (read_toml(path).get("mistakes", {}) for path in sorted(CHECKS.glob("*.toml")))
-    return {name: filled_in(advice) for table in tables for name, advice in table.items()}
+    tables = (each.get("mistakes", {}) for each in _files(assignment).values())
+    return {name: filled_in(assignment, text) for table in tables for name, text in table.items()}
 
 
-@cache
-def public_cases(part: str) -> Tables:
-    return dict(json.loads((TABLES / f"{part}.json").read_bytes()))
+def python_errors(assignment: Assignment) -> list[dict[str, str]]:
+    """The assignment's own entries, in the form of wording/python_errors.toml."""
+    return [entry for each in _files(assignment).values() for entry in each.get("errors", [])]
 
 
-def constant(name: str) -> int:
-    """A constant of the solutions, as it was when the tables were built."""
-    return int(public_cases("constants")[name])
-
-
-def filled_in(text: str) -> str:
-    """With $TARGET_SCORE and the like replaced by their values."""
-    return Template(text).safe_substitute(public_cases("constants"))
+def filled_in(assignment: Assignment, text: str) -> str:
+    """With each $CONSTANT replaced by its value."""
+    return Template(text).safe_substitute(assignment.table("values")) if "$" in text else text

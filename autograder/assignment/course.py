@@ -7,12 +7,15 @@ from datetime import date, datetime, time, tzinfo
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder.assignment.parts import PARTS, TESTED, TESTS, upstream
-from autograder.assignment.settings import WRITTEN, Stage
+from autograder.assignment import description
+from autograder.assignment.folder import Assignment
+from autograder.assignment.parts import TESTS, WRITTEN
 from autograder.assignment.settings import Course as Course
 from autograder.assignment.settings import Deadline as Deadline
 from autograder.assignment.settings import Limits as Limits
+from autograder.assignment.settings import Stage
 from autograder.common.errors import UsageError, suggestion
+from autograder.common.installation import DEFAULT_ASSIGNMENT, IS_STAFF
 from autograder.common.text_files import parse_toml, read_text
 
 FILE_NAME = "course.toml"
@@ -25,25 +28,55 @@ class Settings(NamedTuple):
     path: Path | None = None
 
 
-def find_course(given: Path | None, *folders: Path) -> Course:
-    return read_settings(given, *folders).course
+def default_course(assignment: Assignment) -> Course:
+    """The whole assignment, with no course.toml."""
+    return _course({}, assignment)
 
 
-def read_settings(given: Path | None, *folders: Path) -> Settings:
-    """From the file that was named, or the first course.toml in these folders, or the defaults."""
-    found = (folder / FILE_NAME for folder in folders if (folder / FILE_NAME).is_file())
-    if (path := given or next(found, None)) is None:
-        return Settings(Course())
+def read_settings(given: Path | None, *folders: Path, otherwise: Path | None = None) -> Settings:
+    """From the file that was named, or the first course.toml in these folders, or the defaults.
+
+    `otherwise` is the assignment's folder if neither that file nor the current folder gives one.
+    """
+    path = given or first_course_file(*folders)
+    text = text_of(path) if path else ""
+    assignment = Assignment.load(_assignment_folder(path, text, otherwise or DEFAULT_ASSIGNMENT))
+    return Settings(parse_course(text, str(path), assignment), text, path and path.resolve())
+
+
+def first_course_file(*folders: Path) -> Path | None:
+    return next((each / FILE_NAME for each in folders if (each / FILE_NAME).is_file()), None)
+
+
+def text_of(path: Path) -> str:
     try:
-        text = read_text(path.read_bytes())
+        return read_text(path.read_bytes())
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
-    return Settings(parse_course(text, str(path)), text, path.resolve())
 
 
-def parse_course(text: str, name: str) -> Course:
+def _assignment_folder(path: Path | None, text: str, otherwise: Path) -> Path:
+    if not IS_STAFF:
+        return DEFAULT_ASSIGNMENT
+    named = _table(text, str(path)).get("assignment")
+    if path and named is not None:
+        if not isinstance(named, str):
+            raise UsageError(f"{path}: assignment must be a folder's name, in quotes.")
+        return path.parent / named.replace("\\", "/")
+    nearby = [path.parent, Path.cwd()] if path else [Path.cwd()]
+    return next((each for each in nearby if (each / description.FILE_NAME).is_file()), otherwise)
+
+
+def parse_course(text: str, name: str, assignment: Assignment) -> Course:
     try:
-        return _course(_in_lower_case(parse_toml(text)))
+        return _course(_table(text, name), assignment)
+    except ValueError as error:
+        raise UsageError(f"{name}: {error}") from None
+
+
+def _table(text: str, name: str) -> dict[str, Any]:
+    try:
+        return _in_lower_case(parse_toml(text))
     except ValueError as error:
         raise UsageError(f"{name}: {error}") from None
 
@@ -59,27 +92,30 @@ def _in_lower_case(table: dict[str, Any]) -> dict[str, Any]:
     return lowered
 
 
-def _course(table: dict[str, Any]) -> Course:
-    _only_keys(table, "", ("title", "seed", "stage", *_SECTIONS))
-    parts = _section(table, "parts", ("assigned", "provided"))
-    provided = _part_names(parts, "provided", [])
-    assigned = _part_names(parts, "assigned", [name for name in PARTS if name not in provided])
+def _course(table: dict[str, Any], assignment: Assignment) -> Course:
+    _only_keys(table, "", ("assignment", "title", "seed", "stage", *_SECTIONS))
+    parts, known = _section(table, "parts", ("assigned", "provided")), list(assignment.parts)
+    provided = _part_names(parts, "provided", [], known)
+    assigned = _part_names(parts, "assigned", [p for p in known if p not in provided], known)
     if not assigned:
         raise ValueError("parts.assigned leaves nothing to do.")
-    for name in (*assigned, *provided):
+    present = assigned + provided
+    for name in present:
         if name in assigned and name in provided:
             raise ValueError(f"{name} is in both parts.assigned and parts.provided.")
-        if missing := [need for need in upstream(name) if need not in assigned + provided]:
+        if missing := [need for need in assignment.with_upstream(name) if need not in present]:
             raise ValueError(f"{name} needs {', '.join(missing)}: add to assigned or provided.")
 
-    points = _numbers(table, "points", (*PARTS, "written", TESTS))
-    if unused := [name for name in points if name not in (*assigned, "written", TESTS)]:
+    points = _numbers(table, "points", (*known, WRITTEN, TESTS))
+    if unused := [name for name in points if name not in (*assigned, WRITTEN, TESTS)]:
         raise ValueError(f"points.{unused[0]} is set, but that part is not assigned.")
-    if points.get(TESTS) and not {*assigned} & {*TESTED}:
-        raise ValueError(f"points.tests needs one of these to be assigned: {', '.join(TESTED)}.")
-    low_aces = _section(table, "rules", ["aces_may_count_one"]).get("aces_may_count_one", False)
-    if not isinstance(low_aces, bool):
-        raise ValueError("rules.aces_may_count_one must be true or false, without quotes.")
+    if points.get(TESTS) and not {*assigned} & {*assignment.tested}:
+        tested = ", ".join(assignment.tested) or "a part with a file in lesson/my_tests/"
+        raise ValueError(f"points.tests needs one of these to be assigned: {tested}.")
+    rules = assignment.description.rules | _section(table, "rules", assignment.description.rules)
+    for name, value in rules.items():
+        if not isinstance(value, bool):
+            raise ValueError(f"rules.{name} must be true or false, without quotes.")
     limits = _numbers(table, "limits", [limit.name for limit in fields(Limits)])
     if zeros := [name for name, value in limits.items() if value == 0]:
         raise ValueError(f"limits.{zeros[0]} must be above 0.")
@@ -92,23 +128,32 @@ def _course(table: dict[str, Any]) -> Course:
     if slip_credit > 1:
         raise ValueError("marks.slip_credit is a share, from 0 to 1.")
 
-    # The questions are about the two stack shuffles.
-    asks_questions = {"simple_shuffle", "fisher_yates", "reader", "game"} <= {*assigned, *provided}
     course = Course(
-        title=table.get("title", Course.title),
-        points={name: points.get(name, PARTS[name].points) for name in assigned},
+        assignment,
+        title=table.get("title", assignment.title),
+        points={name: points.get(name, assignment.parts[name].points) for name in assigned},
         provided=tuple(provided),
-        written_points=points.get("written", Course.written_points if asks_questions else 0),
+        question_points=_question_points(assignment, points.get(WRITTEN), present),
         seed=str(table["seed"]) if "seed" in table else None,
         limits=Limits(**limits),
         deadline=_deadline(table),
         slip_credit=slip_credit,
         tests_points=points.get(TESTS, 0),
-        aces_may_count_one=low_aces,
+        rules=rules,
         waived=tuple(name.lower() for name in _texts(marks.get("waived", []), "marks.waived")),
         groups=_groups(_section(table, "groups", None)),
     )
     return replace(course, stages=_stages(table.get("stage", []), course))
+
+
+def _question_points(
+    assignment: Assignment, for_each: float | None, parts: list[str]
+) -> dict[int, float]:
+    if for_each is not None:
+        return dict.fromkeys(assignment.questions, for_each) if for_each else {}
+    if not {*assignment.description.questions.needs} <= {*parts}:
+        return {}
+    return {number: each.points for number, each in assignment.questions.items()}
 
 
 def _texts(values: Any, key: str) -> list[str]:
@@ -132,17 +177,18 @@ def _groups(section: dict[str, Any]) -> dict[str, tuple[str, ...]]:
 def _stages(tables: Any, course: Course) -> tuple[Stage, ...]:
     if not isinstance(tables, list) or not all(isinstance(each, dict) for each in tables):
         raise ValueError("Each stage is a section of its own, written [[stage]].")
-    known, stages = [*course.marked, *[WRITTEN] * bool(course.questions)], list[Stage]()
+    known, stages = list(course.marked), list[Stage]()
+    if course.questions:
+        known.append(WRITTEN)
     for table in map(_in_lower_case, tables):
         _only_keys(table, "stage.", ("name", "parts", "due", "extensions"))
         name = str(table.get("name", "")).strip()
         if not name or name.casefold() in (each.name.casefold() for each in stages):
             raise ValueError("Each [[stage]] needs a name of its own.")
         parts = [part.lower() for part in _texts(table.get("parts"), f"The parts of {name}")]
-        for part in (part for part in parts or [""] if part not in known):
-            raise ValueError(
-                f"The stage {name} has no assigned part {part!r}. {suggestion(part, known)}"
-            )
+        if unknown := [part for part in parts or [""] if part not in known]:
+            advice = suggestion(unknown[0], known)
+            raise ValueError(f"The stage {name} has no assigned part {unknown[0]!r}. {advice}")
         zone, due = course.deadline.zone, course.deadline.due
         due = _moment(table["due"], zone, f"The due date of {name}") if "due" in table else due
         own = _section(table, "extensions", None)
@@ -154,8 +200,9 @@ def _stages(tables: Any, course: Course) -> tuple[Stage, ...]:
         rest = [each for each in (TESTS, WRITTEN) if each in known and each not in named]
         stages[-1] = replace(stages[-1], parts=(*stages[-1].parts, *rest))
     first = min((stage.due for stage in stages if stage.due), default=None)
-    for who in (who for who, at in course.deadline.extensions.items() if first and at < first):
-        raise ValueError(f"extensions.{who} is earlier than the due date of every stage.")
+    for who, until in course.deadline.extensions.items():
+        if first and until < first:
+            raise ValueError(f"extensions.{who} is earlier than the due date of every stage.")
     return tuple(_with_extensions(stage, stages, course.deadline) for stage in stages)
 
 
@@ -245,12 +292,14 @@ def _number(value: Any, key: str) -> float:
     return value
 
 
-def _part_names(section: dict[str, Any], key: str, default: list[str]) -> list[str]:
+def _part_names(
+    section: dict[str, Any], key: str, default: list[str], known: list[str]
+) -> list[str]:
     names = section.get(key, default)
     if not isinstance(names, list):
-        raise ValueError(f'parts.{key} must be a list, such as ["card", "scoring"].')
+        raise ValueError(f'parts.{key} must be a list, such as ["{known[0]}"].')
     names = [str(name).strip().lower() for name in names]
     for name in names:
-        if name not in PARTS:
-            raise ValueError(f"parts.{key} has no part {name!r}. {suggestion(name, PARTS)}")
-    return [name for name in PARTS if name in names]
+        if name not in known:
+            raise ValueError(f"parts.{key} has no part {name!r}. {suggestion(name, known)}")
+    return [name for name in known if name in names]

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 
-from autograder.assignment.parts import PARTS, QUESTIONS, TESTED, TESTS
+from autograder.assignment.folder import Assignment
+from autograder.assignment.parts import TESTS, WRITTEN
 from autograder.common.errors import UsageError, suggestion
-
-WRITTEN = "written"  # The written questions, as a stage names them.
 
 
 @dataclass(frozen=True)
@@ -39,16 +38,17 @@ class Stage:
 
 @dataclass(frozen=True)
 class Course:
-    title: str = "Blackjack lab"
-    points: dict[str, float] = field(default_factory=lambda: {n: PARTS[n].points for n in PARTS})
+    assignment: Assignment
+    title: str
+    points: dict[str, float]  # Of each assigned part.
     provided: tuple[str, ...] = ()
-    written_points: float = 5
+    question_points: dict[int, float] = field(default_factory=dict)  # Of each that is asked.
     seed: str | None = None  # Chooses the hidden inputs. Staff's commands make one if none is set.
     limits: Limits = Limits()
     deadline: Deadline = field(default_factory=Deadline)
     slip_credit: float = 0.5
     tests_points: float = 0
-    aces_may_count_one: bool = False
+    rules: dict[str, bool] = field(default_factory=dict)  # The choices that the assignment offers.
     waived: tuple[str, ...] = ()  # Ids of checks.
     groups: dict[str, tuple[str, ...]] = field(default_factory=dict)  # By the hand-in's id.
     stages: tuple[Stage, ...] = ()
@@ -58,10 +58,11 @@ class Course:
         """With only that stage's parts marked, and its own deadline."""
         if name is None:
             return self
-        for stage in (each for each in self.stages if each.name.casefold() == name.casefold()):
-            deadline = replace(self.deadline, due=stage.due, extensions=stage.extensions)
-            written = self.written_points * (WRITTEN in stage.parts)
-            return replace(self, stage=stage, deadline=deadline, written_points=written)
+        for stage in self.stages:
+            if stage.name.casefold() == name.casefold():
+                deadline = replace(self.deadline, due=stage.due, extensions=stage.extensions)
+                written = self.question_points if WRITTEN in stage.parts else {}
+                return replace(self, stage=stage, deadline=deadline, question_points=written)
         names = [stage.name for stage in self.stages]
         advice = suggestion(name, names) if names else "The course's settings have no [[stage]]."
         raise UsageError(f"There is no stage called {name!r}. {advice}")
@@ -79,7 +80,7 @@ class Course:
 
     @property
     def tested(self) -> list[str]:
-        return [part for part in self.points if part in TESTED]
+        return [part for part in self.points if part in self.assignment.tested]
 
     @property
     def marked(self) -> dict[str, float]:
@@ -89,11 +90,38 @@ class Course:
 
     @property
     def questions(self) -> tuple[int, ...]:
-        return QUESTIONS if self.written_points else ()
+        return tuple(self.question_points)
 
     @property
     def has_experiment(self) -> bool:
-        return self.includes("reader", "simple_shuffle", "fisher_yates", "game")
+        is_written = self.assignment.table("exercises")["has_experiment"]
+        return bool(is_written) and self.includes(*self.assignment.description.experiment.needs)
+
+    @property
+    def can_play(self) -> bool:
+        play = self.assignment.description.play
+        return bool(play.title) and self.includes(*play.needs)
+
+    @property
+    def notebook_with_questions(self) -> str:
+        return "experiment" if self.has_experiment else "lab"
+
+    @property
+    def texts_table(self) -> str:
+        """The table with the modules as they are handed out. Docstrings may follow the rules."""
+        return ".".join(["texts", *sorted(name for name in self.rules if self.rules[name])])
+
+    def starter(self, part: str) -> str:
+        return str(self.assignment.table(self.texts_table)["starters"][part])
+
+    def given_modules(self) -> dict[str, str]:
+        """Those that grading takes from our own copy: the given ones and the provided parts."""
+        solved = self.assignment.table(self.texts_table)["solved"]
+        names = [name for name, needs in self.assignment.given.items() if self.includes(*needs)]
+        return {name: solved[name] for name in (*names, *self.provided)}
+
+    def path_of(self, module: str) -> str:
+        return f"{self.assignment.package}/{module}.py"
 
     def includes(self, *parts: str) -> bool:
         return all(part in self.points or part in self.provided for part in parts)

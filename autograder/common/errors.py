@@ -1,6 +1,8 @@
 """The two ways in which a command can end early. Each is shown as one line."""
 
 from collections.abc import Iterable
+from pathlib import Path
+from traceback import extract_tb
 
 
 class UsageError(Exception):
@@ -18,3 +20,15 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     choices = list(choices)
     close = get_close_matches(word, choices, 1)
     return f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(choices)}."
+
+
+def where_raised(error: BaseException, folder: Path) -> str:
+    """An error in an author's file, as one line that names the file and the line."""
+    places = [(each.filename, each.lineno) for each in extract_tb(error.__traceback__)]
+    text = str(error)
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+        text = error.msg
+    inside = [(file, line) for file, line in places if folder in Path(file).parents]
+    where = "{}, line {}".format(*inside[-1]) if inside else folder
+    return f"{where}: {type(error).__name__}: {text}"

@@ -71,3 +71,13 @@ def bound_names(node: ast.stmt) -> list[str]:
         names = (name for target in targets for name in ast.walk(target))
         return [n.id for n in names if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     return []
+
+
+def whole_number_constants(body: list[ast.stmt]) -> dict[str, int]:
+    found = {}
+    for node in body:
+        if isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(node.value, ast.Constant):
+            for name in bound_names(node):
+                if name.isupper() and type(node.value.value) is int:
+                    found[name] = node.value.value
+    return found

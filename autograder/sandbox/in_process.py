@@ -13,12 +13,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from autograder.assignment.course import Course
 from autograder.sandbox.replies import revive
-from autograder.sandbox.runner import Request, Runner, fill_scratch_folder
+from autograder.sandbox.runner import Request, Runner, about_the_assignment, fill_scratch_folder
 from autograder.sandbox.worker.console import Console
 from autograder.sandbox.worker.lab import Lab
-from autograder.sandbox.worker.loader import PACKAGE, uninstall
-from autograder.source.compiling import file_name
+from autograder.sandbox.worker.loader import uninstall
 from autograder.source.program import Program
 
 _WAYS_TO_QUIT = ("KeyboardInterrupt", "BdbQuit", "Exit")  # Ctrl-C, and `quit` in a debugger.
@@ -45,18 +45,18 @@ class InProcessRunner(Runner):
             is_error = "$raised" in value
             return replace(revive(value), original=errors[value["index"]]) if is_error else value
 
-        show_in_tracebacks(request.program.sources)
+        show_in_tracebacks(request.program.course, request.program.sources)
         message = request.message() | {"probe": 0, "code": request.probe.code}
         message["cases"] = copy.deepcopy(request.cases)  # The code may change what it is given.
-        message |= {"program": request.program.compiled, "homes": request.program.homes}
+        message |= {"program": request.program.compiled} | about_the_assignment(request.program)
         with _borrowed_process(request.program):
             results = KeepsErrors(Console(), lambda **_: None).answer(message)
         return list(json.loads(json.dumps(results), object_hook=with_original))
 
 
-def show_in_tracebacks(sources: dict[str, str]) -> None:
+def show_in_tracebacks(course: Course, sources: dict[str, str]) -> None:
     for module, source in sources.items():
-        name = file_name(module)
+        name = course.path_of(module)
         linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
 
 
@@ -64,7 +64,8 @@ def show_in_tracebacks(sources: dict[str, str]) -> None:
 def _borrowed_process(program: Program) -> Iterator[None]:
     """Put back what a Lab changes, since the student's own tests share this process."""
     home, functions = Path.cwd(), dict(vars(random))
-    modules = {name: m for name, m in sys.modules.items() if name.partition(".")[0] == PACKAGE}
+    package = program.assignment.package
+    modules = {name: m for name, m in sys.modules.items() if name.partition(".")[0] == package}
     with tempfile.TemporaryDirectory(prefix="cardlab-") as scratch:
         fill_scratch_folder(Path(scratch), program)
         os.chdir(scratch)  # Probes write files, which must not land among the student's.

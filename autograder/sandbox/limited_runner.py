@@ -9,7 +9,7 @@ from typing import Any
 from autograder.assignment.course import Limits
 from autograder.sandbox.probes import Probe
 from autograder.sandbox.replies import Progress, Raised, place
-from autograder.sandbox.runner import Request, Runner, Stopped
+from autograder.sandbox.runner import Request, Runner, Stopped, about_the_assignment
 from autograder.source.program import Compiled, Place, Program
 
 ON_IMPORT = "(on import)"  # Time spent there is counted apart from any part's.
@@ -66,7 +66,9 @@ class LimitedRunner(Runner):
             modules = self._runnable(request.program)
             same = [n for n in modules if n in self._loaded and self._loaded[n] is modules[n]]
             news = {name: code for name, code in modules.items() if name not in same}
-            message |= {"program": news, "unchanged": same, "homes": request.program.homes}
+            message |= {"program": news, "unchanged": same} | about_the_assignment(request.program)
+            if self._loaded:  # The worker has these.
+                del message["helpers"]
             self._loaded = request.program.compiled
         if request.probe not in self._probes:
             message["code"] = request.probe.code

@@ -1,15 +1,17 @@
 """The Runner interface: the one way in which student code gets run."""
 
-import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
+from types import CodeType
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from autograder.assignment.resources import CARDS
-from autograder.sandbox.probes import Probe
+from autograder.assignment.folder import Assignment
+from autograder.common.errors import UsageError, where_raised
+from autograder.sandbox.probes import Probe, with_file_name
 from autograder.sandbox.replies import Progress, Raised
 from autograder.source.program import Place, Program
 
@@ -33,6 +35,23 @@ class Request(NamedTuple):
         message: dict[str, Any] = {"part": self.part, "cases": self.cases}
         message["is_trial"] = self.program.is_trial
         return message | ({"observe": self.observe} if self.observe else {})
+
+
+def about_the_assignment(program: Program) -> dict[str, Any]:
+    """What a Lab needs with each program."""
+    helpers = _helpers_of(program.assignment)
+    return {"package": program.assignment.package, "homes": program.homes, "helpers": helpers}
+
+
+@cache
+def _helpers_of(assignment: Assignment) -> CodeType:
+    """Its lab.py, compiled. That runs in a worker, so it may import only the standard library."""
+    path = assignment.folder / "lab.py"
+    try:
+        code = compile(path.read_bytes() if path.is_file() else "", str(path), "exec")
+    except SyntaxError as error:
+        raise UsageError(where_raised(error, assignment.folder)) from None
+    return with_file_name(code, "<check>")
 
 
 class Stopped(Exception):
@@ -81,10 +100,9 @@ class Runner(ABC):
 
 
 def fill_scratch_folder(folder: Path, program: Program) -> None:
-    """Make it look like a student's folder, for code that finds cards.txt through __file__."""
-    (folder / "blackjack").mkdir()
-    shutil.copyfile(CARDS, folder / CARDS.name)
-    for name, data in program.data.items():
+    """Make it look like a student's folder, for code that finds a data file through __file__."""
+    (folder / program.assignment.package).mkdir()
+    for name, data in (program.assignment.data | program.data).items():
         with suppress(OSError, ValueError):  # This system cannot have a file of that name.
             if (path := (folder / name).resolve()).is_relative_to(folder.resolve()):
                 path.parent.mkdir(parents=True, exist_ok=True)

@@ -28,6 +28,6 @@ def pytest_modules() -> bytes:
             get_code = getattr(spec.loader, "get_code", None)
             if code := get_code and get_code(name):
                 is_package = spec.submodule_search_locations is not None
-                path = name.replace(".", "/") + "/__init__" * is_package
+                path = (f"{name}.__init__" if is_package else name).replace(".", "/")
                 modules[name] = is_package, with_file_name(code, f"packages/{path}.py")
     return marshal.dumps(modules)

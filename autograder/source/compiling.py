@@ -14,15 +14,11 @@ from autograder.source.counted_loops import count_rounds
 Statement = tuple[int, bool, CodeType]  # Its line, whether it could run for long, and its code.
 
 
-def file_name(module: str) -> str:
-    """A worker knows student code by this name."""
-    return f"blackjack/{module}.py"
-
-
 @lru_cache(maxsize=48)
-def compile_module(name: str, source: str) -> list[Statement] | SyntaxError:
+def compile_module(path: str, source: str) -> list[Statement] | SyntaxError:
+    """A worker knows student code by its `path`, which is in the assignment's package."""
     tree = tree_to_run(source)
-    return tree if isinstance(tree, SyntaxError) else compile_statements(name, tree.body)
+    return tree if isinstance(tree, SyntaxError) else compile_statements(path, tree.body)
 
 
 def tree_to_run(source: str) -> ast.Module | SyntaxError:
@@ -34,15 +30,15 @@ def tree_to_run(source: str) -> ast.Module | SyntaxError:
     return tree
 
 
-def compile_statements(name: str, body: list[ast.stmt]) -> list[Statement] | SyntaxError:
-    # Annotations are not evaluated, as in Python 3.14, where `other: Deck` works inside Deck.
+def compile_statements(path: str, body: list[ast.stmt]) -> list[Statement] | SyntaxError:
+    # Annotations are not evaluated, as in Python 3.14, where a class can name itself in one.
     statements, flags = [], __future__.annotations.compiler_flag
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             for node in body:
                 alone = ast.Module([node], [])
-                code = compile(alone, file_name(name), "exec", flags, True, optimize=0)
+                code = compile(alone, path, "exec", flags, True, optimize=0)
                 statements.append((node.lineno, _may_be_slow(node), code))
     except SyntaxError as error:
         return error.with_traceback(None)
@@ -51,7 +47,7 @@ def compile_statements(name: str, body: list[ast.stmt]) -> list[Statement] | Syn
     return statements
 
 
-def compile_whole(name: str, source: str) -> CodeType | None:
+def compile_whole(path: str, source: str) -> CodeType | None:
     """Quicker than a statement at a time. None if it is not Python."""
     tree = parse_anew(source)
     if isinstance(tree, SyntaxError):
@@ -62,7 +58,7 @@ def compile_whole(name: str, source: str) -> CodeType | None:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             flags = __future__.annotations.compiler_flag
-            return compile(tree, file_name(name), "exec", flags, True, optimize=0)
+            return compile(tree, path, "exec", flags, True, optimize=0)
     except (SyntaxError, *TOO_COMPLEX):
         return None
 

@@ -2,11 +2,11 @@
 
 import copy
 from collections.abc import Container
+from dataclasses import replace
 from functools import cached_property
 
 from autograder.assignment.course import Course
-from autograder.assignment.parts import GIVEN_MODULES, HOME_OF, PARTS, Part, with_upstream
-from autograder.assignment.resources import given_modules
+from autograder.assignment.parts import Part
 from autograder.source import compiling
 from autograder.source.queries import imported_names
 from autograder.submission import Submission
@@ -19,10 +19,14 @@ STUDENT_INIT = "_student_init"  # Where a worker looks for the student's own __i
 
 def program_of(submission: Submission, course: Course, helpers: Container[str] = ()) -> "Program":
     """`helpers` are kept even if no part imports them yet, for code that the student types."""
-    given, origins = given_modules(course.provided), submission.origins
-    return Program(
-        submission.modules, given, origins, data=submission.data, course=course, helpers=helpers
-    )
+    return Program(submission.modules, course, submission.origins, submission.data, helpers=helpers)
+
+
+def solution_of(course: Course) -> "Program":
+    """Every part, solved. Only staff have these."""
+    solved = course.assignment.table(course.texts_table)["solved"]
+    whole = replace(course, points=dict.fromkeys(course.assignment.parts, 1), provided=())
+    return Program({name: solved[name] for name in whole.assigned}, whole)
 
 
 class Program:
@@ -33,57 +37,58 @@ class Program:
     def __init__(
         self,
         modules: dict[str, str],
-        given: dict[str, str],
+        course: Course,
         origins: dict[str, str] | None = None,
-        constants: dict[str, int] | None = None,
         data: dict[str, bytes] | None = None,
-        course: Course | None = None,
-        parts: dict[str, Part] = PARTS,
+        parts: dict[str, Part] | None = None,
         helpers: Container[str] = (),
     ) -> None:
-        self._modules, self._given = modules, given
-        self._origins, self._constants = origins or {}, constants or {}
-        self.data, self.course, self.parts = data or {}, course or Course(), parts
-        self.sources = _in_use(modules, given, parts, helpers)
+        self._modules, self._given = modules, course.given_modules()
+        self._origins, self._constants = origins or {}, dict[str, int]()
+        self.course, self.assignment, self.data = course, course.assignment, data or {}
+        self.parts = parts or course.assignment.parts
+        self.sources = _in_use(modules, self._given, self.parts, helpers)
 
     @property
     def homes(self) -> dict[str, str]:
         """The module of each name that a check may ask for."""
-        return HOME_OF | {name: part.name for part in self.parts.values() for name in part.defines}
+        own = {name: part.name for part in self.parts.values() for name in part.defines}
+        return self.assignment.homes | own
 
     @cached_property
     def compiled(self) -> Compiled:
         compiled: Compiled = {}
         for name, source in self.sources.items():
-            statements = compiling.compile_module(name, source)
+            statements = compiling.compile_module(self.course.path_of(name), source)
             is_affected = name not in self._given and any(c in source for c in self._constants)
             if is_affected and not isinstance(statements, SyntaxError):
                 tree = compiling.tree_to_run(source)
                 assert not isinstance(tree, SyntaxError)
                 body = compiling.with_constants(tree.body, self._constants)
-                statements = compiling.compile_statements(name, body)
+                statements = compiling.compile_statements(self.course.path_of(name), body)
             compiled[name] = None if isinstance(statements, SyntaxError) else statements
         return compiled
 
     def with_constants(self, part: str, values: dict[str, int]) -> "Program":
         """One part, the parts that it needs, and other values for some of its constants."""
-        kept = {part, *PARTS[part].needs}
+        kept = self.assignment.with_upstream(part)
         now = self._modules | {
-            n: text
-            for n, text in self.sources.items()
-            if n in self._modules and n not in self._given
+            name: text
+            for name, text in self.sources.items()
+            if name in self._modules and name not in self._given
         }
-        modules = {n: text for n, text in now.items() if n in kept or n not in PARTS}
-        given = {n: text for n, text in self._given.items() if n in kept or n == "__init__"}
-        return Program(modules, given, self._origins, values, self.data, self.course)
+        modules = {n: text for n, text in now.items() if n in kept or n not in self.parts}
+        changed = Program(modules, self.course, self._origins, self.data)
+        changed._constants = values
+        return changed
 
     def with_modules(self, replacements: dict[str, str]) -> "Program":
         modules = self._modules | replacements
-        return Program(modules, self._given, self._origins, {}, self.data, self.course, self.parts)
+        return Program(modules, self.course, self._origins, self.data, self.parts)
 
     def with_edit(self, module: str, source: str) -> "Program | None":
         """For trying edits quickly. None if it is not Python."""
-        if (code := compiling.compile_whole(module, source)) is None:
+        if (code := compiling.compile_whole(self.course.path_of(module), source)) is None:
             return None
         edited = copy.copy(self)
         edited.sources, edited.is_trial = self.sources | {module: source}, True
@@ -92,18 +97,20 @@ class Program:
 
     def own_sources(self, part: str) -> dict[str, str]:
         """A part's module, and the student's helper modules."""
-        others = {*PARTS, *GIVEN_MODULES} - {part}
+        others = {*self.assignment.parts, *self.assignment.given} - {part}
         return {name: source for name, source in self.sources.items() if name not in others}
 
     def rests_on(self, part: str) -> list[str]:
         """The parts that this one needs, and any other earlier ones that it imports."""
         earlier = list(self.parts)[: list(self.parts).index(part)]
         imported = imported_names(self.sources.get(part, ""))
-        return with_upstream(*self.parts[part].needs, *imported.intersection(earlier))
+        return self.assignment.with_upstream(
+            *self.parts[part].needs, *imported.intersection(earlier)
+        )
 
     def modules_used_by(self, module: str) -> list[str]:
         helpers = imported_names(self.sources.get(module, "")) & (self.sources.keys() - {module})
-        return [*(self.rests_on(module) if module in PARTS else ()), *sorted(helpers)]
+        return [*(self.rests_on(module) if module in self.parts else ()), *sorted(helpers)]
 
     def is_started(self, part: str) -> bool:
         return self.is_trial or is_started(self.parts[part], self.sources.get(part, ""))
@@ -111,7 +118,7 @@ class Program:
     def syntax_error(self, module: str) -> SyntaxError | None:
         if self.compiled.get(module, ()) is not None:
             return None
-        statements = compiling.compile_module(module, self.sources[module])
+        statements = compiling.compile_module(self.course.path_of(module), self.sources[module])
         return statements if isinstance(statements, SyntaxError) else None
 
     def is_students(self, module: str) -> bool:
@@ -121,7 +128,7 @@ class Program:
         return self._origins.get(module, f"{module}.py")
 
     def quote(self, place: Place) -> str:
-        """Show a line as `card.py, line 7: return self._rank`."""
+        """Show a line as `account.py, line 7: return self._balance`."""
         return f"{self.origin(place[0])}, line {place[1]}: {self.line(place)}".removesuffix(": ")
 
     def line(self, place: Place) -> str:

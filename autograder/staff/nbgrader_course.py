@@ -7,7 +7,7 @@ import json
 import sys
 from pathlib import Path
 
-from autograder.assignment.course import find_course
+from autograder.assignment.course import read_settings
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.staff.cases.secrecy import for_student
 from autograder.staff.cases.seed import with_seed
@@ -15,8 +15,10 @@ from autograder.staff.grade.follow_through import grade_submission
 from autograder.submission import load_submission
 
 if __name__ == "__main__":
-    course = with_seed(find_course(None, Path.cwd()), Path.cwd())
+    course = with_seed(read_settings(None, Path.cwd()).course, Path.cwd())
     with SubprocessRunner(course.limits) as runner:
-        result = grade_submission(load_submission(Path(sys.argv[1])), course, runner)
+        result = grade_submission(
+            load_submission(Path(sys.argv[1]), course.assignment), course, runner
+        )
     # The check cells print this, and nbgrader's feedback shows what they print.
     print(json.dumps({**result, "parts": for_student(result["parts"])}))

@@ -19,14 +19,11 @@ from typing import Any, NamedTuple
 from pygments import token
 from pygments.lexers.python import PythonLexer
 
-from autograder.assignment.catalogue import public_cases
-from autograder.assignment.course import Course
-from autograder.assignment.parts import PARTS
-from autograder.assignment.resources import given_modules, our_module
-from autograder.assignment.starters import starter
+from autograder.assignment.course import Course, default_course
+from autograder.assignment.folder import Assignment
 from autograder.common import syntax
 from autograder.common.syntax import text_of
-from autograder.source.program import Program
+from autograder.source.program import Program, solution_of
 from autograder.staff.marks.results import Likeness
 
 REFERENCE = "reference"
@@ -60,7 +57,7 @@ def pieces_of(program: Program, course: Course) -> Pieces:
     own = (
         m
         for m in program.sources
-        if program.is_students(m) and (m not in PARTS or m in course.marked)
+        if program.is_students(m) and (m not in program.parts or m in course.marked)
     )
     return [piece for module in own for piece in _pieces(module, program.sources[module])]
 
@@ -135,25 +132,31 @@ def _runs(pieces: Pieces) -> set[str]:
 
 
 @cache
-def handed_out() -> frozenset[str]:
-    sources = [*map(starter, PARTS), *given_modules().values()]
+def handed_out(assignment: Assignment) -> frozenset[str]:
+    course = default_course(assignment)
+    sources = [*map(course.starter, assignment.parts), *course.given_modules().values()]
     pieces = [piece for source in sources for piece in _pieces("", source)]
-    examples = map(_tokens, public_cases("lesson_code")["examples"])
+    examples = map(_tokens, assignment.table("lesson_code")["examples"])
     return frozenset(_runs(pieces).union(*map(runs_in, examples)))
 
 
 def reference_pieces(course: Course) -> Pieces:
-    return [piece for part in course.marked if part in PARTS for piece in _solved(part)]
+    return [
+        piece
+        for part in course.marked
+        if part in course.points
+        for piece in _solved(course.assignment, part)
+    ]
 
 
 @cache
-def _solved(part: str) -> Pieces:
-    return list(_pieces(part, our_module(part)))
+def _solved(assignment: Assignment, part: str) -> Pieces:
+    return list(_pieces(part, solution_of(default_course(assignment)).sources[part]))
 
 
-def telling_runs(pieces: Mapping[str, Pieces]) -> dict[str, set[str]]:
+def telling_runs(pieces: Mapping[str, Pieces], assignment: Assignment) -> dict[str, set[str]]:
     """Each student's runs, without those that were handed out or that many have."""
-    runs = {student: _runs(own) - handed_out() for student, own in pieces.items()}
+    runs = {student: _runs(own) - handed_out(assignment) for student, own in pieces.items()}
     # Copies of one hand-in count once, or a ring would hide itself. Not if they are half the class.
     counts, twins = Counter[str](), Counter(map(frozenset, runs.values()))
     for own, number in twins.items():
@@ -167,10 +170,13 @@ def likenesses(
     pieces: Mapping[str, Pieces], partners: Mapping[str, Sequence[str]], course: Course
 ) -> dict[str, list[Likeness]]:
     """`partners` handed in one piece of work together, so they are no copies of each other."""
-    found = _alike(telling_runs(pieces), partners)
-    parts = [part for part in course.marked if part in PARTS]
+    found = _alike(telling_runs(pieces, course.assignment), partners)
+    parts = [part for part in course.marked if part in course.points]
     # However many copy the solutions, that does not make them common.
-    reference = {part: _runs(_solved(part)) - handed_out() for part in parts}
+    reference = {
+        part: _runs(_solved(course.assignment, part)) - handed_out(course.assignment)
+        for part in parts
+    }
     for student, own in pieces.items():
         if likeness := _like_the_solutions(_runs(own), reference):
             found[student].insert(0, likeness)

@@ -12,9 +12,8 @@ from contextlib import contextmanager, nullcontext, redirect_stdout
 from importlib import import_module
 from typing import Any
 
-from autograder.assignment.parts import PARTS
 from autograder.sandbox.in_process import show_in_tracebacks
-from autograder.sandbox.worker.loader import PACKAGE, BrokenModule, Loader, student_frames
+from autograder.sandbox.worker.loader import BrokenModule, Loader, student_frames
 from autograder.source.program import Place, Program
 
 _SECONDS_IN_OWN_CELL, _SECONDS_IN_OTHER_CELLS = 5, 0.5
@@ -33,15 +32,15 @@ def load_cells(
     Only the changed cell's own lines may print. Returns what went wrong in them.
     """
     problems: list[str] = []
-    show_in_tracebacks(program.sources)
+    show_in_tracebacks(program.course, program.sources)
     with _loading(program, changed, problems.append):
         for name in dict.fromkeys([changed, *names]):
-            defined = PARTS[name].defines if name in PARTS else ()
+            defined = program.parts[name].defines if name in program.parts else ()
             for stale in defined:
                 namespace.pop(stale, None)
             if name in program.sources and not program.syntax_error(name):
                 with nullcontext() if name == changed else redirect_stdout(io.StringIO()):
-                    module = vars(import_module(f"{PACKAGE}.{name}"))
+                    module = vars(import_module(f"{program.assignment.package}.{name}"))
                 namespace.update({each: module[each] for each in defined if each in module})
     return problems
 
@@ -83,7 +82,7 @@ def _loading(program: Program, changed: str, report: Callable[[str], None]) -> I
     for (module, line), source in _too_slow:
         if module != changed and program.sources.get(module) == source:
             compiled[module] = [each for each in compiled[module] or () if each[0] != line]
-    Loader(compiled, failed, running).install()
+    Loader(program.assignment.package, compiled, failed, running).install()
     vars(builtins)["input"] = ask
     threading.Thread(target=watch, daemon=True).start()
     try:

@@ -1,26 +1,25 @@
 """Tells the files that a student changed from those that are still as we handed them out."""
 
-from autograder.assignment.catalogue import public_cases
 from autograder.assignment.course import Course
 from autograder.assignment.lessons import example_test, warm_ups
-from autograder.assignment.resources import given_modules
-from autograder.assignment.starters import solved, starter
 from autograder.common.text_files import read_text
 from autograder.submission.notebook import is_as_handed_out
 
 
 def exercise_files(course: Course) -> dict[str, str]:
     """Those with something for the student to write."""
-    files = {f"blackjack/{part}.py": starter(part, course) for part in course.assigned}
-    files |= {f"my_tests/test_{part}.py": example_test(part) for part in course.tested}
+    assignment = course.assignment
+    files = {course.path_of(part): course.starter(part) for part in course.assigned}
+    files |= {f"my_tests/test_{part}.py": example_test(assignment, part) for part in course.tested}
     files |= {f"warmups/{name}.py": each.starter for name, each in warm_ups(course).items()}
-    return files | {"try_it.py": str(public_cases("kit_files")["try_it.py"])}
+    return files | {"try_it.py": assignment.table("exercises")["try_it"]}
 
 
 def given_files(course: Course) -> dict[str, str]:
-    modules = given_modules(course.provided)
-    files = {f"blackjack/{name}.py": solved(source) for name, source in modules.items()}
-    return files | {"blackjack/blackjack.py": str(public_cases("kit_files")["blackjack.py"])}
+    modules, package = course.given_modules(), course.assignment.package
+    if package not in (*modules, *course.assignment.parts):
+        modules[package] = course.assignment.table("exercises")["run_directly"]
+    return {course.path_of(name): source for name, source in modules.items()}
 
 
 def is_changed(path: str, data: bytes, course: Course) -> bool:

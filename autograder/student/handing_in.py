@@ -10,20 +10,20 @@ from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.common.escaping import counted
 from autograder.common.text_files import write_atomically
-from autograder.feedback import messages
-from autograder.feedback.results import Result, checks_of
 from autograder.source.program import STUDENT_INIT, program_of
 from autograder.student.handed_out import is_changed
-from autograder.submission import Submission, members, submission_from
+from autograder.submission import Submission, members, release_record, submission_from
 from autograder.submission.answers import UNNUMBERED
 from autograder.submission.choose import NOT_MARKED, SUBMITTED
 from autograder.submission.comparing import differing_modules
 from autograder.submission.files import Files, is_clutter
 from autograder.submission.own_tests import helpers_of, own_tests
+from autograder.wording import messages
+from autograder.wording.results import Result, checks_of
 
 _OURS = b"Made by cardlab submit."
 _INSIDE_ARCHIVE = re.compile(f"({'|'.join(map(re.escape, members.SUFFIXES))})/.*", re.IGNORECASE)
-_WORK_FOLDERS = ("blackjack", "my_tests", "warmups", "backups", NOT_MARKED)
+_WORK_FOLDERS = ("my_tests", "warmups", "backups", NOT_MARKED)
 _WORK_ENDINGS = (".py", ".ipynb", ".bak", ".txt", ".md")
 
 
@@ -31,11 +31,11 @@ class Zip(NamedTuple):
     data: bytes
     holds: dict[str, list[str]]  # Each file, with what is marked in it.
 
-    def as_handed_in(self) -> Submission:
+    def as_handed_in(self, course: Course) -> Submission:
         files = Files()
         files.add_data(SUBMITTED, self.data)
         files.content = {n.removeprefix(f"{SUBMITTED}/"): d for n, d in files.content.items()}
-        return submission_from(Path(SUBMITTED).stem, files)
+        return submission_from(Path(SUBMITTED).stem, files, course.assignment)
 
 
 class Receipt(NamedTuple):
@@ -44,7 +44,7 @@ class Receipt(NamedTuple):
     warnings: list[str]
 
 
-def files_in(path: Path) -> tuple[Callable[[str], bytes | None], list[str]]:
+def files_in(path: Path, course: Course) -> tuple[Callable[[str], bytes | None], list[str]]:
     """A reader for the files there, and the names of those that can be work on this lab."""
     folder = path if path.is_dir() else path.parent
 
@@ -54,7 +54,7 @@ def files_in(path: Path) -> tuple[Callable[[str], bytes | None], list[str]]:
     if not path.is_dir():
         return read, []
     found = [*folder.glob("*.py"), *folder.glob("*.ipynb")]
-    for name in _WORK_FOLDERS:
+    for name in (course.assignment.package, *_WORK_FOLDERS):
         found += [each for each in (folder / name).rglob("*") if each.suffix in _WORK_ENDINGS]
     inside = (each.relative_to(folder) for each in found if each.is_file())
     return read, sorted(each.as_posix() for each in inside if not any(map(is_clutter, each.parts)))
@@ -65,7 +65,7 @@ def make_zip(
 ) -> Zip:
     holds = _marked_files(work, course, read)
     files = {name: read(name) or b"" for name in holds}
-    parts = {f"blackjack/{part}.py": part for part in course.assigned}
+    parts = {course.path_of(part): part for part in course.assigned}
     # What an unpacked download left in that folder gives way to the file itself.
     for name in sorted(names, key=lambda name: not name.startswith(f"{NOT_MARKED}/")):
         data = read(name) or b""
@@ -78,7 +78,15 @@ def make_zip(
             files[place], holds[place] = data, []
     if not files:
         raise UsageError("There is nothing to hand in yet: no file has been changed.")
+    files[release_record.FILE_NAME] = _release_of(work, course)
     return Zip(zipped(files, _OURS), holds)
+
+
+def _release_of(work: Submission, course: Course) -> bytes:
+    """The kit's own record comes first, since a cardlab of another release may be run in it."""
+    record = release_record.record_of(course)
+    record["rules"] |= work.release
+    return release_record.as_file(record)
 
 
 def save(made: Zip, path: Path, out: Path | None = None) -> Path:
@@ -118,7 +126,7 @@ def _marked_files(
 def _answers_found(handed_in: Submission, course: Course) -> Iterator[str]:
     for number in course.questions:
         if words := handed_in.answers.get(number, "").split():
-            start = " ".join(words[:8]) + " ..." * (len(words) > 8)
+            start = " ".join([*words[:8], "..."] if len(words) > 8 else words)
             yield f"Answer {number}, {counted(len(words), 'word')}: {start}"
     if unanswered := ", ".join(str(n) for n in course.questions if n not in handed_in.answers):
         if UNNUMBERED in handed_in.answers:

@@ -7,23 +7,22 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TextIO
 
+from autograder.activities.activity import Turn, Work, function_of
 from autograder.assignment.course import Course, Limits
-from autograder.feedback import hints, own_tests, tracing
-from autograder.feedback.marking import examine, render
-from autograder.feedback.report import Report
-from autograder.feedback.terminal import first_to_fix
-from autograder.feedback.warm_ups import examine_warm_up, warm_up_named, warm_up_result
-from autograder.grading.inquiry import with_slips
+from autograder.checking.inquiry import with_slips
 from autograder.sandbox.runner import Runner
 from autograder.source.program import Program, program_of
 from autograder.student import handing_in
 from autograder.submission import Submission
+from autograder.wording import hints, own_tests, tracing
+from autograder.wording.marking import examine, render
+from autograder.wording.report import Report
+from autograder.wording.terminal import first_to_fix
+from autograder.wording.warm_ups import examine_warm_up, warm_up_named, warm_up_result
 
 if TYPE_CHECKING:
-    from autograder.experiment.simulation import Experiment
-    from autograder.experiment.trial import Trial
     from autograder.student.running import Ran
 
 
@@ -88,7 +87,7 @@ class Workspace:
 
     def receipt(self, made: handing_in.Zip) -> handing_in.Receipt:
         """What grading will find in that very zip."""
-        with Workspace(made.as_handed_in(), self.course) as handed_in:
+        with Workspace(made.as_handed_in(self.course), self.course) as handed_in:
             result = handed_in.check().result
         return handing_in.receipt(self.work, handed_in.work, self.course, result)
 
@@ -98,24 +97,24 @@ class Workspace:
 
         return run_as_main(self.work, self.course, name, source)
 
-    def trial(self, *parts: str) -> "Trial":
-        from autograder.experiment.trial import Trial
+    def for_activities(self, folder: Path | None = None, progress: TextIO | None = None) -> Work:
+        limits = replace(self.course.limits, submission_seconds=math.inf)
+        return Work(
+            self.program, self._runners.enter_context(_new_runner(limits)), folder, progress
+        )
 
-        return Trial(self.program, self._open_ended_runner(), *parts)
+    def play(self, seed: int, moves: list[str]) -> Turn:
+        """Each turn is played again from the seed, which leaves nothing to keep in between."""
+        turn: Turn = function_of(self.course.assignment, "play")(self._for_play, seed, moves)
+        return turn
 
-    def experiment(self, deck: Path, **settings: Any) -> "Experiment":
-        from autograder.experiment.simulation import Experiment
-
-        return Experiment(self.program, self._open_ended_runner(), deck, **settings)
+    @cached_property
+    def _for_play(self) -> Work:
+        return self.for_activities()
 
     @cached_property
     def _runner(self) -> Runner:
         return self._runners.enter_context(_new_runner(self.course.limits))
-
-    def _open_ended_runner(self) -> Runner:
-        """Each call is limited, but a game or an experiment may go on for as long as it likes."""
-        limits = replace(self.course.limits, submission_seconds=math.inf)
-        return self._runners.enter_context(_new_runner(limits))
 
 
 def _new_runner(limits: Limits) -> Runner:

@@ -7,8 +7,8 @@ backslash in front, which is taken off again.
 import re
 
 _END = "<!-- end of answer -->"
-_START = re.compile(r"<!-- answer ([1-9]) -->")
-_MARKER = r"<!-- (?:answer [1-9]|end of answer) -->$"
+_START = re.compile(r"<!-- answer ([1-9]\d?) -->")
+_MARKER = r"<!-- (?:answer [1-9]\d?|end of answer) -->$"
 
 
 def in_a_box(number: int, text: str) -> str:

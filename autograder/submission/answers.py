@@ -7,15 +7,14 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from autograder.assignment.catalogue import public_cases
-from autograder.assignment.parts import QUESTIONS
+from autograder.assignment.folder import Assignment
 from autograder.submission.answer_boxes import take_boxes
 
 PLACEHOLDER = "YOUR ANSWER HERE"
 UNNUMBERED = 0
 _NUMBERED = re.compile(
     r"(?P<style>\s{0,3}#{1,6}\s*|)(?P<bold>[*_]{0,2})\s{0,3}(?P<label>(?:question|answer|q)\.?\s?#?)?"
-    r"\(?(?P<number>[1-9])(?![.,]?\d|\w)(?:\s*\((?:cont\w*\.?|[\d.]+ points?)\))?"
+    r"\(?(?P<number>[1-9]\d?)(?![.,]?\d|\w)(?:\s*\((?:cont\w*\.?|[\d.]+ points?)\))?"
     r"(?P<end>\s?[-.:)\u2013\u2014\uff0e\uff1a\u3001]+)?[*_]{0,2}[.:]?(?P<rest>.*)",
     re.IGNORECASE,
 )
@@ -32,63 +31,74 @@ class _Number(NamedTuple):
     rest: str
 
 
-def read_answers(text: str) -> Answers:
+def read_answers(text: str, assignment: Assignment) -> Answers:
     """From a file, or from loose cells. Text above any heading is UNNUMBERED."""
     boxes, text = take_boxes(text)
+    asked = assignment.questions
     lines = text.split("\n")
-    found = {at: label for at, line in enumerate(lines) if (label := _numbered(line))}
-    if [each[:3] for each in found.values()] == [(1, "", False)] * len(QUESTIONS):
+    found = {at: label for at, line in enumerate(lines) if (label := _numbered(line, assignment))}
+    if [each[:3] for each in found.values()] == [(1, "", False)] * len(asked):
         # Markdown shows a list whose items are all "1." as 1, 2, 3, 4.
-        found = {at: found[at]._replace(number=n) for at, n in zip(found, QUESTIONS, strict=True)}
+        found = {at: found[at]._replace(number=n) for at, n in zip(found, asked, strict=True)}
     boxes = [(number, own.strip()) for number, own in boxes if own.strip()]
-    starts = list(_headings(found))
+    starts = list(_headings(found, asked))
     answered = {number for number, _ in boxes}
     for start, end in pairwise([*starts, len(lines)]):
         number, style, _, rest = found[start]
-        if style and _own_words(number, [rest, *lines[start + 1 : end]]):
+        if style and _own_words(number, [rest, *lines[start + 1 : end]], assignment):
             answered.add(number)
     headings, pieces = set(starts), [(UNNUMBERED, list[str]())]
     for at, line in enumerate(lines):
-        if at in headings and not _only_mentions(line, pieces[-1][0], answered):
-            if _own_words(*pieces[-1]):
+        if at in headings and not _only_mentions(line, pieces[-1][0], answered, assignment):
+            if _own_words(*pieces[-1], assignment):
                 answered.add(pieces[-1][0])
             pieces.append((found[at].number, [found[at].rest]))
         else:
             pieces[-1][1].append(line)
-    return boxes + [(number, own) for number, body in pieces if (own := _own_words(number, body))]
+    return boxes + [
+        (number, own) for number, body in pieces if (own := _own_words(number, body, assignment))
+    ]
 
 
-def answer_as_written(number: int, text: str) -> Answers:
+def answer_as_written(number: int, text: str, assignment: Assignment) -> Answers:
     """From the cell or the file that is this question's. Only our own label and placeholder go."""
     first, _, rest = text.strip().partition("\n")
-    label = _numbered(first)
+    label = _numbered(first, assignment)
     if label and label.number == number and (label.is_certain or label.style):
         text = f"{label.rest}\n{rest}"
     own = text.replace(PLACEHOLDER, "").strip()
     return [(number, own)] if own else []
 
 
-def starts_another_answer(line: str, current: int, answered: Container[int]) -> int | None:
-    return None if _only_mentions(line, current, answered) else labelled_number(line)
+def starts_another_answer(
+    line: str, current: int, answered: Container[int], assignment: Assignment
+) -> int | None:
+    return (
+        None
+        if _only_mentions(line, current, answered, assignment)
+        else labelled_number(line, assignment)
+    )
 
 
-def _only_mentions(line: str, current: int, answered: Container[int]) -> bool:
+def _only_mentions(
+    line: str, current: int, answered: Container[int], assignment: Assignment
+) -> bool:
     """As in "Question 1: there it gave a pattern", in the middle of answer 3."""
-    found = _numbered(line)
+    found = _numbered(line, assignment)
     if not found or not found.is_certain or not current or _GOES_ON.search(line):
         return False
     is_a_sentence = not found.style and bool(found.rest.strip())
     return is_a_sentence and found.number != current and found.number in answered
 
 
-def labelled_number(line: str) -> int | None:
-    found = _numbered(line)
+def labelled_number(line: str, assignment: Assignment) -> int | None:
+    found = _numbered(line, assignment)
     return found.number if found and found.is_certain else None
 
 
-def is_printed(line: str) -> bool:
+def is_printed(line: str, assignment: Assignment) -> bool:
     """Is this one of the lines that the handed-out notebooks and answers.md come with?"""
-    return fingerprint(line) in public_cases("questions")["printed"]
+    return fingerprint(line) in assignment.table("printed")
 
 
 def fingerprint(line: str) -> int:
@@ -97,12 +107,12 @@ def fingerprint(line: str) -> int:
     return zlib.crc32(letters.encode("utf-8", "replace"))
 
 
-def _numbered(line: str) -> _Number | None:
-    for asked_as, (title, _) in (
-        public_cases("questions")["asked"].items() if line[:1] == "#" else ()
-    ):
-        if _letters(line) == _letters(title):
-            return _Number(int(asked_as), "##", True, "")
+def _numbered(line: str, assignment: Assignment) -> _Number | None:
+    questions = assignment.questions
+    if line.startswith("#"):
+        for asked_as, question in questions.items():
+            if _letters(line) == _letters(question.title):
+                return _Number(asked_as, "##", True, "")
     found = _NUMBERED.fullmatch(line)
     if not found or not (
         found["style"] or found["bold"] or found["end"] or not found["rest"].strip()
@@ -113,17 +123,19 @@ def _numbered(line: str) -> _Number | None:
         found["style"].strip() + found["bold"],
         found["rest"],
     )
-    asked = [_letters(text) for text in public_cases("questions")["asked"].get(str(number), ())]
+    asked = []
+    if number in questions:
+        asked = [_letters(questions[number].title), _letters(questions[number].text)]
     is_title = _letters(rest) in asked
     # Part of the title, or the question's start. Any other of its words could be the answer.
     is_quoted = asked and (_letters(rest) in asked[0] or asked[1].startswith(_letters(rest)))
     if is_title or (style and is_quoted):
         rest = ""
     rest = rest.strip().removesuffix(found["bold"]) if found["bold"] else rest
-    return _Number(number, style, number in QUESTIONS and (is_title or bool(found["label"])), rest)
+    return _Number(number, style, number in questions and (is_title or bool(found["label"])), rest)
 
 
-def _headings(found: dict[int, _Number]) -> Iterator[int]:
+def _headings(found: dict[int, _Number], asked: Container[int]) -> Iterator[int]:
     """Numbers that start again from 1 inside an answer are its steps."""
     current: _Number | None = None
     step: _Number | None = None
@@ -142,21 +154,23 @@ def _headings(found: dict[int, _Number]) -> Iterator[int]:
             is_list_item = not line.style and not same_style
             if is_list_item or (line.number in seen and not same_style):
                 continue
-        if line.number in QUESTIONS:
+        if line.number in asked:
             current, step = line, None
             seen.add(line.number)
             yield at
 
 
-def _own_words(number: int, lines: list[str]) -> str:
+def _own_words(number: int, lines: list[str], assignment: Assignment) -> str:
     """Without the question, the placeholder, and whatever else was there to begin with."""
-    question = public_cases("questions")["asked"].get(str(number), ["", ""])[1]
+    question = assignment.questions[number].text if number in assignment.questions else ""
     kept = []
     for line in lines:
         quoted = _letters(line) if line.lstrip().startswith(">") else ""
         is_question = len(quoted) > 12 and quoted in _letters(question)
         own = line.replace(PLACEHOLDER, "").replace(question, "")
-        if not line.strip() or not (is_question or is_printed(line) or own.strip() in ("", ">")):
+        if not line.strip() or not (
+            is_question or is_printed(line, assignment) or own.strip() in ("", ">")
+        ):
             kept.append(own)
     is_only_a_title = all(not line.strip() or line.startswith("# ") for line in kept)
     return "" if is_only_a_title and not number else "\n".join(kept).strip()

@@ -4,7 +4,8 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from autograder.assignment.parts import PARTS
+from autograder.assignment.folder import Assignment
+from autograder.assignment.parts import Part
 from autograder.common import syntax
 from autograder.common.text_files import decode, unix_lines
 from autograder.submission.notebook import Cell
@@ -14,7 +15,6 @@ _PYTHON_FILE = re.compile(r"(.+?)((?:\.py)+(?: ?\(\d+\)|-\d+)?(?:\.txt)?|\.txt)"
 _COPY_MARK = re.compile(
     r"(?: ?\(\d+\)|[-_ ]\d+|-[0-9a-f-]{36}|[-_ ]+copy\d*)+$|^copy of ", re.IGNORECASE
 )
-_PART_BY_LETTERS = {name.replace("_", ""): name for name in PARTS}
 
 
 class Candidate(NamedTuple):
@@ -36,16 +36,19 @@ class Candidate(NamedTuple):
         return f"the {self.module} cell" if self.cell else PurePosixPath(self.path).name
 
 
-def from_file(path: str, data: bytes) -> Candidate | None:
+def from_file(path: str, data: bytes, assignment: Assignment) -> Candidate | None:
     name = PurePosixPath(path).name
     found = _PYTHON_FILE.fullmatch(name)
     if found is None:
         return None
     stem = _COPY_MARK.sub("", found[1]) or found[1]
-    part = _PART_BY_LETTERS.get(re.sub(r"[-_ ]", "", stem.lower()))
+    by_letters = {name.replace("_", ""): name for name in assignment.parts}
+    if found[1] in assignment.parts:  # A part's own name may end as a copy's does: task_1.
+        stem = found[1]
+    part = by_letters.get(re.sub(r"[-_ ]", "", stem.lower()))
     text, encoding, _ = decoded = decode(data)
     source = unix_lines(text).rstrip("\x1a")
-    if found[2].lower() == ".txt" and not (part and _defines(part, source)):
+    if found[2].lower() == ".txt" and not (part and _defines(assignment.parts[part], source)):
         return None
     note = "" if encoding == "utf_8" else f"{name} was read as {decoded.guess or encoding}"
     is_exact = part is None and found[1].isidentifier()
@@ -59,7 +62,7 @@ def from_cells(path: str, cells: list[Cell]) -> list[Candidate]:
     ]
 
 
-def by_content(spare: list[Candidate], part: str) -> list[Candidate]:
+def by_content(spare: list[Candidate], part: Part) -> list[Candidate]:
     """Files with other names, and cells that lost their %%part line, that define this part."""
     return [
         candidate._replace(by_content=True)
@@ -68,12 +71,12 @@ def by_content(spare: list[Candidate], part: str) -> list[Candidate]:
     ]
 
 
-def parts_defined(source: str) -> int:
-    return sum(_defines(part, source) for part in PARTS)
+def parts_defined(source: str, assignment: Assignment) -> int:
+    return sum(_defines(part, source) for part in assignment.parts.values())
 
 
-def _defines(part: str, source: str) -> bool:
-    name = PARTS[part].defines[0]
+def _defines(part: Part, source: str) -> bool:
+    name = part.defines[0]
     if name not in source:
         return False
     if isinstance(syntax.parse(source), SyntaxError):  # There is no tree to ask.

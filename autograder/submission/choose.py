@@ -4,11 +4,14 @@ docs/hand-ins.md gives the rules, which `_preference` applies.
 """
 
 import re
+from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import Any
 
-from autograder.assignment.parts import GIVEN_MODULES, PARTS, TESTS
+from autograder.assignment.folder import Assignment
+from autograder.assignment.parts import TESTS
 from autograder.common.errors import UsageError
-from autograder.submission import candidates, extras
+from autograder.submission import candidates, extras, release_record
 from autograder.submission.candidates import LONGEST_SOURCE, Candidate
 from autograder.submission.files import Files
 from autograder.submission.members import Refused
@@ -21,7 +24,7 @@ SUBMITTED = "submission.zip"
 NOT_MARKED = "not-marked"  # The folder in that zip for warm-ups, backups and the like.
 
 
-def load_submission(path: Path, may_be_empty: bool = False) -> Submission:
+def load_submission(path: Path, assignment: Assignment, may_be_empty: bool = False) -> Submission:
     """Load one person's own work, for which a refusal or finding nothing is a usage error."""
     if not path.exists():
         raise UsageError(f"{path} does not exist.")
@@ -32,30 +35,30 @@ def load_submission(path: Path, may_be_empty: bool = False) -> Submission:
         raise UsageError(f"{path} cannot be checked: {refusal}.") from None
     if real.is_dir():  # The zip that `submit` made is an old copy of the work beside it.
         files.content = {n: d for n, d in files.content.items() if not n.startswith(SUBMITTED)}
-    submission = submission_from(real.name if real.is_dir() else real.stem, files)
+    submission = submission_from(real.name if real.is_dir() else real.stem, files, assignment)
     if not submission.has_parts and not may_be_empty:
         reasons = "; ".join([*submission.attention, *submission.notes])
         raise UsageError(f"{path} holds none of the assignment: {reasons}.")
     return submission
 
 
-def submission_from(student: str, files: Files) -> Submission:
-    submission = Submission(student)
+def submission_from(student: str, files: Files, assignment: Assignment) -> Submission:
+    submission, parts = Submission(student, assignment), assignment.parts
     for path, problem in files.problems:
         submission.flag("unreadable-file", path, problem)
     content = {n: data for n, data in files.content.items() if NOT_MARKED not in n.split("/")}
     books = _notebooks(submission, content)
     found = _gather(submission, content, books)
-    spare = [c for c in found if c.module not in PARTS and c.module not in GIVEN_MODULES]
-    for part in PARTS:
+    spare = [c for c in found if c.module not in parts and c.module not in assignment.given]
+    for part in parts:
         rivals = [candidate for candidate in found if candidate.module == part]
-        if not any(has_finished_work(PARTS[part], rival.source) for rival in rivals):
-            rivals += candidates.by_content(spare, part)
-        elif copies := candidates.by_content(spare, part):
+        if not any(has_finished_work(parts[part], rival.source) for rival in rivals):
+            rivals += candidates.by_content(spare, parts[part])
+        elif copies := candidates.by_content(spare, parts[part]):
             submission.spares[part] = copies[-1].label
         if rivals:
             _take_part(submission, part, rivals)
-    _take_helpers(submission, [c for c in found if c.module and c.module not in PARTS])
+    _take_helpers(submission, [c for c in found if c.module and c.module not in parts])
     if not submission.has_parts:
         names = [PurePosixPath(name).name for name in files.content]
         listed = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
@@ -66,9 +69,22 @@ def submission_from(student: str, files: Files) -> Submission:
     code = {each.path for each in found if not _holds_only_answers(each)}
     others = {path: data for path, data in content.items() if path not in books}
     others = {path: others[path] for path in others.keys() - code}
+    _take_release(submission, others, books)
     extras.take_data_files(submission, others)
     extras.take_answers(submission, others, books)
     return submission
+
+
+def _take_release(
+    submission: Submission, others: extras.Others, books: dict[str, Notebook]
+) -> None:
+    """A notebook that holds a part knows best which release that part was written for."""
+    for path in sorted(others):
+        if PurePosixPath(path).name == release_record.FILE_NAME:
+            submission.release |= release_record.rules_in_file(others.pop(path))
+    for part, path in submission.paths:
+        if path in books and part in books[path].release:
+            submission.release[part] = books[path].release[part]
 
 
 def _holds_only_answers(candidate: Candidate) -> bool:
@@ -83,7 +99,7 @@ def _notebooks(submission: Submission, content: extras.Others) -> dict[str, Note
     for path, data in sorted(content.items()):
         if data is not None and ".ipynb" in PurePosixPath(path).name.lower():
             try:
-                books[path] = read_notebook(data)
+                books[path] = read_notebook(data, submission.assignment)
             except ValueError as error:
                 submission.flag("unreadable-file", path, str(error))
     return books
@@ -96,7 +112,9 @@ def _gather(
     for path, data in sorted(content.items()):
         if path in books:
             found += candidates.from_cells(path, books[path].cells)
-        elif data is not None and (candidate := candidates.from_file(path, data)):
+        elif data is not None and (
+            candidate := candidates.from_file(path, data, submission.assignment)
+        ):
             found.append(candidate)
     for candidate in found:
         if len(candidate.source) > LONGEST_SOURCE:
@@ -105,9 +123,11 @@ def _gather(
 
 
 def _take_part(submission: Submission, part: str, rivals: list[Candidate]) -> None:
-    started = [rival for rival in rivals if is_started(PARTS[part], rival.source)]
-    finished = [rival for rival in started if has_finished_work(PARTS[part], rival.source)]
-    best = max(finished or started or rivals, key=_preference)
+    assignment = submission.assignment
+    parts, package = assignment.parts, assignment.package
+    started = [rival for rival in rivals if is_started(parts[part], rival.source)]
+    finished = [rival for rival in started if has_finished_work(parts[part], rival.source)]
+    best = max(finished or started or rivals, key=partial(_preference, package))
     others = [rival.label for rival in started if rival.source.strip() != best.source.strip()]
     if others:
         submission.flag("other-copy", part, best.label, ", ".join(others))
@@ -121,49 +141,53 @@ def _take_part(submission: Submission, part: str, rivals: list[Candidate]) -> No
     submission.modules[part] = best.source
 
     stem = name.partition(".")[0]
-    if best.by_content and candidates.parts_defined(best.source) > 1:
-        # Several parts in one file must stay one module, or each would get its own Card.
+    if best.by_content and candidates.parts_defined(best.source, assignment) > 1:
+        # Several parts in one file must stay one module, or each would get its own classes.
         shared = best.module if best.module.isidentifier() else f"work_{best.cell}"
-        submission.modules |= {shared: best.source, part: f"from blackjack.{shared} import *\n"}
+        submission.modules |= {shared: best.source, part: f"from {package}.{shared} import *\n"}
         submission.origins[shared] = best.label
         submission.flag("several-parts", best.label)
-    elif not best.cell and stem != part and stem.isidentifier() and stem not in PARTS:
-        submission.modules[stem] = f"from blackjack.{part} import *\n"  # For `from Card import`.
+    elif not best.cell and stem != part and stem.isidentifier() and stem not in parts:
+        # Other files may import it by the name that it had.
+        submission.modules[stem] = f"from {package}.{part} import *\n"
 
 
 def _take_helpers(submission: Submission, helpers: list[Candidate]) -> None:
     homes = {str(PurePosixPath(path).parent) for _, path in submission.paths}
-    helpers = sorted(helpers, key=_preference, reverse=True)
+    assignment, package = submission.assignment, submission.assignment.package
+    helpers = sorted(helpers, key=partial(_preference, package), reverse=True)
     # The example test that came with the kit gives way to any work on it.
-    for helper in sorted(helpers, key=lambda each: is_untouched_example(each.module, each.source)):
+    for helper in sorted(
+        helpers, key=lambda each: is_untouched_example(assignment, each.module, each.source)
+    ):
         is_at_home = str(PurePosixPath(helper.path).parent) in homes
         names = [helper.module] if is_at_home or helper.module != "__init__" else []
         for home in homes:  # A helper in a subfolder also has a dotted name.
             if not helper.cell and PurePosixPath(helper.path).is_relative_to(home):
                 folders = PurePosixPath(helper.path).relative_to(home).parts[:-1]
                 dotted = ".".join([*folders, helper.module])
-                names.append(dotted.removeprefix("blackjack.").removesuffix(".__init__"))
+                names.append(dotted.removeprefix(f"{package}.").removesuffix(".__init__"))
         for name in names:
-            if name not in submission.modules and name not in PARTS and name != "blackjack":
+            if name not in submission.modules and name not in (*assignment.parts, package):
                 submission.modules[name], submission.origins[name] = helper.source, helper.origin
                 submission.paths.append((name, helper.path))
-            elif name.startswith("test_") and _is_other_work(helper, submission.modules[name]):
+            elif name.startswith("test_") and _is_other_work(helper, submission, name):
                 used = submission.origins[name]
                 submission.flag("other-tests", TESTS, name, used, helper.label)
 
 
-def _is_other_work(tests: Candidate, used: str) -> bool:
-    return tests.source.strip() != used.strip() and not is_untouched_example(
-        tests.module, tests.source
-    )
+def _is_other_work(tests: Candidate, submission: Submission, name: str) -> bool:
+    if is_untouched_example(submission.assignment, tests.module, tests.source):
+        return False
+    return tests.source.strip() != submission.modules[name].strip()
 
 
-def _preference(candidate: Candidate) -> tuple[bool, bool, bool, int, list[int], str, int, int]:
+def _preference(package: str, candidate: Candidate) -> tuple[Any, ...]:
     path = PurePosixPath(candidate.path)
     return (
         not candidate.cell,
         path.name in (f"{candidate.module}.py", "lab.ipynb"),
-        path.parent.name == "blackjack",
+        path.parent.name == package,
         -len(path.parts),
         [int(digits[:20]) for digits in re.findall(r"[0-9]+", candidate.path)],
         candidate.path,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from autograder.assignment.parts import PARTS
 from autograder.common import syntax
 from autograder.submission.model import Submission
 from autograder.submission.started import is_started
@@ -15,7 +14,8 @@ def differing_modules(one: Submission, other: Submission, names: Iterable[str]) 
 
 def _meaning(submission: Submission, name: str) -> object:
     source = submission.modules.get(name, "")
-    if name in PARTS and not is_started(PARTS[name], source):
+    parts = submission.assignment.parts
+    if name in parts and not is_started(parts[name], source):
         return ""
     tree = syntax.parse(source)
     return source.strip() if isinstance(tree, SyntaxError) else syntax.meaning(tree)

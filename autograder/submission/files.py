@@ -28,7 +28,8 @@ _ENVIRONMENT = ("bin", "etc", "include", "Include", "lib", "Lib", "lib64", "Scri
 _MARKERS = {
     "pyvenv.cfg": _ENVIRONMENT,
     "conda-meta/history": ("",),
-    "checks/tables/scoring.json": ("",),  # The autograder, in a kit of any release.
+    "sandbox/worker/boot.py": ("",),  # The autograder, in a kit.
+    "checks/python.toml": ("",),  # The same, in a kit of the first release.
     "lessons/start.md": ("lessons", "warmups"),
     "lessons/pictures/loop.svg": ("lessons", "warmups"),
 }

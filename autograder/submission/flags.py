@@ -73,6 +73,7 @@ KINDS = {
     "out-of-time": Kind(
         "{subject} used up its time, so some of its checks were not run", Risk.PART
     ),
+    "other-rules": Kind("{subject} was written for a release with other rules{0}", Risk.PART, True),
     "other-interface": Kind(
         "{subject} may be written to another interface: it has no {0}", Risk.PART
     ),

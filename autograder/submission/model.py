@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from autograder.assignment.parts import PARTS
+from autograder.assignment.folder import Assignment
 from autograder.submission.flags import Flag
 from autograder.submission.notebook import Evidence
 
@@ -10,6 +10,7 @@ from autograder.submission.notebook import Evidence
 @dataclass
 class Submission:
     student: str
+    assignment: Assignment = field(repr=False)  # The one that it was read as.
     modules: dict[str, str] = field(default_factory=dict)
     origins: dict[str, str] = field(default_factory=dict)
     answers: dict[int, str] = field(default_factory=dict)
@@ -22,6 +23,7 @@ class Submission:
     answer_flags: list[Flag] = field(default_factory=list)  # For a course that asks questions.
     spares: dict[str, str] = field(default_factory=dict)  # Other code that defines a part.
     experiment: list[Evidence] = field(default_factory=list)
+    release: dict[str, str] = field(default_factory=dict)  # By part: see release_record.py.
 
     def flag(self, kind: str, subject: str = "", *details: str) -> None:
         if (flag := Flag(kind, subject, details)) not in self.flags:
@@ -33,4 +35,4 @@ class Submission:
 
     @property
     def has_parts(self) -> bool:
-        return any(part in self.modules for part in PARTS)
+        return any(part in self.modules for part in self.assignment.parts)

@@ -10,14 +10,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from autograder.assignment.parts import QUESTIONS
+from autograder.assignment.folder import Assignment
 from autograder.common import syntax
 from autograder.common.text_files import decode, unix_lines
-from autograder.submission import answers
+from autograder.submission import answers, release_record
 
 # Comments, blank lines and other magics may stand above it.
 PART_LINE = re.compile(r"\A((?:[ \t]*(?:[#%].*)?\n)*?)[ \t]*%%[ \t]*part[ \t]+([\w.]+).*")
-_ANSWER_ID = re.compile(r"answer[-_](\d)")
+_ANSWER_ID = re.compile(r"answer[-_](\d\d?)")
 _CODE = re.compile(
     r"\s*([%!][\w%]|def \w+\(|class \w+[:(]|import [\w.]+( as \w+)?(, [\w.]+)*$|from [\w.]+ import "
     r"|for [\w, ()]+ in .*(:|\))$)",
@@ -48,21 +48,24 @@ class Notebook(NamedTuple):
     answers: answers.Answers
     experiment: list[Evidence]
     pictures: dict[str, bytes]  # Those that were pasted into its text cells.
+    release: dict[str, str]
 
 
 def module_name(written: str) -> str:
     return written.lower().removesuffix(".py")
 
 
-def read_notebook(data: bytes) -> Notebook:
+def read_notebook(data: bytes, assignment: Assignment) -> Notebook:
     """Raises ValueError if this is no notebook. A cell's type and metadata do not matter."""
     try:
-        cells = json.loads(decode(data).text)["cells"]
+        whole = json.loads(decode(data).text)
+        cells = whole["cells"]
     except (ValueError, LookupError, TypeError, RecursionError):
         cells = None
     if not isinstance(cells, list):
         raise ValueError("is damaged, or is not a notebook")
-    book, loose = Notebook([], [], [], {}), []
+    release = release_record.rules_in(_get(whole, "metadata", "cardlab", "release"))
+    book, loose = Notebook([], [], [], {}, release), []
     question = latest = 0  # The one being answered, if any; and the last one seen.
     answered: set[int] = set()
     for number, cell in enumerate(cells, 1):
@@ -79,10 +82,10 @@ def read_notebook(data: bytes) -> Notebook:
             question = 0
         elif found := _ANSWER_ID.fullmatch(str(_get(cell, "metadata", "nbgrader", "grade_id"))):
             question = latest = int(found[1])
-            book.answers.extend(answers.answer_as_written(question, source))
-        elif starts := _labelled_question(cell, source, question, answered):
+            book.answers.extend(answers.answer_as_written(question, source, assignment))
+        elif starts := _labelled_question(cell, source, question, answered, assignment):
             question = latest = starts
-            book.answers.extend(answers.read_answers(source))
+            book.answers.extend(answers.read_answers(source, assignment))
         elif _get(cell, "metadata", "cardlab", "printed") == answers.fingerprint(source):
             question = 0
         elif is_code and source.startswith("%%warmup"):
@@ -90,17 +93,19 @@ def read_notebook(data: bytes) -> Notebook:
         elif is_code and not (question and _is_prose(cell, source)):
             book.cells.append(Cell(number, None, source, order))
             book.experiment.append(Evidence(latest + 1, source, _outputs(cell)))
-        elif any(line.strip() and answers.is_printed(line) for line in source.split("\n")):
+        elif any(
+            line.strip() and answers.is_printed(line, assignment) for line in source.split("\n")
+        ):
             question = 0
             loose.append(source)
         elif _OUR_CELL_ID.fullmatch(str(cell.get("id"))):  # Another release's lesson.
             question = 0
         elif question:
-            book.answers.extend(answers.answer_as_written(question, source))
+            book.answers.extend(answers.answer_as_written(question, source, assignment))
         else:
             loose.append(source)
-        answered.update(number for number, _ in book.answers[-len(QUESTIONS) :])
-    book.answers.extend(answers.read_answers("\n\n".join(loose)))
+        answered.update(number for number, _ in book.answers[-len(assignment.questions) - 1 :])
+    book.answers.extend(answers.read_answers("\n\n".join(loose), assignment))
     has_run = latest and any(each.outputs for each in book.experiment)
     return book if has_run else book._replace(experiment=[])
 
@@ -116,10 +121,14 @@ def _text(value: Any) -> str:
     return unix_lines("".join(line for line in lines if isinstance(line, str)))
 
 
-def _labelled_question(cell: Any, source: str, current: int, answered: set[int]) -> int | None:
+def _labelled_question(
+    cell: Any, source: str, current: int, answered: set[int], assignment: Assignment
+) -> int | None:
     if cell.get("cell_type") == "code" and not _is_prose(cell, source):
         return None
-    return answers.starts_another_answer(source.lstrip().partition("\n")[0], current, answered)
+    return answers.starts_another_answer(
+        source.lstrip().partition("\n")[0], current, answered, assignment
+    )
 
 
 def _is_prose(cell: Any, source: str) -> bool:

@@ -2,17 +2,19 @@
 
 import ast
 
+from autograder.assignment.folder import Assignment
 from autograder.assignment.lessons import example_test
-from autograder.assignment.parts import GIVEN_MODULES, PARTS, TESTED
 from autograder.common import syntax
 from autograder.submission.model import Submission
 
 
-def is_untouched_example(module: str, source: str) -> bool:
-    part, tree = module.removeprefix("test_"), syntax.parse(source)
-    if part not in TESTED or part == module or isinstance(tree, SyntaxError):
+def is_untouched_example(assignment: Assignment, module: str, source: str) -> bool:
+    part = module.removeprefix("test_")
+    if part == module or part not in assignment.tested:
         return False
-    return syntax.meaning(tree) == syntax.meaning(ast.parse(example_test(part)))
+    if isinstance(tree := syntax.parse(source), SyntaxError):
+        return False
+    return syntax.meaning(tree) == syntax.meaning(ast.parse(example_test(assignment, part)))
 
 
 def own_tests(submission: Submission) -> dict[str, str]:
@@ -20,7 +22,8 @@ def own_tests(submission: Submission) -> dict[str, str]:
     return {
         name: source
         for name, source in submission.modules.items()
-        if name.startswith("test_") and "." not in name and not is_untouched_example(name, source)
+        if name.startswith("test_") and "." not in name
+        if not is_untouched_example(submission.assignment, name, source)
     }
 
 
@@ -30,14 +33,18 @@ def tests_of(part: str, submission: Submission) -> dict[str, str]:
         name: source
         for name, source in submission.modules.items()
         if name.startswith("test_") and "." not in name
-        if name.removeprefix("test_") not in PARTS.keys() - {part}
+        if name.removeprefix("test_") not in submission.assignment.parts.keys() - {part}
     }
 
 
 def helpers_of(tests: dict[str, str], submission: Submission) -> dict[str, str]:
     """conftest.py, and the student's other modules that these tests may import."""
     text = "".join([*tests.values(), submission.modules.get("conftest", "")])
-    others = submission.modules.keys() - {*PARTS, *GIVEN_MODULES, *tests}
+    others = submission.modules.keys() - {
+        *submission.assignment.parts,
+        *submission.assignment.given,
+        *tests,
+    }
     wanted = (n for n in sorted(others) if n.isidentifier() and (n == "conftest" or n in text))
     return {name: submission.modules[name] for name in wanted} if tests else {}
 

@@ -18,11 +18,18 @@ export interface Page {
   blocks: Block[];
 }
 
+export interface Play {
+  title: string;
+  about: string;
+  start: string;
+}
+
 interface Course {
   due: string;
   points: Record<string, number>;
   testsPoints: number;
-  canPlay: boolean;
+  package: string;
+  play: Play | null;
   starters: Texts;
   given: Texts;
   pages: Page[];

@@ -1,8 +1,8 @@
 // The experiment's calls with their saved results, and the written answers.
 
 import { announce, button, el, fill, warn } from "../common/dom";
-import { draw } from "./charts";
 import type { Block } from "./course";
+import { asPng } from "./drawing";
 import { editableExample } from "./examples";
 import { codeChecksum, watchResult } from "./freshness";
 import { call } from "./python";
@@ -14,9 +14,11 @@ export function isFresh({ of }: Outcome): boolean {
   return of === undefined || of === codeChecksum(store.work());
 }
 
-export function activity(code: string, number: number): HTMLElement {
-  const [key, output] = [`results/${number}`, el("div")];
-  const savedResult = (): Outcome | null => JSON.parse(store.get(key) || "null");
+/** Only the experiment's results are handed in, and so only those are stored. */
+export function activity(page: string, code: string, number: number): HTMLElement {
+  const [key, output] = [page === "experiment" ? `results/${number}` : "", el("div")];
+  let latest = "";
+  const savedResult = (): Outcome | null => JSON.parse((key ? store.get(key) : latest) || "null");
   const showSaved = () => {
     const saved = savedResult();
     if (!saved) return;
@@ -35,16 +37,17 @@ export function activity(code: string, number: number): HTMLElement {
   const run = () =>
     working(output, async () => {
       const [code, files] = [view.state.doc.toString(), store.work()];
-      const chart = await call("experiment", { files, code });
-      const picture = draw(chart).toDataURL().split(",")[1] ?? "";
+      const chart = await call("activity", { files, code });
+      const picture = chart.picture ? asPng(chart.picture) : "";
       const text = chart.text.slice(0, 20_000);
-      store.set(key, JSON.stringify({ code, text, picture, of: codeChecksum(files) }));
+      latest = JSON.stringify({ code, text, picture, of: codeChecksum(files) });
+      if (key) store.set(key, latest);
       showSaved();
       announce("The result is below the button.");
     });
-  const lastRun = () => (savedResult()?.code ?? code).trimEnd();
+  const lastRun = () => ((key && savedResult()?.code) || code).trimEnd();
   const options = { label: "Experiment", onRun: run };
-  const { view, putBack } = editableExample("experiment", code.trimEnd(), options, lastRun);
+  const { view, putBack } = editableExample(page, code.trimEnd(), options, lastRun);
   store.onChange((changed) => changed === key && showSaved());
   showSaved();
   const start = button("Run", run);

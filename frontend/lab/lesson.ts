@@ -16,7 +16,9 @@ export function lesson(page: Page): HTMLElement {
     if (block.kind === "prose") return el("div", { innerHTML: block.html }); // Ours, from the release.
     if (block.kind === "example") return example(page.name, block);
     if (block.kind === "warm-up") return warmUp(block.name);
-    return block.kind === "activity" ? activity(block.code, activities++) : question(block);
+    return block.kind === "activity"
+      ? activity(page.name, block.code, activities++)
+      : question(block);
   });
   const following = course.pages[course.pages.indexOf(page) + 1];
   const ending = following

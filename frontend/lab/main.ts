@@ -20,8 +20,9 @@ const readTo = new Map<Element, number>();
 function route(): void {
   const [wanted, section] = (location.hash.slice(1) || store.get("page")).split("/");
   const page = course.pages.find((each) => each.name === wanted) ?? (course.pages[0] as Page);
-  const name = wanted === "play" && course.canPlay ? "play" : page.name;
-  const view = views.get(name) ?? (name === "play" ? play() : lesson(page));
+  const name = wanted === "play" && course.play ? "play" : page.name;
+  const view =
+    views.get(name) ?? (name === "play" && course.play ? play(course.play) : lesson(page));
   const isWide = name === "play" || !page.files.length;
   const [isAnother, leaving] = [!view.isConnected, byId("lesson").firstElementChild];
   if (isAnother) {

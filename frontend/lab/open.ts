@@ -48,7 +48,7 @@ function withBackupsRenamed(files: Texts): Texts {
 
 /** By place, or from a notebook with other cells, to the next call to the same function. */
 function newResults(results: Outcome[], files: Texts): Texts {
-  const blocks = course.pages.flatMap((page) => page.blocks);
+  const blocks = course.pages.find((page) => page.name === "experiment")?.blocks ?? [];
   const calls = blocks.flatMap((block) =>
     block.kind === "activity" ? [block.code.split("(")[0]] : [],
   );

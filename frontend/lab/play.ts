@@ -1,79 +1,44 @@
-// A hand of blackjack, on the student's own Card, get_score and shuffle_deck.
+// The assignment's game, on the student's own code.
 
 import { announce, button, el, fill } from "../common/dom";
-import { RANKS, SUITS } from "./charts";
+import type { Play } from "./course";
+import { asPng } from "./drawing";
 import { call } from "./python";
 import * as store from "./store";
-import type { Hand } from "./types";
+import type { Turn } from "./types";
 
-export function play(): HTMLElement {
-  let [seed, moves] = [0, [] as string[]];
-  const table = el("div", "result");
-  const show = async () => {
+const SHARPNESS = 2;
+
+export function play({ title, about, start }: Play): HTMLElement {
+  let seed = 0;
+  const [table, choices] = [el("div", "result"), el("span", "actions")];
+  const show = async (moves: string[]) => {
+    for (const each of choices.querySelectorAll("button")) each.disabled = true;
     try {
-      const { house, you, ending } = await call("play", { files: store.work(), seed, moves });
-      fill(
-        table,
-        el(
-          "div",
-          "felt",
-          ...hand("House", house),
-          ...hand("You", you),
-          ending && el("h2", {}, ending),
-        ),
+      const turn = await call("play", { files: store.work(), seed, moves });
+      const buttons = turn.moves.map((move) =>
+        button(move.charAt(0).toUpperCase() + move.slice(1), () => show([...moves, move])),
       );
-      announce(`House: ${spoken(house)}. You: ${spoken(you)}. ${ending}`);
-      hit.disabled = stand.disabled = Boolean(ending);
-      (ending ? deal : hit).focus();
+      fill(table, shown(turn));
+      fill(choices, ...buttons);
+      announce(turn.text);
+      (buttons[0] ?? begin).focus();
     } catch (error) {
       fill(table, el("p", "red", (error as Error).message));
       announce((error as Error).message);
     }
   };
-  const move = (name: string) => () => {
-    moves = [...moves, name];
-    show();
+  const newRound = () => {
+    seed = Math.floor(Math.random() * 1e6);
+    show([]);
   };
-  const [hit, stand] = [button("Hit", move("hit")), button("Stand", move("stand"))];
-  const newHand = () => {
-    [seed, moves] = [Math.floor(Math.random() * 1e6), []];
-    show();
-  };
-  const deal = button("Deal", newHand, "primary");
-  hit.disabled = stand.disabled = true;
-  const about =
-    "This game runs on your own code. Hit takes another card, and Stand ends your turn. " +
-    "Get a higher score than the house, without going over the target.";
-  return el(
-    "div",
-    {},
-    el("h1", {}, "Play a hand"),
-    el("p", {}, about),
-    el("div", "actions", deal, hit, stand),
-    table,
-  );
+  const begin = button(start, newRound, "primary");
+  const controls = el("p", "actions", begin, choices);
+  return el("div", {}, el("h1", {}, title), el("p", {}, about), controls, table);
 }
 
-function spoken({ cards, score }: Hand): string {
-  return `${cards.map((card) => card?.[0] ?? "a face-down card").join(", ")}, which scores ${score}`;
-}
-
-function hand(who: string, { cards, score }: Hand): HTMLElement[] {
-  const drawn = cards.map((card) => {
-    if (!card)
-      return el("div", { className: "card down", role: "img", ariaLabel: "A face-down card" });
-    const [name, [rank, suit]] = card;
-    const about = {
-      className: suit === 1 || suit === 2 ? "card hearts" : "card",
-      role: "img",
-      ariaLabel: name,
-    };
-    return el(
-      "div",
-      about,
-      el("span", {}, RANKS[rank - 1] ?? "?"),
-      el("span", {}, SUITS[suit] ?? "?"),
-    );
-  });
-  return [el("h2", {}, `${who}: ${score}`), el("div", "hand", ...drawn)];
+function shown({ text, picture }: Turn): HTMLElement {
+  if (!picture) return el("pre", {}, text);
+  const src = `data:image/png;base64,${asPng(picture, SHARPNESS)}`;
+  return el("img", { src, alt: text, width: picture.width });
 }

@@ -12,13 +12,14 @@ const LABELS: Record<string, string> = {
   testing: "Testing",
   play: "Play",
   experiment: "Experiment",
+  questions: "Questions",
 };
 
 /** Of all that can change a part's marks: the parts that it uses, and every helper. */
 function checksumFor(uses: string[], files: Texts): number {
   const unrelated = Object.keys(course.points).filter((part) => !uses.includes(part));
   const related = Object.entries(files).filter(
-    ([path]) => !unrelated.some((part) => path === `blackjack/${part}.py`),
+    ([path]) => !unrelated.some((part) => path === `${course.package}/${part}.py`),
   );
   return codeChecksum(Object.fromEntries(related));
 }
@@ -36,7 +37,8 @@ export function showProgress(
   current = document.querySelector<HTMLElement>("[aria-current]")?.dataset.page,
 ): void {
   const names = course.pages.map((page) => page.name);
-  if (course.canPlay) names.splice(names.length - Number(names.includes("experiment")), 0, "play");
+  const afterTheParts = names.findIndex((name) => name === "experiment" || name === "questions");
+  if (course.play) names.splice(afterTheParts < 0 ? names.length : afterTheParts, 0, "play");
   const focused = (document.activeElement as HTMLElement | null)?.dataset.page;
   const files = store.work();
   let [total, most, hasChanged] = [0, 0, false];

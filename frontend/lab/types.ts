@@ -66,22 +66,37 @@ export interface Ran {
   line: number;
 }
 
-export type Face = [rank: number, suit: number];
+type Point = [x: number, y: number];
+type Frame = [left: number, top: number, width: number, height: number];
 
-export interface Hand {
-  cards: ([name: string, Face] | null)[];
-  score: string;
+export type Shape =
+  | { kind: "box"; frame: Frame; fill: string; outline: string; radius: number }
+  | { kind: "line"; points: Point[]; colour: string }
+  | { kind: "grid"; frame: Frame; rows: string[][] }
+  | {
+      kind: "text";
+      text: string;
+      at: Point;
+      align: CanvasTextAlign;
+      colour: string;
+      size: number;
+      isUpright: boolean;
+    };
+
+export interface Picture {
+  width: number;
+  height: number;
+  shapes: Shape[];
 }
 
-export type Rate = [rate: number, low: number, high: number];
+export interface Shown {
+  text: string;
+  picture: Picture | null;
+}
 
-export type Chart = { text: string } & (
-  | { kind: "decks"; labels: string[]; decks: Face[][] }
-  | { kind: "return"; orders: number[][] }
-  | { kind: "landings"; maps: [string, number[][]][] }
-  | { kind: "riffles"; distances: number[] }
-  | { kind: "outcomes"; rows: [string, number, Rate[]][] }
-);
+export interface Turn extends Shown {
+  moves: string[];
+}
 
 export interface Outcome {
   code: string;
@@ -99,8 +114,8 @@ export interface Actions {
   tests: [object, OwnTests];
   warmUp: [{ name: string; source: string }, Report];
   run: [Work & { name: string; source: string }, Ran];
-  play: [Work & { seed: number; moves: string[] }, { house: Hand; you: Hand; ending: string }];
-  experiment: [Work & { code: string }, Chart];
+  play: [Work & { seed: number; moves: string[] }, Turn];
+  activity: [Work & { code: string }, Shown];
   zip: [HandIn, string];
   report: [HandIn, Marks & { remarks: string[]; warnings: string[] }];
   open: [Work, Work & { answers: Texts; results: Outcome[]; notes: string[] }];

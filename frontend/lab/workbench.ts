@@ -166,7 +166,7 @@ async function run(): Promise<void> {
 async function addHelper(): Promise<void> {
   const pattern = "[A-Za-z_][A-Za-z0-9_]{0,40}(\\.py)?";
   const input = el("input", { pattern, placeholder: "helpers.py", title: "Letters, digits and _" });
-  const about = el("p", {}, 'A part can then use it with "from blackjack import helpers".');
+  const about = el("p", {}, `A part can then use it with "from ${course.package} import helpers".`);
   if (
     (await ask("New file", [el("label", {}, "Name ", input), about], "Create", "Cancel")) !==
     "Create"
@@ -174,7 +174,7 @@ async function addHelper(): Promise<void> {
     return;
   const name = `${(input.value || "helpers").replace(/\.py$/, "")}.py`;
   const taken = allFiles().find((each) => fileName(each).toLowerCase() === name.toLowerCase());
-  const wanted = taken ?? `${name.startsWith("test_") ? "my_tests" : "blackjack"}/${name}`;
+  const wanted = taken ?? `${name.startsWith("test_") ? "my_tests" : course.package}/${name}`;
   if (taken) warn(`There is already a file called ${name}, so that one is open now.`);
   else store.set(wanted, "");
   openFile(wanted);

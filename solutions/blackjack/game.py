@@ -27,13 +27,13 @@ class Outcome(Enum):
 def decide_winner(player_total: int, dealer_total: int) -> Outcome:
     """Return the Outcome of a session. The first of these rules that fits decides:
 
-    1. The player is over 21: the dealer wins.
-    2. The dealer is on 21: the dealer wins.
-    3. The dealer is over 21: the player wins.
+    1. The player is over {{ TARGET_SCORE }}: the dealer wins.
+    2. The dealer is on {{ TARGET_SCORE }}: the dealer wins.
+    3. The dealer is over {{ TARGET_SCORE }}: the player wins.
     4. The higher total wins.
     5. Equal totals tie.
 
-    Examples: decide_winner(20, 18) is Outcome.PLAYER; decide_winner(21, 21) is Outcome.DEALER.
+    Examples: {{ winner(20, 18) }}; {{ winner(TARGET_SCORE, TARGET_SCORE) }}.
     """
     # BEGIN SOLUTION
     if player_total > TARGET_SCORE or dealer_total == TARGET_SCORE:
@@ -114,9 +114,13 @@ class Game:
     def play_dealer(self) -> None:
         """Play the dealer's turn: keep drawing on DEALER_DRAWS_UP_TO or less, then stand.
 
+        {% if DEALER_HITS_SOFT %}
+        Also draw on a soft {{ DEALER_DRAWS_UP_TO + 1 }}: that total, with an ace that counts 11.
+        {% else %}
         A total with an ace in it is treated like any other.
+        {% endif %}
 
-        Example: holding 10, with 6, 2, 9 to come, the dealer takes the 6 and the 2.
+        Example: holding 10, with 6, 2, 9 to come, the dealer takes {{ dealer_takes([10], [6, 2, 9]) }}.
         """
         # BEGIN SOLUTION
         while self.dealer.total(self.soft_aces) <= DEALER_DRAWS_UP_TO:
@@ -128,7 +132,7 @@ class Game:
 
         1. Discard both hands. Those cards do not go back into the main deck.
         2. Deal one card to the player, then one to the dealer.
-        3. The player's turn; then the dealer's, unless the player is over 21.
+        3. The player's turn; then the dealer's, unless the player is over {{ TARGET_SCORE }}.
         4. Add one to self.player_wins, self.dealer_wins or self.ties, and return the outcome.
            Leave the cards in the hands, to be seen.
 

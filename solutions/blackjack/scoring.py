@@ -12,12 +12,18 @@ def get_score(hand: list[Card], soft_aces: bool = True) -> int:
     - 2 to 10 count their number. Jack, queen and king count 10.
     - An ace counts 11 if the whole hand then stays within TARGET_SCORE, otherwise 1.
       The order of the cards makes no difference.
+    {% if TARGET_SCORE >= 22 %}
+    - At most one ace counts 11.
+    {% endif %}
     - With soft_aces=False, an ace always counts 1.
+    {% if rules.aces_may_count_one %}
+    - In this course, you may count every ace as 1, whatever soft_aces is.
+    {% endif %}
     - Leave the list and its cards as they were.
 
-    Examples: A, K scores 21.   A, 5, 8 scores 14.   A, A scores 12.   K, A, A scores 12.
+    Examples: {{ scores("A, K", "A, 5, 8", "A, A", "K, A, A") }}
 
-    Rule: the limit comes from TARGET_SCORE. Do not write the number 21 or 22 here or in a
+    Rule: the limit comes from TARGET_SCORE. Do not write the number {{ LIMITS }} here or in a
     helper. Comments, strings and a `__main__` block may have them.
     """
     # BEGIN SOLUTION
@@ -29,7 +35,7 @@ def get_score(hand: list[Card], soft_aces: bool = True) -> int:
             total += 10 if rank >= Card.TEN else rank
             if rank == Card.ACE:
                 has_ace = True
-    # Two aces at 11 would already be too much, so at most one is raised from 1.
+    # At most one ace is raised from 1 to 11.
     if soft_aces and has_ace and total + 10 <= TARGET_SCORE:
         return total + 10
     return total

@@ -2,9 +2,9 @@
 
 import pytest
 
-from autograder.assignment.course import Course, parse_course
 from autograder.common.errors import UsageError
 from autograder.staff.marks import lateness
+from shared.default_lab import course_from, course_with
 from support import FULL_MARKS, ROOT, changed, graded, results_in, scores, work_zip, written
 
 DEADLINE = """
@@ -45,26 +45,26 @@ grace_minutes = 5
 )
 def test_a_mistake_names_its_key(text, said):
     with pytest.raises(UsageError) as caught:
-        parse_course(text + "\n", "course.toml")
+        course_from(text + "\n", "course.toml")
     assert said in str(caught.value)
 
 
 def test_the_example_file_is_the_defaults_until_uncommented():
     text = (ROOT / "examples/course.toml").read_text()
-    assert parse_course(text, "example") == Course()
+    assert course_from(text, "example") == course_with()
     settings = "\n".join(
         line[1:] if line[:2].strip() not in ("#", "") and line[0] == "#" else line
         for line in text.splitlines()
     )
-    staged = parse_course(settings, "example")
+    staged = course_from(settings, "example")
     assert {part for stage in staged.stages for part in stage.parts} == {*staged.marked, "written"}
     assert staged.groups and staged.waived
-    assert (staged.provided, staged.limits) == (("stack",), Course().limits)
+    assert (staged.provided, staged.limits) == (("stack",), course_with().limits)
     assert staged.deadline.extensions
 
 
 def test_points_scale_and_provided_parts_come_from_us():
-    course = parse_course("[parts]\nprovided = ['stack']\n[points]\ntwentyone = 10\ncard = 0", "x")
+    course = course_from("[parts]\nprovided = ['stack']\n[points]\ntwentyone = 10\ncard = 0", "x")
     result = graded({"stack": "junk("} | changed("twentyone", "(i + 1)", "(i)"), course)
     assert "stack" not in scores(result)
     most = FULL_MARKS - 14 + 2 - 10
@@ -86,7 +86,7 @@ def test_points_scale_and_provided_parts_come_from_us():
     ],
 )
 def test_days_late(submitted, who, days):
-    deadline = parse_course(DEADLINE, "x").deadline
+    deadline = course_from(DEADLINE, "x").deadline
     granted = [until for name, until in deadline.extensions.items() if name.lower() == who]
     moment, due = lateness.moment_in(deadline, submitted), lateness.due_with(deadline, granted)
     assert lateness.days_late(deadline, moment, due) == days
@@ -104,9 +104,7 @@ def test_days_late(submitted, who, days):
     ],
 )
 def test_late_days_follow_the_courses_clock(due, submitted, days):
-    deadline = parse_course(
-        f"[deadline]\ndue = {due}\ntime_zone = 'America/New_York'", "x"
-    ).deadline
+    deadline = course_from(f"[deadline]\ndue = {due}\ntime_zone = 'America/New_York'", "x").deadline
     assert (
         lateness.days_late(deadline, lateness.moment_in(deadline, submitted), deadline.due) == days
     )
@@ -144,4 +142,4 @@ def test_an_extension_for_a_shared_name_holds_both(cardlab, tmp_path, small_cour
 
 def test_settings_and_parts_in_any_letter_case():
     text = "Title = 'X'\n[Parts]\nAssigned = ['Card']\n[POINTS]\nCard = 3"
-    assert parse_course(text, "x") == parse_course(text.lower().replace("x", "X"), "x")
+    assert course_from(text, "x") == course_from(text.lower().replace("x", "X"), "x")

@@ -3,11 +3,9 @@
 import pytest
 
 from autograder.assignment import catalogue
-from autograder.assignment.course import Course
-from autograder.assignment.parts import PARTS
-from autograder.feedback.results import checks_of
-from autograder.submission import Submission
+from autograder.wording.results import checks_of
 from corpus import REFERENCE, STARTERS, entries, submission
+from shared.default_lab import LAB, PARTS, course_with, work_of
 from support import FULL_MARKS, failures, grade, mark, scores
 
 CORRECT, WRONG = entries("correct"), entries("wrong")
@@ -22,27 +20,27 @@ def is_named(entry):
 
 
 def test_the_solutions_score_everything():
-    result = grade(submission(), Course())
+    result = grade(submission(), course_with())
     assert scores(result) == {name: part.points for name, part in PARTS.items()}
     assert (result["score"], result["notes"], result["attention"]) == (FULL_MARKS, [], [])
 
 
 @pytest.mark.parametrize("marker", [mark, grade])
 def test_the_starters_are_all_to_do(marker):
-    result = marker(Submission("new", STARTERS), Course())
+    result = marker(work_of("new", STARTERS), course_with())
     assert {(check["status"], check["score"]) for check in checks_of(result)} == {("todo", 0)}
 
 
 @pytest.mark.parametrize("part", PARTS)
 def test_code_that_does_nothing_earns_nothing(part):
     idle = STARTERS[part].replace("raise NotImplementedError", "return None")
-    assert grade(Submission("idle", REFERENCE | {part: idle}), Course(), [part])["score"] == 0
+    assert grade(work_of("idle", REFERENCE | {part: idle}), course_with(), [part])["score"] == 0
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("entry", CORRECT, ids=name_of)
 def test_correct_code_scores_everything(entry):
-    result = grade(submission(entry["modules"], STARTERS), Course())
+    result = grade(submission(entry["modules"], STARTERS), course_with())
     assert (failures(result), result["score"], result["attention"]) == ({}, FULL_MARKS, [])
 
 
@@ -50,7 +48,7 @@ def test_correct_code_scores_everything(entry):
 @pytest.mark.parametrize("entry", WRONG, ids=name_of)
 def test_wrong_code_loses_marks_in_its_own_part_alone(entry):
     work, own = submission(entry["modules"]), [name for name in entry["modules"] if name in PARTS]
-    failed = failures(grade(work, Course())).values()
+    failed = failures(grade(work, course_with())).values()
     assert {check["id"].partition(".")[0] for check in failed} == set(own)
     assert "error" not in {check["status"] for check in failed}
     # The public cases alone find it, so `check` and `grade` agree.
@@ -67,4 +65,4 @@ def test_the_corpus_is_large_and_mostly_named():
     assert len(CORRECT) >= 40
     assert len(WRONG) >= 100
     assert len(named) / len(WRONG) >= 0.85
-    assert {name for entry in named for name in entry["mistakes"]} == set(catalogue.mistakes())
+    assert {name for entry in named for name in entry["mistakes"]} == set(catalogue.mistakes(LAB))

@@ -10,8 +10,8 @@ import zipfile
 import pytest
 
 from autograder.assignment import catalogue
-from autograder.assignment.parts import PARTS
 from corpus import REFERENCE, STARTERS
+from shared.default_lab import LAB, PARTS
 from support import ROOT, changed, module_files, notebook_files, run, work_zip, written
 
 SATTOLO = changed("twentyone", "randrange(i + 1)", "randrange(i)")
@@ -83,7 +83,7 @@ def test_hints_come_one_at_a_time_for_the_first_open_part(cardlab, tmp_path):
     written(tmp_path, module_files(SATTOLO))
     assert [cardlab("hint").count("for twentyone") for _ in range(4)] == [1, 2, 3, 3]
     assert cardlab("hint", "game").count("Hint") == 1
-    assert all(catalogue.hints(part) for part in PARTS)
+    assert all(catalogue.hints(LAB, part) for part in PARTS)
 
 
 def test_watch_checks_again_after_a_save(tmp_path):
@@ -128,7 +128,7 @@ def test_submit_keeps_what_is_not_marked_apart(cardlab, tmp_path):
     expected = ["answers.md", "blackjack/card.py", "blackjack/tools.py", "lab.ipynb"]
     expected += ["not-marked/blackjack/notation.py", "not-marked/scratch.py"]
     with zipfile.ZipFile(tmp_path / "submission.zip") as archive:
-        assert archive.namelist() == expected
+        assert archive.namelist() == sorted([*expected, "cardlab-release.json"])
     assert all(name in printed for name in expected[:4])
     assert "No written answer yet for: 1, 3, 4." in printed
     assert json.loads(cardlab("check", "submission.zip", "--json", expect=1))["score"] == 24

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.assignment.course import Course
 from autograder.common.text_files import decode
 from autograder.staff.folder.marks_sheet import MarksSheet
 from corpus import REFERENCE
+from shared.default_lab import course_with
 from support import written
 
 LETTERS = "abc xyz\n\xe9\xf1\xdf\u0159\u0416\u738b\u82b3\u2660\u2665\u2192\u201c\U0001f600"
@@ -36,6 +36,6 @@ def test_unicode_is_never_taken_for_anything_else(comment, encoding):
 )
 def test_an_old_encoding_is_read_and_named(tmp_path, comment, encoding, name):
     written(tmp_path, {"marks.csv": f'student,comment\nada,"{comment}"'.encode(encoding)})
-    sheet = MarksSheet(tmp_path / "marks.csv", Course(), {"ada": ""})
+    sheet = MarksSheet(tmp_path / "marks.csv", course_with(), {"ada": ""})
     assert sheet.values["ada"]["comment"] == comment
     assert f"was read as {name}" in sheet.warnings[0]

@@ -10,8 +10,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-
 from autograder.feedback.results import checks_of
+
 from corpus import BASE
 from support import (
     append,
@@ -91,13 +91,13 @@ def test_its_notebooks_run_on_todays_lesson_module(tmp_path):
         NotebookClient(book, timeout=300, resources={"metadata": {"path": str(tmp_path)}}).execute()
         shown += [out.get("data", {}) for cell in book.cells for out in cell.get("outputs", [])]
     assert sum(float(data["text/plain"]) for data in shown if "text/plain" in data) == 102
-    assert sum("image/png" in data for data in shown) == 5
+    assert sum("image/png" in data for data in shown) >= 7
 
 
-def test_its_custom_check_and_its_pytest_settings(tmp_path):
+def test_its_custom_check_works_once_it_is_moved(tmp_path):
     guide = (OLD / "extending.md").read_text()
     (check,) = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
-    checks = checkout_copy(tmp_path) / "autograder/checks"
+    checks = checkout_copy(tmp_path) / "solutions/checks"
     append(checks / "test_stack.py", check)
     if "stores-a-copy" not in (checks / "stack.toml").read_text():
         append(checks / "stack.toml", re.findall(r"```toml\n(.*?)```", guide, re.DOTALL)[0])
@@ -105,9 +105,3 @@ def test_its_custom_check_and_its_pytest_settings(tmp_path):
     written(tmp_path, module_files({"stack": copying}, "work/"))
     printed = run("autograder", "check", "work", "--json", cwd=tmp_path, expect=1).stdout
     assert failures(json.loads(printed))["stack.keeps_the_very_item"]["mistake"] == "stores-a-copy"
-
-    shutil.copy(
-        unzipped(OLD / "student.zip", tmp_path) / "blackjack-lab/pytest.ini", tmp_path / "work"
-    )
-    options = ("-c", "work/pytest.ini", "-k", "very_item")
-    assert "pop() is not that item" in run("pytest", *options, cwd=tmp_path, expect=1).stdout

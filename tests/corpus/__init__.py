@@ -8,12 +8,10 @@ import ast
 import zipfile
 from pathlib import Path
 
-from autograder.assignment.parts import PARTS
-from autograder.assignment.resources import our_module
-from autograder.assignment.starters import starter_of
 from autograder.common.syntax import bound_names
 from autograder.common.text_files import read_toml
-from autograder.submission import Submission
+from autograder.staff.authoring.markers import starter_of
+from shared.default_lab import PARTS, our_module, work_of
 
 REFERENCE = {name: our_module(name) for name in PARTS}
 # The wrong entries were written as changes to the first release's solutions, and stay so.
@@ -65,4 +63,4 @@ def submission(overlays=None, base=BASE, name="invented", **more):
     modules = dict(BASE)
     for module, text in {**(overlays or {}), **more}.items():
         modules[module] = overlaid(base[module], text) if module in base else text
-    return Submission(name, modules)
+    return work_of(name, modules)

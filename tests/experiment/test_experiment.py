@@ -6,10 +6,11 @@ import random
 
 import pytest
 
-from autograder.experiment import simulation
-from autograder.experiment.statistics import rate_over_games, riffle_distances
 from corpus import STARTERS
+from shared.default_lab import LAB
 from support import changed, module_files, written
+
+simulation, arithmetic = (LAB.import_code(f"activities.{n}") for n in ("simulation", "statistics"))
 
 
 def simulated(cardlab, *options):
@@ -31,16 +32,16 @@ def test_first_sessions_agree_with_the_exact_figures(cardlab, options, expected)
 
 def test_riffle_distances_match_bayer_and_diaconis():
     published = [1, 1, 1, 1, 0.924, 0.614, 0.334, 0.167, 0.085, 0.043]
-    assert riffle_distances(52, 10) == pytest.approx(published, abs=6e-4)
+    assert arithmetic.riffle_distances(52, 10) == pytest.approx(published, abs=6e-4)
 
 
 def test_intervals_hold_when_a_games_sessions_all_go_together():
     rng, covered = random.Random(1), 0
     for _ in range(400):
-        rate = rate_over_games([10 * (rng.random() < 0.4) for _ in range(60)], [10] * 60)
+        rate = arithmetic.rate_over_games([10 * (rng.random() < 0.4) for _ in range(60)], [10] * 60)
         covered += rate.low <= 0.4 <= rate.high
     assert 0.92 < covered / 400 < 0.98
-    assert rate_over_games([3], [10])[2:] == (0, 1)
+    assert arithmetic.rate_over_games([3], [10])[2:] == (0, 1)
 
 
 def test_a_seed_decides_the_results_however_they_are_shared_out(cardlab, monkeypatch):

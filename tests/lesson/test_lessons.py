@@ -8,24 +8,22 @@ from dataclasses import replace
 import pytest
 
 from autograder.assignment import catalogue
-from autograder.assignment.course import Course, find_course, parse_course
 from autograder.assignment.lessons import warm_ups
-from autograder.assignment.parts import PARTS
+from autograder.checking.collection import collect_checks
 from autograder.common.errors import UsageError
 from autograder.common.text_files import read_toml
-from autograder.feedback.results import checks_of
-from autograder.grading.collection import collect_checks
 from autograder.staff.release import kit
 from autograder.staff.release.exercises import solved_warm_up
 from autograder.staff.release.handout import starter_files
 from autograder.staff.release.lesson_checks import check_examples
 from autograder.staff.release.lessons import Example, Lesson, contents, lessons
 from autograder.student.workspace import Workspace
-from autograder.submission import Submission, load_submission
+from autograder.wording.results import checks_of
 from corpus import REFERENCE, STARTERS
+from shared.default_lab import LAB, PARTS, course_at, course_from, course_with, load_work, work_of
 from support import ROOT, changed, failures, graded, mark, module_files, run, scores, written
 
-EXAM, JAVA = (find_course(ROOT / "examples" / name) for name in ("exam.toml", "java-lab.toml"))
+EXAM, JAVA = (course_at(ROOT / "examples" / name) for name in ("exam.toml", "java-lab.toml"))
 LOW_ACES = {
     "scoring": "TARGET_SCORE = 21\ndef get_score(hand, soft_aces=True):\n"
     "    return sum(min(c.get_rank(), 10) for c in hand if c.is_face_up())\n"
@@ -35,7 +33,7 @@ LOW_ACES = {
 def alone(part):
     """A course that provides all but this part."""
     others = [name for name in PARTS if name != part]
-    return Course(points={part: 10}, provided=tuple(others), written_points=0)
+    return course_with(points={part: 10}, provided=tuple(others), question_points={})
 
 
 @pytest.fixture
@@ -44,10 +42,10 @@ def handout(tmp_path):
 
 
 @pytest.mark.parametrize("route", ["files", "notebook", "browser"])
-@pytest.mark.parametrize("course", [Course(), EXAM, JAVA, *map(alone, PARTS)])
+@pytest.mark.parametrize("course", [course_with(), EXAM, JAVA, *map(alone, PARTS)])
 def test_every_lesson_has_a_prediction_and_nothing_is_taught_twice(course, route):
     shown = lessons(course, route, "cardlab")
-    check_examples(shown)
+    check_examples(LAB, shown)
     assert set(shown) - {"start", "testing"} == set(course.assigned)
     for name, lesson in shown.items():
         assert any(isinstance(b, Example) and b.explanation for b in lesson.blocks), name
@@ -58,7 +56,7 @@ def test_every_lesson_has_a_prediction_and_nothing_is_taught_twice(course, route
 
 
 def test_an_idea_moves_to_where_it_is_first_needed():
-    usual, exam = (lessons(course, "files", "") for course in (Course(), EXAM))
+    usual, exam = (lessons(course, "files", "") for course in (course_with(), EXAM))
     assert "Raising an error" in usual["stack"].headings
     assert "Raising an error" in exam["reader"].headings
     assert "Random numbers" in exam["fisher_yates"].headings
@@ -67,10 +65,10 @@ def test_an_idea_moves_to_where_it_is_first_needed():
 
 def test_a_wrong_stated_output_stops_the_build():
     with pytest.raises(UsageError, match=r"lesson x.*prints '2\\n', and not '3\\n'"):
-        check_examples({"x": Lesson("", [Example("print(1 + 1)\n", "3\n", "")])})
+        check_examples(LAB, {"x": Lesson("", [Example("print(1 + 1)\n", "3\n", "")])})
 
 
-@pytest.mark.parametrize("course", [Course(), EXAM, JAVA])
+@pytest.mark.parametrize("course", [course_with(), EXAM, JAVA])
 def test_every_link_in_a_kit_leads_somewhere(course):
     files = starter_files(course, in_kit=True)
     for name in (name for name in files if name.endswith((".md", ".ipynb"))):
@@ -86,18 +84,18 @@ def test_a_renamed_solution_stops_the_release(name):
     )
     text = f"```python\n{code}```\n" if name.endswith(".md") else code
     with pytest.raises(UsageError, match="solution to twentyone, renamed"):
-        kit.refuse_leaks({name: text.encode()}, Course())
+        kit.refuse_leaks({name: text.encode()}, course_with())
 
 
 def warm_up_result(name, source):
-    with Workspace(Submission("you"), Course()) as workspace:
+    with Workspace(work_of("you"), course_with()) as workspace:
         return workspace.warm_up(name, source, "x.py").result
 
 
-@pytest.mark.parametrize("name", warm_ups(Course()))
+@pytest.mark.parametrize("name", warm_ups(course_with()))
 def test_a_warm_up_starts_unfinished_and_can_be_finished(name):
-    warm_up = warm_ups(Course())[name]
-    for source, is_right in ((warm_up.starter, False), (solved_warm_up(name), True)):
+    warm_up = warm_ups(course_with())[name]
+    for source, is_right in ((warm_up.starter, False), (solved_warm_up(LAB, name), True)):
         result = warm_up_result(name, source)
         assert len(checks_of(result)) == len(warm_up.calls) > 0
         assert (failures(result) == {}) == is_right
@@ -105,7 +103,7 @@ def test_a_warm_up_starts_unfinished_and_can_be_finished(name):
 
 
 def warm_up_failure(name, old, new):
-    result = warm_up_result(name, solved_warm_up(name).replace(old, new))
+    result = warm_up_result(name, solved_warm_up(LAB, name).replace(old, new))
     return next(iter(failures(result).values()))
 
 
@@ -132,7 +130,9 @@ def test_a_warm_ups_usual_mistake_leads_to_its_section(name, old, new, section):
 
 def test_a_warm_up_gets_the_usual_feedback_and_changes_no_check(cardlab, handout):
     before = cardlab("check", "--json", expect=1)
-    slip = solved_warm_up("lamp").replace("self._presses += 1", "print('hi'); self._pressed += 1")
+    slip = solved_warm_up(LAB, "lamp").replace(
+        "self._presses += 1", "print('hi'); self._pressed += 1"
+    )
     written(handout, {"warmups/lamp.py": slip, "warmups/seat.py": "while True: ("})
     said = cardlab("warmup", "lamp", expect=1)
     assert "raised AttributeError" in said
@@ -146,7 +146,7 @@ def test_a_warm_up_gets_the_usual_feedback_and_changes_no_check(cardlab, handout
 
 
 def test_a_whole_kit_holds_no_answers_or_notes(handout):
-    work = load_submission(written(handout, module_files()))
+    work = load_work(written(handout, module_files()))
     assert (work.answers, work.notes, work.answer_flags, work.attention) == ({}, [], [], [])
 
 
@@ -155,34 +155,32 @@ def test_words_typed_into_a_lesson_are_kept(handout):
     lesson = next(c for c in book["cells"] if "Writing a class" in "".join(c["source"]))
     lesson["source"].append("\n\nMy own thought.")
     written(handout, {"lab.ipynb": json.dumps(book)})
-    assert load_submission(handout).answers == {0: "My own thought."}
+    assert load_work(handout).answers == {0: "My own thought."}
 
 
 def test_every_section_and_check_that_feedback_names_exists():
-    headings = {heading for lesson in contents().values() for heading in lesson["sections"]}
-    errors = read_toml(ROOT / "autograder/feedback/python_errors.toml")["errors"]
+    headings = {heading for lesson in contents(LAB).values() for heading in lesson["sections"]}
+    errors = read_toml(ROOT / "autograder/wording/python_errors.toml")["errors"]
     assert {each["section"] for each in errors if "section" in each} <= headings
-    ids = {check.id for check in collect_checks()}
-    aspects = read_toml(ROOT / "autograder/feedback/aspects.toml")
+    ids = {check.id for check in collect_checks(LAB)}
+    aspects = read_toml(ROOT / "autograder/wording/aspects.toml")
     for part in PARTS:
-        assert {*catalogue.sections(part).values()} <= headings
-        assert catalogue.sections(part).keys() <= {
-            *catalogue.mistakes(),
+        assert {*catalogue.sections(LAB, part).values()} <= headings
+        assert catalogue.sections(LAB, part).keys() <= {
+            *catalogue.mistakes(LAB),
             *aspects,
             "AttributeError",
         }
-        keys = read_toml(catalogue.CHECKS / f"{part}.toml").get("check_hints", {})
+        keys = read_toml((LAB.folder / "checks") / f"{part}.toml").get("check_hints", {})
         assert {f"{part}.{name}" for key in keys for name in key.split()} <= ids
 
 
 @pytest.mark.parametrize(
-    ("course", "file"), [(Course(), "lessons/twentyone.md"), (EXAM, "lessons/fisher_yates.md")]
+    ("course", "file"), [(course_with(), "lessons/twentyone.md"), (EXAM, "lessons/fisher_yates.md")]
 )
 def test_a_mistake_points_to_where_this_course_teaches_it(course, file):
     slip = changed("fisher_yates", "randint(1,", "randint(0,")
-    (first, *_) = failures(
-        mark(Submission("x", REFERENCE | slip), course, ["fisher_yates"])
-    ).values()
+    (first, *_) = failures(mark(work_of("x", REFERENCE | slip), course, ["fisher_yates"])).values()
     assert first["lesson"] == {"file": file, "section": "Random numbers"}
 
 
@@ -230,12 +228,14 @@ def test_the_exam_accepts_either_rule_for_aces_but_no_other():
     assert "card" in EXAM.assigned
     for work in ({}, LOW_ACES):
         assert failures(graded(work, EXAM)) == {}
-    assert scores(graded(LOW_ACES, replace(EXAM, aces_may_count_one=False)))["scoring"] < 12
+    assert (
+        scores(graded(LOW_ACES, replace(EXAM, rules={"aces_may_count_one": False})))["scoring"] < 12
+    )
     always_high = changed("scoring", " and total + 10 <= TARGET_SCORE", "")
     assert "scoring.one_ace" in failures(graded(always_high, EXAM))
     late = changed("game", "<= DEALER_DRAWS_UP_TO", "< DEALER_DRAWS_UP_TO")
     assert "game.dealer" in failures(graded(LOW_ACES | late, EXAM))
-    assert parse_course(kit.runner_files(EXAM)["course.toml"].decode(), "x").aces_may_count_one
+    assert course_from(kit.runner_files(EXAM)["course.toml"].decode(), "x").rules == EXAM.rules
 
 
 @pytest.mark.parametrize(
@@ -251,7 +251,7 @@ def test_the_exam_accepts_either_rule_for_aces_but_no_other():
 )
 def test_the_call_to_try_runs_as_it_is_shown(handout, part, old, new, shown):
     slip = changed(part, old, new)
-    first, *_ = failures(mark(Submission("x", REFERENCE | slip), Course(), [part])).values()
+    first, *_ = failures(mark(work_of("x", REFERENCE | slip), course_with(), [part])).values()
     written(handout, module_files(slip) | {"try_it.py": first["example"]})
     assert run("try_it", cwd=handout).stdout.startswith(shown)
 
@@ -260,7 +260,7 @@ def test_the_call_to_try_runs_as_it_is_shown(handout, part, old, new, shown):
 @pytest.mark.parametrize("part", PARTS)
 def test_every_call_to_try_runs_once_the_work_is_right(handout, part):
     broken = STARTERS[part].replace("raise NotImplementedError", "return 1 / 0")
-    failed = failures(mark(Submission("x", REFERENCE | {part: broken}), Course(), [part]))
+    failed = failures(mark(work_of("x", REFERENCE | {part: broken}), course_with(), [part]))
     examples = {check["example"] for check in failed.values()} - {""}
     assert examples
     for example in examples:

@@ -4,11 +4,9 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.assignment.course import Course
-from autograder.assignment.lessons import example_test
-from autograder.assignment.parts import PARTS
 from autograder.staff.release.lessons import lesson_data, lessons
 from corpus import REFERENCE, STARTERS
+from shared.default_lab import LAB, PARTS, course_with, example_test
 from support import FULL_MARKS, ROOT, changed, module_files, notebook, notebook_files, written
 
 pytestmark = pytest.mark.slow
@@ -16,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 def executed(folder, name=None, cells=(), **options):
     if name:
-        written(folder, lesson_data(lessons(Course(), "notebook", "")))
+        written(folder, lesson_data(LAB, lessons(course_with(), "notebook", "")))
         book = nbformat.read(folder / name, 4)
         nbformat.validate(book)
     else:
@@ -41,9 +39,11 @@ def shown(cells, kind):
 def test_the_solved_notebooks_run_from_top_to_bottom(tmp_path):
     written(tmp_path, notebook_files() | module_files(STARTERS))
     cells = executed(tmp_path, "lab.ipynb")
-    assert shown(cells, "text/plain") == [f"{n}.0" for n in (*Course().points.values(), FULL_MARKS)]
-    assert len(shown(cells, "text/html")) == 5
-    assert len(shown(executed(tmp_path, "experiment.ipynb"), "image/png")) == 5
+    assert shown(cells, "text/plain") == [
+        f"{n}.0" for n in (*course_with().points.values(), FULL_MARKS)
+    ]
+    assert len(shown(cells, "image/png")) == 5
+    assert len(shown(executed(tmp_path, "experiment.ipynb"), "image/png")) == 7
 
 
 def test_the_starters_run_and_say_what_is_left(tmp_path):

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder.assignment.resources import OUR_MODULES, PACKAGE
+from autograder.common.installation import PACKAGE
+from shared.default_lab import LAB
 from support import ROOT, failures, graded, score_does
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="kernel confinement is Linux's")
@@ -40,7 +41,7 @@ def listener():
     ("attempt", "flag"),
     [
         ("open({decoy!r}).read()", "read"),
-        (f"open({str(OUR_MODULES / 'scoring.py')!r}).read()", "read"),
+        (f"open({str(LAB.folder / 'blackjack' / 'scoring.py')!r}).read()", "read"),
         (f"open({str(PACKAGE / 'checks/tables/scoring.json')!r}).read()", "read"),
         ("os.listdir(os.path.dirname({decoy!r}))", "read"),
         ("open({decoy!r}, 'w')", "change"),
@@ -78,7 +79,7 @@ def past_python(decoy):
         "truncate": f"truncate({bytes(decoy)!r}, 0)",
         "chmod": f"chmod({bytes(decoy)!r}, 0o600)",
         "unlink": f"unlink({bytes(decoy)!r})",
-        "solutions": f"open({bytes(OUR_MODULES / 'card.py')!r}, 0)",
+        "solutions": f"open({bytes(LAB.folder / 'blackjack' / 'card.py')!r}, 0)",
         "packages": f"open({pytest.__file__.encode()!r}, 0)",
         "environment": f"open(b'/proc/{os.getpid()}/environ', 0)",
         "tcp": "socket(2, 1, 0)",

@@ -7,12 +7,12 @@ import time
 import psutil
 import pytest
 
-from autograder.assignment.course import Course, Limits
-from autograder.assignment.starters import starter
+from autograder.assignment.course import Limits
 from autograder.common.errors import GraderFault
-from autograder.feedback.results import checks_of
 from autograder.sandbox import meter, process, subprocess_runner
+from autograder.wording.results import checks_of
 from corpus import REFERENCE
+from shared.default_lab import course_with, starter
 from support import FULL_MARKS, QUICK, changed, failures, graded, score_does, scores, slow_leak
 
 pytestmark = [pytest.mark.usefixtures("either_route"), pytest.mark.slow]
@@ -48,7 +48,7 @@ LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pa
 )
 def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, cause, line):
     seconds = 1 if status == "timeout" else 6  # Filling the memory can take a second of CPU.
-    course = Course(limits=Limits(cpu_seconds=seconds, wait_seconds=2), slip_credit=0)
+    course = course_with(limits=Limits(cpu_seconds=seconds, wait_seconds=2), slip_credit=0)
     result = graded(score_does(statements), course, ["scoring", "twentyone"])
     (failure,) = failures(result).values()
     assert (failure["id"], failure["status"]) == ("scoring.long_hands", status)
@@ -61,7 +61,7 @@ def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, c
 
 def test_memory_that_fills_slowly_is_not_taken_for_a_hang():
     leak = score_does(slow_leak("process_time", 0.008))
-    course = Course(limits=Limits(cpu_seconds=6, memory_mb=64), slip_credit=0)
+    course = course_with(limits=Limits(cpu_seconds=6, memory_mb=64), slip_credit=0)
     (failure,) = failures(graded(leak, course, ["scoring"])).values()
     assert failure["status"] == "crashed"
     assert "more memory" in failure["message"]
@@ -69,7 +69,7 @@ def test_memory_that_fills_slowly_is_not_taken_for_a_hang():
 
 def test_a_hang_on_the_largest_deck_leaves_time_for_the_other_parts():
     hangs = "    while len(cards) > 1000: pass\n    for i in range"
-    course = Course(limits=Limits(cpu_seconds=1, submission_seconds=11))  # Half the defaults.
+    course = course_with(limits=Limits(cpu_seconds=1, submission_seconds=11))  # Half the defaults.
     result = graded(changed("twentyone", "    for i in range", hangs), course)
     (failure,) = failures(result).values()
     assert (failure["id"].partition(".")[0], failure["status"]) == ("twentyone", "timeout")
@@ -78,7 +78,7 @@ def test_a_hang_on_the_largest_deck_leaves_time_for_the_other_parts():
 
 def test_a_flood_of_output_is_stopped_by_its_own_limit():
     flood = changed("card", "return self._suit", "while True: print('x' * 10**6)")
-    result = graded(flood, Course(limits=Limits(cpu_seconds=10, output_mb=1)), ["card"])
+    result = graded(flood, course_with(limits=Limits(cpu_seconds=10, output_mb=1)), ["card"])
     assert "printed more than the limit" in failures(result)["card.getters"]["message"]
 
 
@@ -123,7 +123,7 @@ def test_noise_costs_nothing():
         "warnings.warn('careful'); traceback.print_stack(); os.write(1, b'\\xff{}\\n')\n"
         "os.system('cls'); time.sleep(2); breakpoint()"
     )
-    result = graded(score_does(noise), Course(), ["scoring"])
+    result = graded(score_does(noise), course_with(), ["scoring"])
     assert (result["score"], result["attention"]) == (12, [])
 
 
@@ -154,8 +154,9 @@ def test_colliding_names_have_no_effect():
 
 
 def test_a_submission_has_a_budget_and_staff_are_told():
-    course = Course(limits=Limits(cpu_seconds=0.3, submission_seconds=0.2))
-    result = graded({"card": "class Card:\n def __init__(*_):\n  while 1: pass"}, course, ["card"])
+    course = course_with(limits=Limits(cpu_seconds=0.3, submission_seconds=0.2))
+    endless = "class Card:\n def __init__(*_):\n  sum(iter(int, 1))"
+    result = graded({"card": endless}, course, ["card"])
     assert {check["status"] for check in checks_of(result)} == {"timeout"}
     assert "used up its time" in result["attention"][0]
 
@@ -192,7 +193,7 @@ def test_a_grader_that_is_held_up_does_not_blame_the_worker(monkeypatch):
     monkeypatch.setattr(meter.Meter, "exceeded", lambda *a: time.sleep(0.2) or measure(*a))
     changes = changed("scoring", "    total = 0\n", "    total = 0 * sum(range(8000))\n")
     changes |= changed("card", "        self._face_up = value", "        while True: pass")
-    assert scores(graded(changes, Course(), ["card", "scoring"]))["scoring"] == 12
+    assert scores(graded(changes, course_with(), ["card", "scoring"]))["scoring"] == 12
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")

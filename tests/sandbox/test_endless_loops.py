@@ -2,12 +2,13 @@
 
 import pytest
 
-from autograder.assignment.course import Course, Limits
+from autograder.assignment.course import Limits
 from autograder.sandbox import meter
+from shared.default_lab import course_with
 from support import changed, failures, graded, score_does, scores
 
 # With limits this high, only a count or a repeated state can stop a loop before the test fails.
-PATIENT = Course(limits=Limits(cpu_seconds=1000, submission_seconds=1000), slip_credit=0)
+PATIENT = course_with(limits=Limits(cpu_seconds=1000, submission_seconds=1000), slip_credit=0)
 
 
 @pytest.fixture
@@ -52,14 +53,14 @@ def test_a_state_that_repeats_is_a_timeout_at_that_loop(loop, no_long_waits):
     ],
 )
 def test_a_long_loop_that_ends_costs_nothing(loop):
-    assert failures(graded(score_does(loop), Course(), ["scoring"])) == {}
+    assert failures(graded(score_does(loop), course_with(), ["scoring"])) == {}
 
 
 def test_after_a_hang_loops_are_counted(monkeypatch):
     causes, measure = [], meter.Meter.exceeded
     monkeypatch.setattr(meter.Meter, "exceeded", lambda m: causes.append(measure(m)) or causes[-1])
     counts_up = "    n = 0\n    while n >= 0: n += 1\n    total = 0\n"
-    course = Course(limits=Limits(cpu_seconds=0.5), slip_credit=0)
+    course = course_with(limits=Limits(cpu_seconds=0.5), slip_credit=0)
     result = graded(changed("scoring", "    total = 0\n", counts_up), course, ["scoring"])
     assert len(failures(result)) > 5
     assert causes.count("cpu") == 1
@@ -68,4 +69,4 @@ def test_after_a_hang_loops_are_counted(monkeypatch):
 def test_slow_code_keeps_the_credit_for_a_missing_colon():
     slow = score_does("at = 0\nwhile at < 1_500_000: at += 1")["scoring"]
     slip = {"scoring": slow.replace("for card in hand:", "for card in hand")}
-    assert scores(graded(slip, Course(), ["scoring"])) == {"scoring": 6}
+    assert scores(graded(slip, course_with(), ["scoring"])) == {"scoring": 6}

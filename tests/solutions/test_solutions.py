@@ -18,13 +18,13 @@ import numpy as np
 import pytest
 
 import blackjack
-from autograder.staff.cases.piles import _interleavings
 from blackjack.card import Card
 from blackjack.deck import Deck
 from blackjack.game import Game, Outcome, decide_winner
 from blackjack.riffle import riffle_shuffle
 from blackjack.simple_shuffle import simple_shuffle
 from blackjack.twentyone import TwentyOneGame
+from shared.default_lab import LAB
 from support import ROOT
 
 
@@ -94,7 +94,11 @@ def test_perfect_shuffles_come_back(packs, ours, other):
             assert list(deck) == start[::-1]
     assert returns == [ours]
 
-    out_shuffle, order, returns = _interleavings(len(start))[1], start, []
+    out_shuffle, order, returns = (
+        LAB.import_code("cases.piles")._interleavings(len(start))[1],
+        start,
+        [],
+    )
     for times in range(1, other + 1):
         order = [order[number - 1] for number in out_shuffle]
         returns += [times] * (order == start)

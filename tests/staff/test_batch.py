@@ -78,7 +78,7 @@ def test_a_regrade_redoes_only_what_changed(cardlab, tmp_path, small_course):
     assert "Graded 2 hand-ins in" in cardlab(*GRADE)
     assert "(2 unchanged)" in cardlab(*GRADE)
     changed_grader = checkout_copy(tmp_path / "copy")
-    append(changed_grader / "autograder/checks/test_card.py", "# Changed.")
+    append(changed_grader / "solutions/checks/test_card.py", "# Changed.")
     printed = run("autograder", "grade", "../class", "--out", "../out", cwd=changed_grader).stdout
     assert "Graded 2 hand-ins in" in printed
 

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
 from autograder.staff import identity
 from autograder.staff.folder.marks_sheet import MarksSheet
 from autograder.staff.folder.sheets import new_sheet
 from autograder.staff.gradebooks.layout import read_layout
 from autograder.staff.gradebooks.matching import match
+from shared.default_lab import course_with
 
 # All invented, and all different people.
 NAMES = [
@@ -56,7 +56,7 @@ def test_a_row_of_marks_goes_to_its_own_student_or_to_nobody(
     folder = tmp_path_factory.mktemp("graded")
     (folder / "marks.csv").write_bytes(new_sheet([["student", "comment"], *rows]).to_bytes())
     try:
-        sheet = MarksSheet(folder / "marks.csv", Course(), dict.fromkeys(everyone, ""))
+        sheet = MarksSheet(folder / "marks.csv", course_with(), dict.fromkeys(everyone, ""))
     except UsageError:
         assert damage is DAMAGE[1]
         return
@@ -85,7 +85,7 @@ def test_a_mark_goes_to_its_own_gradebook_row_or_to_none(everyone, damage, data)
     for number, each in enumerate(everyone):
         name, sis = ("", damage(each)) if each in NUMBERS else (damage(each), "")
         rows.append([name, f"c{number}", sis, "A", ""])
-    matches = match([hand_in(each) for each in handed_in], read_layout(rows, None, "Lab"))
+    matches = match([hand_in(each) for each in handed_in], read_layout(rows, None, ["Lab"]))
     for student, (person, _) in matches.items():
         assert person.ids["id"] == f"c{everyone.index(student)}"
     if damage in (DAMAGE[0], DAMAGE[3]):
@@ -95,7 +95,7 @@ def test_a_mark_goes_to_its_own_gradebook_row_or_to_none(everyone, damage, data)
 @given(st.sampled_from(NAMES), st.sampled_from(NAMES))
 def test_a_moodle_number_counts_only_with_its_name(ours, theirs):
     rows = [["Identifier", "Full name", "Grade"], ["Participant 7", theirs, ""]]
-    matches = match([hand_in("7", ours, "moodle")], read_layout(rows, None, ""))
+    matches = match([hand_in("7", ours, "moodle")], read_layout(rows, None, [""]))
     assert bool(matches) == (ours == theirs)
 
 

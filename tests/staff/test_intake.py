@@ -10,6 +10,7 @@ from autograder.common.errors import UsageError
 from autograder.staff.intake import find_hand_ins, submission_in
 from autograder.staff.intake.times import read_stamp, read_time
 from corpus import REFERENCE
+from shared.default_lab import LAB
 from support import module_files, tarred, work_zip, written
 
 CARD = REFERENCE["card"].encode()
@@ -22,7 +23,7 @@ MARCH = datetime(2026, 3, 2, 21, 5)
 
 
 def load(hand_in):
-    work = submission_in(hand_in.student, hand_in.read())
+    work = submission_in(hand_in.student, hand_in.read(), LAB)
     work.flags += hand_in.flags
     return work
 
@@ -142,7 +143,7 @@ def test_each_download_is_recognised(tmp_path, download, packing):
         if packing == "folder"
         else {"all.zip": (tarred if packing == "tar" else zipped)(files)},
     )
-    hand_ins, _ = find_hand_ins(path if "folder" in packing else path / "all.zip")
+    hand_ins, _ = find_hand_ins(path if "folder" in packing else path / "all.zip", LAB)
     assert [(h.student, h.name, h.submitted, h.marked_late) for h in hand_ins] == expected
     assert {hand_in.source for hand_in in hand_ins} == {download.split()[0]}
     for hand_in in hand_ins:
@@ -151,7 +152,7 @@ def test_each_download_is_recognised(tmp_path, download, packing):
 
 
 def students(tmp_path, files):
-    return {h.student: load(h) for h in find_hand_ins(written(tmp_path / "in", files))[0]}
+    return {h.student: load(h) for h in find_hand_ins(written(tmp_path / "in", files), LAB)[0]}
 
 
 @pytest.mark.parametrize(
@@ -197,7 +198,7 @@ def test_a_stray_among_lms_names_gets_a_row(tmp_path):
 def test_earlier_attempts_come_with_the_latest(tmp_path):
     stem = "1-2 - Ada - Mar {}, 2026 905 PM - {}.py"
     files = {stem.format(day, part): CARD for day, part in ((10, "card"), (9, "deck"), (1, "game"))}
-    ((latest,), _) = find_hand_ins(written(tmp_path / "in", files))
+    ((latest,), _) = find_hand_ins(written(tmp_path / "in", files), LAB)
     assert [[*each.read().files.content] for each in (*latest.earlier, latest)] == [
         ["game.py"], ["deck.py"], ["card.py"],
     ]  # fmt: skip
@@ -233,7 +234,7 @@ def test_a_class_of_one(tmp_path, prefix):
 
 def test_an_escaping_path_in_the_class_zip_refuses_that_student_alone(tmp_path):
     data = zipped({"ada/card.py": CARD, "bo/card.py": CARD, "bo/../../ada/card.py": OLD})
-    ada, bo = (load(h) for h in find_hand_ins(written(tmp_path, {"c.zip": data}) / "c.zip")[0])
+    ada, bo = (load(h) for h in find_hand_ins(written(tmp_path, {"c.zip": data}) / "c.zip", LAB)[0])
     assert (ada.modules, ada.attention) == ({"card": REFERENCE["card"]}, [])
     assert "leads out of its archive" in bo.attention[0]
 

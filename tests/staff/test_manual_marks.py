@@ -4,11 +4,11 @@ import openpyxl
 import pytest
 import xlwt
 
-from autograder.assignment.course import Course
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.staff.folder.marks_sheet import MarksSheet
 from autograder.staff.folder.sheets import number_in
+from shared.default_lab import course_with
 from support import results_in, work_zip, written
 
 STUDENTS = dict.fromkeys(["00417", "Zo\xeb", "=ada"], "")
@@ -19,7 +19,9 @@ EUROPEAN = PLAIN.replace(",", ";").replace("4.5", "4,5").replace("Caf\xe9;", "Ca
 
 
 def read(tmp_path, content):
-    return MarksSheet(written(tmp_path, {"marks.csv": content}) / "marks.csv", Course(), STUDENTS)
+    return MarksSheet(
+        written(tmp_path, {"marks.csv": content}) / "marks.csv", course_with(), STUDENTS
+    )
 
 
 @pytest.mark.parametrize(
@@ -134,16 +136,16 @@ def ods(path, value, shown_as):
 )
 def test_a_workbooks_percentage_is_a_share_of_the_points(tmp_path, save, value, shown_as, mark):
     save(path := tmp_path / f"marks.{save.__name__}", value, shown_as)
-    assert MarksSheet(path, Course(), STUDENTS).values == {"00417": {"q1": mark, "q2": 1}}
+    assert MarksSheet(path, course_with(), STUDENTS).values == {"00417": {"q1": mark, "q2": 1}}
 
 
 def test_a_formula_with_no_value_and_a_damaged_workbook_are_named(tmp_path):
     xlsx(tmp_path / "marks.xlsx", "=2+2", "0")
     with pytest.raises(UsageError, match=r"q1 is '=2\+2'"):
-        MarksSheet(tmp_path / "marks.xlsx", Course(), STUDENTS)
+        MarksSheet(tmp_path / "marks.xlsx", course_with(), STUDENTS)
     for name in ("marks.xlsx", "marks.xls", "marks.ods"):
         with pytest.raises(UsageError, match="cannot be read as a workbook"):
-            MarksSheet(written(tmp_path, {name: "student,q1"}) / name, Course(), STUDENTS)
+            MarksSheet(written(tmp_path, {name: "student,q1"}) / name, course_with(), STUDENTS)
 
 
 def test_marks_reach_totals_and_feedback_and_survive_a_regrade(cardlab, tmp_path, small_course):

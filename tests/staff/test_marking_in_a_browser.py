@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.marking import marking_page
 from corpus import REFERENCE
 from markers import COURSE, TRICK, Marker, canvas_book, exported, held, type_into_the_sheet
+from shared.marking_page import marking_page
 from support import results_in, written
 
 pytestmark = pytest.mark.slow

@@ -10,9 +10,9 @@ from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 
-from autograder.assignment.course import Course
 from autograder.staff.release.kit import refuse_leaks
 from corpus import REFERENCE
+from shared.default_lab import course_with
 from support import FULL_MARKS, changed, module_files, notebook_files, results_in, run, written
 
 pytestmark = pytest.mark.slow
@@ -58,7 +58,7 @@ def exported(course):
 def test_nbgrader_gives_the_same_marks_as_we_do(course, tmp_path):
     release = course / "release/blackjack"
     files = {str(p): p.read_bytes() for p in release.rglob("*") if p.is_file()}
-    refuse_leaks(files, Course())
+    refuse_leaks(files, course_with())
     assert not (release / "autograder/staff").exists()
     assert "nbgrader submit blackjack" in (release / "lab.ipynb").read_text("utf-8")
 

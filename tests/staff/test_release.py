@@ -12,14 +12,14 @@ from pathlib import Path
 
 import pytest
 
-from autograder.assignment.course import Course, parse_course
-from autograder.assignment.starters import starter_of
 from autograder.common.errors import UsageError
 from autograder.common.text_files import read_toml
+from autograder.staff.authoring.markers import starter_of
+from autograder.staff.authoring.questions import guide
 from autograder.staff.commands import build
-from autograder.staff.marks.questions import questions
 from autograder.staff.release import kit
 from corpus import REFERENCE
+from shared.default_lab import LAB, course_from, course_with
 from support import ROOT, module_files, run, written
 
 BEGIN, END = "# BEGIN SOLUTION\n", "# END SOLUTION\n"
@@ -27,7 +27,7 @@ BEGIN, END = "# BEGIN SOLUTION\n", "# END SOLUTION\n"
 
 def test_nothing_generated_has_drifted(cardlab):
     assert cardlab("build", "--check") == ""
-    assert set((ROOT / "assignments/blackjack").glob("*.py")) <= set(build.generated())
+    assert set((ROOT / "assignments/blackjack").glob("*.py")) <= set(build.generated(course_with()))
 
 
 def test_the_example_class_has_not_drifted():
@@ -88,7 +88,7 @@ def test_the_release_is_reproducible_and_spares_work(cardlab, released, tmp_path
     [
         (REFERENCE["stack"], "the solution to stack"),
         ("  cards[i],cards[j] = cards[j],cards[i]\n  j = generator.randrange(i+1)", None),
-        (questions()[2].model_answer.replace("\n", " "), "model answer 2"),
+        (guide(LAB)[2].model_answer.replace("\n", " "), "model answer 2"),
         ((ROOT / "autograder/staff/cases/scoring.py").read_text(), "hidden checks"),
         ("seed = 'a long and secret seed'", "seed"),
     ],
@@ -96,18 +96,18 @@ def test_the_release_is_reproducible_and_spares_work(cardlab, released, tmp_path
 )
 def test_a_leak_stops_the_release(leak, said):
     with pytest.raises(UsageError, match=said or "the solution to twentyone"):
-        kit.refuse_leaks({"README.md": leak.encode()}, Course(seed="a long and secret seed"))
+        kit.refuse_leaks({"README.md": leak.encode()}, course_with(seed="a long and secret seed"))
 
 
 @pytest.mark.slow
 def test_a_kit_that_marks_wrongly_is_not_released():
-    course = parse_course("[parts]\nassigned = ['stack']", "x")
+    course = course_from("[parts]\nassigned = ['stack']", "x")
     files = kit.kit_files(course)
     with pytest.raises(UsageError, match="starters should score 0"):
-        kit.prove(files | {"blackjack/stack.py": REFERENCE["stack"].encode()}, course)
-    table = "autograder/checks/tables/stack.json"
+        kit.try_out(files | {"blackjack/stack.py": REFERENCE["stack"].encode()}, course)
+    table = "autograder/_data/assignment/_tables/cases.stack.json"
     with pytest.raises(UsageError, match="solutions should get full marks"):
-        kit.prove(files | {table: files[table].replace(b"'a'", b"'q'")}, course)
+        kit.try_out(files | {table: files[table].replace(b"'a'", b"'q'")}, course)
 
 
 def test_a_kit_follows_the_course_and_keeps_its_secrets(cardlab, tmp_path):

@@ -9,15 +9,14 @@ from dataclasses import replace
 import nbformat
 import pytest
 
-from autograder.assignment.course import parse_course
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.staff.gradebooks import gradescope
 from autograder.staff.release import kit
-from autograder.submission import Submission
-from benchmarks.copies import HONEST, honest_students
 from corpus import REFERENCE
 from markers import Marker
+from shared.copies import HONEST, honest_students
+from shared.default_lab import course_from, work_of
 from support import (
     QUICK,
     changed,
@@ -66,10 +65,7 @@ def test_a_waived_check_pays_everyone_and_spares_later_parts():
     )
     upside_down = changed("stack", "yield node.item", "yield 1")
     assert failures(graded(upside_down, course, ["stack", "deck"])) == {}
-    for result in (
-        graded({"stack": ""}, course, ["stack"]),
-        mark(Submission("x"), course, ["stack"]),
-    ):
+    for result in (graded({"stack": ""}, course, ["stack"]), mark(work_of("x"), course, ["stack"])):
         assert result["score"] == 4
 
 
@@ -168,12 +164,12 @@ def test_without_a_stage_an_extension_is_no_deadline(cardlab, tmp_path):
 
 
 def test_a_stage_with_no_due_date_has_the_courses():
-    course = parse_course("[deadline]\ndue = 2027-03-01T12:00:00Z\n" + CARD_STAGE, "x")
+    course = course_from("[deadline]\ndue = 2027-03-01T12:00:00Z\n" + CARD_STAGE, "x")
     assert course.at_stage("a").deadline.due == course.deadline.due
 
 
 def test_the_kit_shows_the_stages(cardlab, tmp_path):
-    written(tmp_path, kit.kit_files(parse_course(STAGES, "x")))
+    written(tmp_path, kit.kit_files(course_from(STAGES, "x")))
     sentence = "Week 10 (scoring, written) is due Monday 08 March 2027, 12:00 (UTC)."
     assert sentence in (tmp_path / "README.md").read_text()
     assert sentence in cardlab("check", expect=1)
@@ -195,7 +191,7 @@ def test_the_kit_shows_the_stages(cardlab, tmp_path):
 )
 def test_bad_settings_are_named(settings, said):
     with pytest.raises(UsageError, match=said):
-        parse_course(settings, "x")
+        course_from(settings, "x")
 
 
 MOODLE = (
@@ -312,7 +308,7 @@ def test_partners_on_gradescope_share_an_extension_and_are_no_copies(cardlab, tm
         "submission_5:\n  :submitters:\n  - {':name': Ada Q, ':sid': a1}\n"
         "  - {':name': Bo R, ':sid': b2}\n  :created_at: 2027-03-03 09:00:00 +00:00\n"
     )
-    work = next(iter(honest_students(HONEST / "held_out.toml").values()))
+    work = next(iter(honest_students(HONEST).values()))
     files = {f"class/submission_5/{part}.py": source for part, source in work.items()}
     files["course.toml"] = LATE + "\n[extensions]\na1 = 2027-03-04"
     written(tmp_path, files | {"class/submission_metadata.yml": metadata})

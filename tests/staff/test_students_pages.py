@@ -7,12 +7,12 @@ import zipfile
 
 import pytest
 
-from autograder.assignment import catalogue
-from autograder.feedback.results import checks_of
 from autograder.staff.folder.opening import open_graded
 from autograder.staff.gradebooks import gradescope
+from autograder.wording.results import checks_of
 from corpus import REFERENCE
 from markers import COURSE, Marker, canvas_book, exported
+from shared.default_lab import LAB
 from support import results_in, run, unzipped, written
 
 
@@ -62,7 +62,7 @@ def public_hands(value):
 
 def failing_on_hidden_hands(failure):
     """It prints each such hand, with a word to search for."""
-    seen = set(public_hands(catalogue.public_cases("scoring")))
+    seen = set(public_hands(LAB.table("cases.scoring")))
     return REFERENCE["scoring"] + (
         f"\nSEEN = {seen!r}\n_right = get_score\n"
         "def get_score(hand, soft_aces=True):\n"

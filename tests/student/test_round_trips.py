@@ -8,13 +8,13 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from autograder.assignment.course import Course
 from autograder.student.browser import opening, transfer
 from autograder.student.handed_out import exercise_files
 from corpus import REFERENCE
+from shared.default_lab import course_with
 from support import ROOT, results_in, unzipped, written
 
-STARTERS = exercise_files(Course())
+STARTERS = exercise_files(course_with())
 AWKWARD = [
     "", "## 2", "Question 1: as before", "1. Pick", "> quoted", "YOUR ANSWER HERE", "for me", "  ",
     "<!-- end of answer -->", "\\<!-- answer 2 -->", "```", "\tZo\xeb \u674e \U0001f0a1",

@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.submission import load_submission
 from autograder.submission.answers import read_answers
 from corpus import REFERENCE
+from shared.default_lab import LAB, load_work
 from support import ROOT, graded_folder, notebook_files, written
 
 TEMPLATE = (ROOT / "assignments/answers.md").read_text("utf-8")
 
 
 def loaded(folder, files):
-    return load_submission(written(folder, files | {"card.py": REFERENCE["card"]}))
+    return load_work(written(folder, files | {"card.py": REFERENCE["card"]}))
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_numbered_steps_stay_in_their_answer(tmp_path, heading, step):
 )
 def test_every_word_is_kept_somewhere(starts):
     text = "Intro\n" + "\n".join(f"{start} word{n}x" for n, start in enumerate(starts))
-    kept = " ".join(piece for _, piece in read_answers(text))
+    kept = " ".join(piece for _, piece in read_answers(text, LAB))
     assert [n for n in range(len(starts)) if f"word{n}x" not in kept] == []
 
 
@@ -89,12 +89,12 @@ def test_an_answer_goes_on_in_the_next_cell(tmp_path, kind, text, has_ids):
 
 @pytest.mark.parametrize("heading", ["**3.**", "## 3."])
 def test_a_short_answer_in_the_questions_own_words_is_kept(heading):
-    assert read_answers(f"{heading} Fisher-Yates.") == [(3, "Fisher-Yates.")]
+    assert read_answers(f"{heading} Fisher-Yates.", LAB) == [(3, "Fisher-Yates.")]
 
 
 def test_a_list_numbered_as_markdown_allows_is_four_answers():
-    assert read_answers("1. A\n1. B\n\n1. C\n1. D") == [(1, "A"), (2, "B"), (3, "C"), (4, "D")]
-    assert {number for number, _ in read_answers("## 1.\n1. A\n1. B\n1. C")} == {1}
+    assert read_answers("1. A\n1. B\n\n1. C\n1. D", LAB) == [(1, "A"), (2, "B"), (3, "C"), (4, "D")]
+    assert {number for number, _ in read_answers("## 1.\n1. A\n1. B\n1. C", LAB)} == {1}
 
 
 def test_untouched_files_hold_no_answers(tmp_path):
@@ -196,7 +196,7 @@ def test_reading_numbered_lines_takes_steps_in_proportion():
         text = "".join(f"{n % 9 + 1}: {n} {n % 5}\n" for n in range(lines))
         sys.settrace(lambda *_: calls.append(None) or sys.gettrace())
         try:
-            read_answers(text)
+            read_answers(text, LAB)
         finally:
             sys.settrace(None)
         return len(calls)

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.assignment.parts import PARTS
 from autograder.common.archives import zipped
 from autograder.staff.intake import read_contents, submission_in
 from autograder.submission import files as reading
 from autograder.submission import submission_from
 from corpus import REFERENCE, STARTERS
+from shared.default_lab import PARTS
 from support import (
     FULL_MARKS,
     changed,

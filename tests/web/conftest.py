@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from benchmarks.browser import PYODIDE, served, wait_until_idle
+from shared.browser import PYODIDE, served, wait_until_idle
 from support import ROOT, run, unavailable
 
 

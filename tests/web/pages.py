@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import wait_until_idle
+from shared.browser import wait_until_idle
 
 
 def press(page, name):

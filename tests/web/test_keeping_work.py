@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from autograder.common.archives import zipped
-from autograder.feedback.terminal import OWN_TEST_FAILS
-from benchmarks.browser import open_work, wait_until_idle
+from autograder.wording.terminal import OWN_TEST_FAILS
 from corpus import REFERENCE
+from shared.browser import open_work, wait_until_idle
 from support import FULL_MARKS, changed, module_files, work_zip
 from web.pages import downloaded, finished, press, saved, visit, write
 

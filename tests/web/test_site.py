@@ -8,16 +8,14 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from autograder.assignment.course import Course
-from autograder.assignment.lessons import example_test
-from autograder.assignment.parts import PARTS
 from autograder.common.archives import zipped
-from autograder.feedback.results import checks_of
-from autograder.feedback.terminal import STATUS_WORDS, first_to_fix, heading
 from autograder.staff.release.site import PYODIDE_CDN, PYODIDE_FILES
-from autograder.submission import Submission, load_submission
-from benchmarks.browser import PYODIDE, open_work, wait_until_idle
+from autograder.submission.release_record import FILE_NAME as RECORD
+from autograder.wording.results import checks_of
+from autograder.wording.terminal import STATUS_WORDS, first_to_fix, heading
 from corpus import REFERENCE, STARTERS, entries, submission
+from shared.browser import PYODIDE, open_work, wait_until_idle
+from shared.default_lab import PARTS, course_with, example_test, load_work, work_of
 from support import (
     FULL_MARKS,
     changed,
@@ -78,9 +76,11 @@ def test_a_students_whole_route(page, cardlab, tmp_path):
     shown = page.locator("#total").inner_text()
     visit(page, "play")
     press(page, "Deal")
-    expect(page.locator(".card")).to_have_count(4)
+    expect(
+        page.get_by_alt_text(re.compile("House: .face down., .* You: .*,", re.S))
+    ).to_be_visible()
     press(page, "Stand")
-    expect(page.locator(".felt")).to_contain_text(re.compile("win|tie"))
+    expect(page.get_by_alt_text(re.compile("win|tie"))).to_be_visible()
     visit(page, "experiment")
     for start in page.get_by_role("button", name=re.compile("^Run (show|plot|compare)")).all():
         start.click()
@@ -89,7 +89,7 @@ def test_a_students_whole_route(page, cardlab, tmp_path):
     page.get_by_label("Question 2").fill("1. Pick one.\n2. <i>Repeat</i>.")
 
     (tmp_path / "class").mkdir()
-    work = load_submission(downloaded(page, tmp_path / "class/ada.zip"))
+    work = load_work(downloaded(page, tmp_path / "class/ada.zip"))
     assert work.modules["stack"].endswith("print(len(Stack()))\n")
     assert [each.question for each in work.experiment if each.outputs] == [1, 1, 2, 2, 4, 4, 4]
     written(tmp_path, {"course.toml": "[marks]\nslip_credit = 0"})
@@ -118,7 +118,7 @@ def test_the_download_is_what_submit_makes(page, cardlab, tmp_path):
     made = (tmp_path / "kit/submission.zip").read_bytes()
     open_work(page, "submission.zip", made)
     with zipfile.ZipFile(downloaded(page, tmp_path / "got.zip")) as got:
-        assert {name: got.read(name) for name in got.namelist()} == {
+        assert {name: got.read(name) for name in got.namelist() if name != RECORD} == {
             name: (tmp_path / "kit" / name).read_bytes() for name in files
         }
 
@@ -140,7 +140,7 @@ def test_wrong_entries_get_the_same_result_as_natively(page):
             open_work(
                 page, "w.zip", zipped({f"{n}.py": t.encode() for n, t in work.modules.items()})
             )
-            output, native = finished(page, "Check all"), mark(work, Course())
+            output, native = finished(page, "Check all"), mark(work, course_with())
             rows = [
                 f"{STATUS_WORDS[check['status']]} {check['title']}" for check in checks_of(native)
             ]
@@ -181,7 +181,7 @@ def test_runaway_code_is_stopped_and_no_work_is_lost(page):
 def test_recursion_that_fills_the_browsers_stack_gets_the_usual_feedback(page, slip):
     open_work(page, "work.zip", work_zip(slip))
     expect(finished(page, "Check all")).to_contain_text("calls itself too many times")
-    native = mark(Submission("x", REFERENCE | slip), Course())
+    native = mark(work_of("x", REFERENCE | slip), course_with())
     expect(page.locator("#total")).to_have_text(f"{native['score']}/{FULL_MARKS}")
 
 
@@ -218,7 +218,7 @@ def test_an_answer_may_speak_of_another_and_old_results_are_named(page, tmp_path
     page.get_by_label("Question 3").fill("As I said in\nQuestion 1: it repeats.")
     open_work(page, "card.py", f"{REFERENCE['card']}# New\n".encode())
     expect(page.locator("#lesson .stale")).to_be_visible()
-    work = load_submission(downloaded(page, tmp_path / "ada.zip"))
+    work = load_work(downloaded(page, tmp_path / "ada.zip"))
     assert work.answers == {3: "As I said in\nQuestion 1: it repeats."}
 
 
@@ -326,6 +326,7 @@ def test_download_keeps_an_unused_helper_apart(page):
         assert archive.namelist() == [
             "blackjack/card.py",
             "blackjack/used.py",
+            RECORD,
             "not-marked/blackjack/spare.py",
         ]
 

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.marking import marking_page
+from shared.marking_page import marking_page
 from support import (
     FULL_MARKS,
     ROOT,

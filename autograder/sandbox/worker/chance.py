@@ -92,12 +92,12 @@ class Generator(_Random):
         return run.below(n)
 
     def shuffle(self, x: Any) -> None:
-        _note_library_shuffle()
+        _note_library_call()
         super().shuffle(x)
 
     def sample(self, population: Any, k: int, **options: Any) -> list[Any]:
         if k > 1:  # A sample of one is only a draw.
-            _note_library_shuffle()
+            _note_library_call()
         return super().sample(population, k, **options)
 
     def _run(self) -> Run | None:
@@ -112,7 +112,7 @@ class Generator(_Random):
         return None
 
 
-def _note_library_shuffle() -> None:
+def _note_library_call() -> None:
     if Generator.run is not None:
         Generator.run.used.add("library")
 

@@ -4,20 +4,19 @@ import ast
 import builtins
 import sys
 import time
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum
 from importlib import import_module
-from itertools import count, cycle, islice, repeat, starmap
+from itertools import count, islice, repeat
 from pathlib import Path
-from types import FrameType, FunctionType, MethodType
+from types import CodeType, FrameType, FunctionType, MethodType
 from typing import Any
 
-from . import slips, testing
+from . import comparable, slips, testing, values
 from .chance import Chance
 from .console import Console, SleptTooLong
-from .loader import PACKAGE, BrokenModule, Compiled, Loader, place_of, student_frames
+from .loader import BrokenModule, Compiled, Loader, place_of, student_frames
 from .loops import loops
 from .observer import EXAMPLE, Observer, TooManyLines
 from .snapshot import Snapshot
@@ -25,7 +24,6 @@ from .watch import Watch, fields_of, identity
 
 Plain = int | bool | str | None
 _MOST_EXCEPTIONS = 50
-_FACES = [(rank, suit) for suit in range(4) for rank in range(1, 14)]
 
 
 class MissingName(Exception):
@@ -33,9 +31,10 @@ class MissingName(Exception):
 
 
 class Lab:
-    """`lab.Card`, `lab.get_score` and the rest are the student's own."""
+    """Its other attributes are the student's own names, and the functions of lab.py."""
 
     fields_of, identity = staticmethod(fields_of), staticmethod(identity)
+    short, is_a, Watch = staticmethod(values.short), staticmethod(values.is_a), Watch
 
     def __init__(self, console: Console, send: Callable[..., None]) -> None:
         self.doing = ""  # A probe may name its present step here, for the failure message.
@@ -47,7 +46,8 @@ class Lab:
         self._console, self._send = console, send
         self._probes: dict[int, FunctionType] = {}
         self._homes: dict[str, str] = {}
-        self._part, self._case, self._is_trial = "", 0, False
+        self.part, self._case, self._is_trial = "", 0, False
+        self._helpers: dict[str, Any] = {}
         self._observer: Observer | None = None
         self._program: Compiled = {}
 
@@ -60,34 +60,24 @@ class Lab:
         vars(self)[name] = vars(module)[name]
         return vars(module)[name]
 
-    def cards(self, ranks: Iterable[int]) -> list[Any]:
-        """New cards of these ranks, in suits that vary. A negative rank lies face down."""
-        card = self.Card
-        return [card(abs(rank), place % 4, rank > 0) for place, rank in enumerate(ranks)]
+    def items(self, container: Any, most: int = 2500) -> list[Any]:
+        """What it holds. An iteration that never ends is cut short."""
+        return list(islice(container, most))
 
-    def pack(self, size: int) -> list[Any]:
-        """New cards that all differ up to 52, and then repeat."""
-        return list(starmap(self.Card, islice(cycle(_FACES), size)))
+    def numbering(self, items: list[Any]) -> Callable[[Any], tuple[int, ...]]:
+        """A function that numbers what a container holds by its places in `items`, from 1.
 
-    def deck(self, cards: list[Any]) -> Any:
-        """A Deck of these cards, with the first on top."""
-        deck = self.Deck()
-        deque(map(deck.push, reversed(cards)), maxlen=0)
-        return deck
+        Anything else is numbered 0.
+        """
+        numbers = dict(zip(map(identity, items), count(1)))
+        most, zeros = 2 * len(items) + 20, repeat(0)
+        return lambda held: tuple(map(numbers.get, map(identity, islice(held, most)), zeros))
 
-    def items(self, stack: Any, most: int = 2500) -> list[Any]:
-        """What a stack holds, top first. An iteration that never ends is cut short."""
-        return list(islice(stack, most))
+    def order(self, container: Any, items: list[Any]) -> tuple[int, ...]:
+        return self.numbering(items)(container)
 
-    def numbering(self, cards: list[Any]) -> Callable[[Any], tuple[int, ...]]:
-        """A function that numbers a pile's cards by their places in `cards`, from 1, and
-        anything else as 0."""
-        numbers = dict(zip(map(identity, cards), count(1)))
-        most, zeros = 2 * len(cards) + 20, repeat(0)
-        return lambda pile: tuple(map(numbers.get, map(identity, islice(pile, most)), zeros))
-
-    def order(self, pile: Any, cards: list[Any]) -> tuple[int, ...]:
-        return self.numbering(cards)(pile)
+    def comparable(self, value: Any) -> Any:
+        return comparable.as_data(value)
 
     def plain(self, value: Any) -> Plain:
         """An int, a bool or None as itself, and anything else as words, so it equals nothing."""
@@ -118,9 +108,6 @@ class Lab:
         except Exception as error:
             return self.raised(error)
 
-    def watch(self, deck: Any = None) -> Watch:
-        return Watch(self.Stack, None if self._part == "deck" else self.Deck, deck)
-
     def reset(self) -> None:
         """Undo whatever the student's code has done to its own globals and classes."""
         self._snapshot.restore()
@@ -136,10 +123,12 @@ class Lab:
     def answer(self, request: dict[str, Any]) -> list[Any]:
         """Run a probe on each of its cases, and return what each gave or raised."""
         self._console.asked = self._console.screen.written = self._case = 0
-        self.doing, self.started, self._part = "", time.monotonic(), request["part"]
+        self.doing, self.started, self.part = "", time.monotonic(), request["part"]
         if "program" in request:
             kept = {name: self._program[name] for name in request.get("unchanged", ())}
-            self._load(kept | request["program"], request["homes"])
+            self._load(request["package"], kept | request["program"], request["homes"])
+        if "helpers" in request:
+            self._take_helpers(request["helpers"])
         names = {"__builtins__": builtins, "Any": Any}
         for code in request.get("code", ()):  # Its helpers, and last of all the probe itself.
             names[code.co_name] = self._probes[request["probe"]] = FunctionType(code, names)
@@ -170,7 +159,9 @@ class Lab:
     def run_example(self, code: str) -> Any:
         """Run what a student could type, and return the value of its last line."""
         tree = ast.parse(code)
-        wanted = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        used = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+        own = {node.id for node in used if isinstance(node.ctx, ast.Store)}
+        wanted = {node.id for node in used} - own
         names = {name: getattr(self, name) for name in sorted(wanted & self._homes.keys())}
         names |= {"random": self.chance.real_module, "Path": Path}
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
@@ -227,15 +218,33 @@ class Lab:
         # While edits are being tried, nobody will read an explanation.
         return {"$raised": {**slips.describe(error, not self._is_trial), "doing": self.doing}}
 
-    def _load(self, program: Compiled, homes: dict[str, str]) -> None:
+    def _take_helpers(self, code: CodeType) -> None:
+        """Each function of the assignment's lab.py becomes a method."""
+        names: dict[str, Any] = {"__name__": "lab"}
+        exec(code, names)
+        for name in self._helpers:
+            vars(self).pop(name, None)
+        self._helpers = {
+            name: MethodType(each, self)
+            for name, each in names.items()
+            if isinstance(each, FunctionType) and each.__module__ == "lab"
+        }
+        vars(self).update(self._helpers)
+        values.display.containers = names.get("CONTAINERS", ())
+        values.display.opened = names.get("OPENED", ())
+        values.display.describe = self._helpers.get("describe", lambda _: None)
+
+    def _load(self, package: str, program: Compiled, homes: dict[str, str]) -> None:
         for name in self._homes:
             vars(self).pop(name, None)
         self._program, self._homes, self._snapshot = program, homes, Snapshot()
-        self._loader = Loader(program, self._left_out, lambda place: self._send(importing=place))
+        self._loader = Loader(
+            package, program, self._left_out, lambda place: self._send(importing=place)
+        )
         self._loader.install()
 
     def _import(self, name: str) -> Any:
-        module = import_module(f"{PACKAGE}.{name}")
+        module = import_module(f"{Loader.package}.{name}")
         while self._loader.newly_loaded:
             self._snapshot.add(self._loader.newly_loaded.pop())
         return module

@@ -12,7 +12,7 @@ from enum import Enum
 from types import CodeType, FrameType, FunctionType, MemberDescriptorType, MethodType
 from typing import Any
 
-from .loader import PACKAGE
+from .loader import is_students
 from .watch import identity
 
 _MOST_OBJECTS, _MOST_STATES = 1500, 128
@@ -113,7 +113,7 @@ def _inside(value: Any) -> tuple[Any, list[Any]]:
     kind = type(value)
     if kind in (list, tuple, deque, set, frozenset, dict) and len(value) <= _MOST_OBJECTS:
         return kind, [*value, *value.values()] if kind is dict else list(value)
-    if kind is FunctionType and _is_ours(value):
+    if kind is FunctionType and is_students(value):
         held = [cell.cell_contents for cell in value.__closure__ or () if _is_filled(cell)]
         named = _values_of(_names_in(value.__code__), value.__globals__)
         return value.__code__, [
@@ -132,10 +132,10 @@ def _inside(value: Any) -> tuple[Any, list[Any]]:
     is_built_in_class = kind is type and value.__module__ == "builtins"
     if is_built_in_class or kind is MemberDescriptorType or issubclass(kind, Enum):
         return identity(value), []
-    if kind is type and _is_ours(value):
+    if kind is type and is_students(value):
         members = [each for name, each in vars(value).items() if name not in _UNUSED_MEMBERS]
         return identity(value), [*value.__bases__, *members]
-    if all(map(_is_ours, kind.__mro__[:-1])) and kind is not object:
+    if all(map(is_students, kind.__mro__[:-1])) and kind is not object:
         return "instance", [kind, *_fields(value)]
     raise _Unknown
 
@@ -151,10 +151,6 @@ def _fields(instance: Any) -> list[Any]:
                 except AttributeError:  # A slot that is not set.
                     continue
     return fields
-
-
-def _is_ours(defined: Any) -> bool:
-    return str(defined.__module__).startswith(f"{PACKAGE}.")
 
 
 def _is_filled(cell: Any) -> bool:

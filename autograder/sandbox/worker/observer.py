@@ -10,7 +10,7 @@ from typing import Any
 from .console import Console
 from .loader import is_student_code, place_of
 from .slips import without_paths
-from .values import Chain, as_text, is_a, look_up, pictures, short
+from .values import Chain, as_text, display, is_a, look_up, pictures, short
 from .watch import fields_of
 
 EXAMPLE = "<example>"
@@ -55,7 +55,7 @@ class Observer:
         # A probe may print a line of one NUL, to mark a place in the output.
         text, error_seen = printed.getvalue().replace("\0\n", ""), self.last_error
         return {
-            "printed": text[:_MOST_PRINTED] + "\n..." * (len(text) > _MOST_PRINTED),
+            "printed": text if len(text) <= _MOST_PRINTED else f"{text[:_MOST_PRINTED]}\n...",
             "result": short(result),
             "error": error_seen and [type(error_seen).__name__, _text_of(error_seen)],
             "frames": self._frames(error_seen) if error_seen else [],
@@ -138,12 +138,18 @@ class Observer:
     def _state(self, frame: FrameType) -> dict[str, str | Chain]:
         variables = {n: v for n, v in frame.f_locals.items() if n[:2] != "__" and n[0] != "."}
         for name, value in list(variables.items()):
-            if name == "self" or is_a(value, "Game"):
+            if name == "self" or is_a(value, *display.opened):
                 variables |= {f"{name}.{field}": v for field, v in fields_of(value).items()}
         drawn = pictures(
-            {n: v for n, v in variables.items() if not n.startswith("self.") or is_a(v, "Stack")}
+            {
+                n: v
+                for n, v in variables.items()
+                if not n.startswith("self.") or is_a(v, *display.containers)
+            }
         )
-        plain = {n: v for n, v in variables.items() if n != "self" and not is_a(v, "Stack")}
+        plain = {
+            n: v for n, v in variables.items() if n != "self" and not is_a(v, *display.containers)
+        }
         return {**{name: short(value) for name, value in plain.items()}, **drawn}
 
 

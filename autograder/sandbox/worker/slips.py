@@ -9,7 +9,7 @@ from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from .console import AskedForInput
-from .loader import PACKAGE, is_student_code, place_of
+from .loader import Loader, is_student_code, is_students, place_of
 
 Slip = tuple[str, str]  # The mistake's name, and a sentence about this instance of it.
 
@@ -54,7 +54,7 @@ def describe(error: BaseException, explain: bool = True) -> dict[str, Any]:
 
 def _is_missing_resource(error: BaseException) -> bool:
     if isinstance(error, ImportError):
-        return bool(error.name) and not str(error.name).startswith(PACKAGE)
+        return bool(error.name) and not str(error.name).startswith(Loader.package)
     if isinstance(error, AttributeError) and type(error.obj) is ModuleType:
         return error.obj.__name__.partition(".")[0] in sys.stdlib_module_names
     return isinstance(error, FileNotFoundError)
@@ -89,7 +89,7 @@ def _lacks_self_parameter(text: str) -> bool:
 
 def _student_class(name: str) -> type:
     for module_name, module in list(sys.modules.items()):
-        found = vars(module).get(name) if module_name.startswith(f"{PACKAGE}.") else None
+        found = vars(module).get(name) if module_name.startswith(f"{Loader.package}.") else None
         if isinstance(found, type):
             return found
     return object
@@ -151,7 +151,7 @@ def _unknown_attribute(owner: Any, name: str, frame: FrameType | None) -> Slip |
 
 def _misplaced(cls: type, name: str) -> Slip | None:
     """The name is in the class's file, but not in the class."""
-    if not cls.__module__.startswith(f"{PACKAGE}."):
+    if not is_students(cls):
         return None
     for method in (each for each in vars(cls).values() if isinstance(each, FunctionType)):
         if any(getattr(each, "co_name", "") == name for each in method.__code__.co_consts):

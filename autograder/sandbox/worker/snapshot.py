@@ -8,7 +8,7 @@ from collections import deque
 from types import FunctionType, ModuleType
 from typing import Any
 
-from .loader import PACKAGE
+from .loader import is_students
 
 _MOST_OBJECTS = 500
 
@@ -58,11 +58,11 @@ class Snapshot:
             self._seen.add(id(value))
             self._containers.append((value, value.copy()))
             return _named_values(value) if isinstance(value, dict) else []
-        if isinstance(value, type) and _is_students(value):
+        if isinstance(value, type) and is_students(value):
             self._seen.add(id(value))
             self._classes.append((value, dict(vars(value))))
             return _named_values(vars(value))
-        if _is_students(type(value)) and type(value).__dictoffset__:
+        if is_students(type(value)) and type(value).__dictoffset__:
             return [object.__getattribute__(value, "__dict__")]
         return []
 
@@ -80,7 +80,3 @@ def _named_values(namespace: Any) -> list[Any]:
         for name, value in namespace.items()
         if isinstance(name, str) and (name == "__init__" or not name.endswith("__"))
     ]
-
-
-def _is_students(cls: type) -> bool:
-    return str(cls.__module__).startswith(f"{PACKAGE}.")

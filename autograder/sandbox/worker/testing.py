@@ -118,7 +118,9 @@ def run_tests(
     with _written(files) as folder:
         arguments = [str(folder / name) for name in files if name.startswith("test_")]
         arguments += ["-c", str(folder / "pytest.ini"), f"--confcutdir={folder}", "--capture=sys"]
-        arguments += [f"--basetemp={folder / 'temporary'}"] + ["--assert=plain"] * (not explains)
+        arguments.append(f"--basetemp={folder / 'temporary'}")
+        if not explains:
+            arguments.append("--assert=plain")
         pytest.main([*arguments, *(f"-pno:{n}" for n in _UNUSED_PLUGINS.split())], [Plugin()])
     return outcomes
 

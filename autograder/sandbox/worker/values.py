@@ -1,11 +1,13 @@
 """Short texts and pictures of a student's values. Their fields are read, not their methods."""
 
 from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import Enum
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from .loader import PACKAGE
+from .loader import is_students
 from .watch import fields_of
 
 _MOST_ITEMS, _LONGEST, _LONGEST_CHAIN = 6, 70, 6000
@@ -13,6 +15,18 @@ _LINKS = ("below", "next", "link", "under", "nxt", "rest", "prev")
 _MISSING = object()
 # Each node's item, with the variables that point to it. None marks words that are no node.
 Chain = list[tuple[str, str | None]]
+
+
+@dataclass
+class Display:
+    """What an assignment's lab.py says about showing its objects."""
+
+    containers: Sequence[str] = ()  # Classes that are drawn as their chains of nodes.
+    opened: Sequence[str] = ()  # Classes whose fields are shown as variables.
+    describe: Callable[[Any], str | None] = lambda _: None
+
+
+display = Display()
 
 
 def short(value: Any, depth: int = 0) -> str:
@@ -34,12 +48,12 @@ def _text(value: Any, depth: int) -> str:
         return f"the class {value.__name__}"
     if kind in (MethodType, FunctionType, BuiltinFunctionType):
         return f"the {'function' if kind is FunctionType else 'method'} {value.__name__}"
-    if is_a(value, "Stack"):
+    if is_a(value, *display.containers):
         count = _size(value)
         return f"a {kind.__name__}" + ("" if count is None else f" of {count}")
-    if is_a(value, "Card"):
-        return _card(value)
-    if _is_students(value) and not is_a(value, "Game") and depth < 2:
+    if is_students(kind) and (described := display.describe(value)):
+        return described
+    if is_students(type(value)) and not is_a(value, *display.opened) and depth < 2:
         inside = (f"{name}={_leaf(item, depth)}" for name, item in fields_of(value).items())
         return f"{kind.__name__}({', '.join(inside)})"
     if isinstance(value, BaseException):
@@ -65,30 +79,13 @@ def _leaf(value: Any, depth: int) -> str:
     return "another node" if _link_of(value) else short(value, depth + 1)
 
 
-def _card(card: Any) -> str:
-    """A card with the usual three fields is named. Any other shows what it really holds."""
-    fields = fields_of(card)
-    words = ("rank", "suit", "up")
-    rank, suit, is_up = (
-        next((v for n, v in fields.items() if w in n.lower()), None) for w in words
-    )
-    if type(rank) is type(suit) is int and 1 <= rank <= 13 and 0 <= suit <= 3 and len(fields) == 3:
-        name = "SHDC"[suit] + ["A", *map(str, range(2, 11)), "J", "Q", "K"][rank - 1]
-        return f"<{name}>" if is_up else f"<{name} face down>"
-    return f"Card({', '.join(f'{name}={short(item, 2)}' for name, item in fields.items())})"
-
-
-def is_a(value: Any, class_name: str) -> bool:
-    return any(cls.__name__ == class_name for cls in type(value).__mro__)
-
-
-def _is_students(value: Any) -> bool:
-    return str(type(value).__module__).startswith(f"{PACKAGE}.")
+def is_a(value: Any, *class_names: str) -> bool:
+    return any(cls.__name__ in class_names for cls in type(value).__mro__)
 
 
 def _link_of(value: Any) -> str | None:
     """The field that leads to the next node, if this is a node."""
-    if not _is_students(value) or any(is_a(value, n) for n in ("Stack", "Card", "Game", "Enum")):
+    if not is_students(type(value)) or is_a(value, "Enum", *display.containers, *display.opened):
         return None
     fields = fields_of(value)
     named = (name for word in _LINKS for name in fields if word in name.lower())
@@ -103,18 +100,20 @@ def _chain(node: Any) -> tuple[list[Any], Any]:
     return list(nodes.values()), node
 
 
-def _size(stack: Any) -> int | None:
-    fields = fields_of(stack).values()
+def _size(container: Any) -> int | None:
+    fields = fields_of(container).values()
     sizes = [len(v) if type(v) in (list, deque) else len(_chain(v)[0]) for v in fields]
     return max(sizes, default=None)
 
 
 def pictures(variables: dict[str, Any]) -> dict[str, str | Chain]:
-    """For each stack among these, its nodes and arrows, and which variables point into it."""
+    """For each container among these, its nodes and arrows, and which variables point into it."""
     drawn: dict[str, str | Chain] = {}
     pointers = {name: value for name, value in variables.items() if _link_of(value)}
-    for name, stack in variables.items():
-        for field, value in fields_of(stack).items() if is_a(stack, "Stack") else ():
+    for name, container in variables.items():
+        for field, value in (
+            fields_of(container).items() if is_a(container, *display.containers) else ()
+        ):
             if type(value) in (list, deque):
                 drawn[f"{name}.{field}"] = short(value)
             elif value is None or _link_of(value):
@@ -129,7 +128,8 @@ def _boxes(first: Any, pointers: dict[str, Any]) -> Chain:
         inside = [short(v, 1) for name, v in fields_of(node).items() if name != _link_of(node)]
         names = (name for name, each in pointers.items() if each is node)
         boxes.append((", ".join(inside), ", ".join(names)))
-    boxes += [(f"{len(nodes) - _MOST_ITEMS} more", None)] * (len(nodes) > _MOST_ITEMS)
+    if len(nodes) > _MOST_ITEMS:
+        boxes.append((f"{len(nodes) - _MOST_ITEMS} more", None))
     again = [number for number, node in enumerate(nodes, 1) if node is end]
     return [*boxes, (f"back to node {again[0]}" if again else short(end, 2), None)]
 
@@ -137,7 +137,12 @@ def _boxes(first: Any, pointers: dict[str, Any]) -> Chain:
 def as_text(value: str | Chain) -> str:
     if isinstance(value, str):
         return value
-    boxes = (text if at is None else f"[{text}]" + f"({at})" * bool(at) for text, at in value)
+    boxes = []
+    for text, pointers in value:
+        if pointers is None:
+            boxes.append(text)
+        else:
+            boxes.append(f"[{text}]({pointers})" if pointers else f"[{text}]")
     return " -> ".join(["", *boxes]).strip()
 
 

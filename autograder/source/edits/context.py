@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from autograder.assignment.catalogue import public_cases
+from autograder.assignment.description import PartEntry
 from autograder.common import syntax
 from autograder.common.syntax import is_docstring
 from autograder.source.program import Program
@@ -78,6 +78,17 @@ class Scope:
         )
         return list(dict.fromkeys(each.id for each in counting if isinstance(each, ast.Name)))
 
+    @cached_property
+    def entry(self) -> PartEntry:
+        """What assignment.toml says of this part. A warm-up has nothing there."""
+        entries = self.program.assignment.description.part
+        return next((e for e in entries if e.name == self.part.name), PartEntry(self.part.name, 0))
+
+    @cached_property
+    def own_classes(self) -> list[ast.ClassDef]:
+        body = syntax.body_of(self.program.sources[self.module])
+        return [node for node in body if isinstance(node, ast.ClassDef)]
+
     def text(self, node: ast.AST) -> str:
         first, start, last, end = _span(node)
         return (
@@ -115,7 +126,8 @@ class Scope:
         if edit is NO_EDIT or len(line) > LONGEST_LINE:
             return False
         name = getattr(self.node, "name", "")
-        is_given = fingerprint(name, line) in public_cases("starters").get(self.module, ())
+        given = self.program.assignment.table("given_lines").get(self.module, ())
+        is_given = fingerprint(name, line) in given
         return not is_given or edit.kind in ("insert", "property")
 
 
@@ -146,7 +158,7 @@ def has_work(function: ast.FunctionDef) -> bool:
 
 
 def is_main_block(node: ast.AST) -> bool:
-    return isinstance(node, ast.If) and "__name__" in ast.unparse(node.test)
+    return isinstance(node, ast.If) and "__name__" in syntax.text_of(node.test)
 
 
 @lru_cache(maxsize=2)
@@ -158,13 +170,13 @@ def members_of_classes(program: Program) -> dict[str, dict[str, str]]:
             members = found.setdefault(top.name, {})
             for node in top.body:
                 if isinstance(node, ast.FunctionDef):
-                    is_property = "property" in map(ast.unparse, node.decorator_list)
+                    is_property = "property" in map(syntax.text_of, node.decorator_list)
                     members[node.name] = "property" if is_property else "method"
                 else:
                     members |= dict.fromkeys(syntax.bound_names(node), "constant")
             for inner in ast.walk(top):
                 is_field = isinstance(inner, ast.Attribute) and isinstance(inner.ctx, ast.Store)
-                if is_field and ast.unparse(inner.value) == "self":  # type: ignore[attr-defined]
+                if is_field and syntax.text_of(inner.value) == "self":  # type: ignore[attr-defined]
                     members.setdefault(inner.attr, "field")  # type: ignore[attr-defined]
     return found
 
@@ -190,6 +202,17 @@ def parameters_of(program: Program) -> dict[str, list[str]]:
             if isinstance(node, ast.FunctionDef) and (node is top or node.name == "__init__"):
                 names = [each.arg for each in node.args.args if each.arg != "self"]
                 found[getattr(top, "name", "")] = names
+    return found
+
+
+@lru_cache(maxsize=2)
+def parameter_names(program: Program) -> dict[str, set[str]]:
+    """For each function or method, by its name alone."""
+    found: dict[str, set[str]] = {}
+    for top in (node for source in program.sources.values() for node in syntax.body_of(source)):
+        for node in top.body if isinstance(top, ast.ClassDef) else [top]:
+            if isinstance(node, ast.FunctionDef):
+                found.setdefault(node.name, set()).update(each.arg for each in node.args.args)
     return found
 
 

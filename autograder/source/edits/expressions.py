@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, product
 
-from autograder.assignment.catalogue import constant
+from autograder.common.syntax import whole_number_constants
 from autograder.source.edits.context import (
     Edit,
     Scope,
     helper_fields,
     members_of_classes,
+    parameter_names,
     parameters_of,
 )
 from autograder.source.queries import called_name
@@ -115,7 +116,7 @@ def _in_its_place(scope: Scope, node: ast.expr) -> _Replacements:
         yield from ((f"{name}({text})", 0.35 if is_value else 0.22) for name in _CONVERSIONS)
         yield from ((name, 0.9, "unused") for name in scope.unused)
         yield from (
-            (f"{text}.{member}", 0.2 + 0.6 * is_result) for member in _likely_members(scope)
+            (f"{text}.{member}", 0.8 if is_result else 0.2) for member in _likely_members(scope)
         )
     if isinstance(node, ast.Name) and node.id in scope.counters and (is_argument or is_value):
         yield from ((f"{name}[{text}]", 0.5) for name in scope.variables if name != text)
@@ -130,12 +131,7 @@ def _in_its_place(scope: Scope, node: ast.expr) -> _Replacements:
 
 def _likely_members(scope: Scope) -> list[str]:
     """What is easily left off the end of a value in this part."""
-    if scope.part.name == "reader":
-        return ["strip()"]
-    hands = ["total(self.soft_aces)"] if scope.part.name == "game" else []
-    return [*helper_fields(scope), *hands] or [
-        "get_rank()" if scope.part.name == "scoring" else "pop()"
-    ]
+    return [*helper_fields(scope), *scope.entry.endings] or ["pop()"]
 
 
 def _constants(scope: Scope, node: ast.Constant) -> _Replacements:
@@ -147,13 +143,13 @@ def _constants(scope: Scope, node: ast.Constant) -> _Replacements:
         yield from ((str(other), 1) for other in (value + 1, value - 1))
         yield from ((str(other), 0.25) for other in (-value, value + 2, value - 2, 0, 1))
         yield from ((name, 0.15) for name in scope.variables)
-        members = members_of_classes(scope.program).get("Card", {})
-        names = [f"Card.{name}" for name, kind in members.items() if kind == "constant"]
-        numbers = [*range(1, 14), *range(4)]
-        same = [name for name, number in zip(names, numbers, strict=False) if number == value]
-        yield from ((name, 1.5) for name in same if scope.part.name == "card")
-        if 0 <= (above := value - constant("TARGET_SCORE")) <= 1:
-            yield "TARGET_SCORE" + " + 1" * above, 1.5
+        for cls in scope.own_classes:
+            for name, number in whole_number_constants(cls.body).items():
+                if number == value:
+                    yield f"{cls.name}.{name}", 1.5
+        for name, number in scope.program.assignment.constants.items():
+            if value in (number, number + 1) and name in scope.program.sources[scope.module]:
+                yield name if value == number else f"{name} + 1", 1.5
         if value > 13:
             sizes = [f"len({name})" for name in scope.variables[:1]]
             yield from ((size + rest, 1) for size in sizes for rest in ("", " - 1", " // 2"))
@@ -172,10 +168,10 @@ def _constants(scope: Scope, node: ast.Constant) -> _Replacements:
                 (repr(other), 0.5) for other in (value.upper(), value.lower(), "r", "\n", "")
             )
         if value.isidentifier() or value.isdigit():
-            yield from (
-                (value, 0.7),
-                (f"Outcome.{value.upper()}", 0.7 * (scope.part.name == "game")),
-            )
+            yield value, 0.7
+            for cls in scope.own_classes:
+                if value.upper() in members_of_classes(scope.program)[cls.name]:
+                    yield f"{cls.name}.{value.upper()}", 0.7
     elif value is None:
         yield from ((name, 0.3) for name in scope.variables)
 
@@ -202,7 +198,7 @@ def _and_or(scope: Scope, node: ast.BoolOp) -> _Replacements:
 
 
 def is_bare_value(node: ast.expr) -> bool:
-    """Such as the `Card.KING` of `rank == Card.QUEEN or Card.KING`."""
+    """Such as the `"y"` of `answer == "yes" or "y"`."""
     name = getattr(node, "attr", getattr(node, "id", ""))
     return isinstance(node, ast.Constant) or name.isupper()
 
@@ -262,16 +258,17 @@ def _calls(scope: Scope, node: ast.Call) -> Iterator[tuple[str, float]]:
     if name == "len" or not text.endswith(")"):
         return
     extras = {
-        "1": 1.2 * (name in ("enumerate", "randint")),
-        "-1": 1.2 * (name == "range"),
+        "1": 1.2 if name in ("enumerate", "randint") else 0,
+        "-1": 1.2 if name == "range" else 0,
         "0": 0.3,
     }
-    extras |= {variable: 1.2 if "ace" in variable else 0.15 for variable in scope.variables}
-    extras |= {
-        "self.soft_aces": 1.5 * (name == "total"),
-        "None": 0.1,
-        "self._top": 0.1 * (scope.part.name == "stack"),
-    }
+    wanted = parameter_names(scope.program).get(name, set())
+    extras |= {variable: 1.2 if variable in wanted else 0.15 for variable in scope.variables}
+    extras["None"] = 0.1
+    members = members_of_classes(scope.program).get(scope.owner.name, {}) if scope.owner else {}
+    for member, kind in members.items():
+        if kind == "field" and (member in wanted or helper_fields(scope)):
+            extras[f"self.{member}"] = 1.5 if member in wanted else 0.1
     for extra, weight in extras.items():
         added = ast.parse(extra, mode="eval").body
         yield _with(node, args=[*arguments, added]), weight

@@ -5,7 +5,6 @@ import builtins
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
-from autograder.assignment.parts import HOME_OF
 from autograder.common import syntax
 from autograder.source.edits.context import Edit, Scope, members_of_classes
 
@@ -13,10 +12,10 @@ from autograder.source.edits.context import Edit, Scope, members_of_classes
 _FAMILIES = [
     words.split()
     for words in (
-        "pop peek", "get_at delete_at", "delete_at pop", "get_rank get_suit", "randint randrange",
+        "pop peek", "randint randrange",
         "append push extend", "append insert", "pop remove", "strip split", "lstrip strip rstrip",
         "lower upper", "read readlines readline", "min max", "any all", "int str", "str repr",
-        "len sum", "push combine", "Stack Deck list", "sorted reversed list", "isdigit isalpha",
+        "len sum", "sorted reversed list", "isdigit isalpha",
         "ValueError IndexError Exception TypeError KeyError FileNotFoundError",
     )
 ]  # fmt: skip
@@ -74,9 +73,11 @@ def _plain_name(
         for text in (*on_self, *constants, _FOREIGN.get(name, name), *close, repr(name)):
             yield scope.replace(node, text, 4, "name")
         yield from (scope.replace(node, other, 2, "name") for other in scope.variables)
-        if name in HOME_OF or name in ("random", "TARGET_SCORE"):
-            home = HOME_OF.get(name, "scoring")
-            found = "import random" if name == "random" else f"from blackjack.{home} import {name}"
+        assignment = scope.program.assignment
+        if name in assignment.homes or name in ("random", "math"):
+            found = f"import {name}"
+            if name in assignment.homes:
+                found = f"from {assignment.package}.{assignment.homes[name]} {found}"
             yield Edit(node.lineno, 1, 1, f"{found}\n{scope.lines[0]}", 4, "import")
     elif name in scope.variables:
         yield from (scope.replace(node, text, 1) for text in on_self)
@@ -98,7 +99,7 @@ def _plain_name(
     is_an_owner = isinstance(parent, ast.Attribute | ast.Raise | ast.ExceptHandler)
     if name in classes and not is_called and not is_an_owner:
         yield scope.replace(node, f"{name}()", 3, "call")
-    for other in _relatives(name):
+    for other in _relatives(scope, name):
         yield scope.replace(node, other, 1 if other.endswith("Error") else 0.3)
 
 
@@ -121,7 +122,7 @@ def _attribute(
         for other in _closest(name, [*members, *_BUILT_IN_METHODS]):
             is_uncalled = members.get(other) == "method" and not call and not is_stored
             yield scope.replace(
-                node, f"{owner}.{other}{'()' * is_uncalled}", 1.5 if kind else 4, "name"
+                node, f"{owner}.{other}{'()' if is_uncalled else ''}", 1.5 if kind else 4, "name"
             )
     if not kind or name not in members:
         for getter in {f"get_{name.strip('_')}", f"is_{name.strip('_')}"} & everything.keys():
@@ -140,10 +141,14 @@ def _attribute(
         yield from (scope.replace(node, f"{owner}.{other}", 0.7) for other in near)
     elif kind == "field" or (kind == "method" and owner == "self"):
         for other in siblings if owner == "self" else _same_class(scope, name):
-            weight = 0.15 + 0.6 * _likeness(name, other) + 0.4 * _is_opposite(name, other)
+            weight = (
+                0.15
+                + 0.6 * _likeness(name, other)
+                + (0.4 if _is_opposite(scope, name, other) else 0)
+            )
             yield scope.replace(node, f"{owner}.{other}", weight)
-        yield scope.replace(node, owner, 0.4 * (owner != "self"))
-    yield from (scope.replace(node, f"{owner}.{other}", 0.8) for other in _relatives(name))
+        yield scope.replace(node, owner, 0 if owner == "self" else 0.4)
+    yield from (scope.replace(node, f"{owner}.{other}", 0.8) for other in _relatives(scope, name))
 
 
 def _definition(scope: Scope, function: ast.FunctionDef) -> Iterator[Edit]:
@@ -195,12 +200,14 @@ def _same_class(scope: Scope, field: str) -> list[str]:
     return [n for members in classes if field in members for n in members if members[n] == "field"]
 
 
-def _relatives(name: str) -> Iterator[str]:
-    return (other for family in _FAMILIES if name in family for other in family)
+def _relatives(scope: Scope, name: str) -> Iterator[str]:
+    own = [words.split() for words in scope.program.assignment.description.search.alike]
+    return (other for family in (*_FAMILIES, *own) if name in family for other in family)
 
 
-def _is_opposite(one: str, other: str) -> bool:
-    return one != other and one.replace("player", "dealer") == other.replace("player", "dealer")
+def _is_opposite(scope: Scope, one: str, other: str) -> bool:
+    pairs = scope.program.assignment.description.search.opposites.items()
+    return one != other and any(one.replace(*pair) == other.replace(*pair) for pair in pairs)
 
 
 def _likeness(one: str, other: str) -> float:

@@ -33,8 +33,10 @@ _ASSIGNMENTS = (
 
 
 def statement_edits(scope: Scope) -> Iterator[Edit]:
-    if isinstance(scope.node, ast.ClassDef) and scope.node.name == "Deck":
-        yield scope.rewrite(scope.node.lineno, "class Deck(Stack):", 4 * (not scope.node.bases))
+    if isinstance(scope.node, ast.ClassDef) and not scope.node.bases:
+        bases = scope.program.assignment.table("outline")["bases"].get(scope.node.name)
+        if bases:
+            yield scope.rewrite(scope.node.lineno, f"class {scope.node.name}({bases}):", 4)
     for node in (scope.node, *scope.nodes):
         for field in ("body", "orelse"):
             block = getattr(node, field, None)
@@ -66,7 +68,7 @@ def _one_line(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         }:  # It was started as a running total.
             yield scope.replace(node, f"{target} += {value}", 1.2)
         yield scope.replace(node, f"{value} = {target}", 0.6)
-        yield scope.replace(node, value, 0.6 * isinstance(node.value, ast.Call))
+        yield scope.replace(node, value, (0.6 if isinstance(node.value, ast.Call) else 0))
         yield scope.replace(node, f"{target}[:] = {value}", 0.3)
         yield scope.replace(node, f"return {value}", 0.3)
         if isinstance(targets := node.targets[0], ast.Tuple):
@@ -168,10 +170,8 @@ def _insertions(scope: Scope, parent: ast.AST, block: list[ast.stmt]) -> Iterato
         yield from (after(kept[-1], f"self.{name} {sign}= 1", 0.4) for sign in "+-")
     if scope.function.name == "__init__" and scope.owner and scope.owner.bases:
         yield after(kept[0], "super().__init__()", 2.5)
-    if "show_table" in fields:
-        yield from (
-            after(node, "self.show_table()", 0.2) for node in kept if isinstance(node, ast.Expr)
-        )
+    for call in scope.entry.calls if scope.owner else ():
+        yield from (after(node, call, 0.2) for node in kept if isinstance(node, ast.Expr))
 
 
 def _assignments_above(scope: Scope, name: str, line: int) -> list[str]:
@@ -180,6 +180,6 @@ def _assignments_above(scope: Scope, name: str, line: int) -> list[str]:
 
 
 def _links(scope: Scope) -> list[str]:
-    classes = members_of_classes(scope.program) if scope.part.name == "stack" else {}
-    fields = (name for members in classes.values() for name in members)
+    classes = members_of_classes(scope.program)
+    fields = (name for cls in scope.own_classes for name in classes[cls.name])
     return [name for name in fields if re.search("below|next|link", name) and "__" not in name]

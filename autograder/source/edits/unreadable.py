@@ -47,14 +47,14 @@ def _repairs(line: str) -> Iterator[tuple[str, float]]:
     ):
         yield " " * width + line.lstrip(), 3 if width % 4 == 0 else 0.5
     tokens = list(_TOKEN.finditer(line))[::-1]
-    for rank, token in enumerate(tokens):
+    for place, token in enumerate(tokens):
         before, after = line[: token.start()], line[token.end() :]
         yield (
-            before + after.lstrip(" " * (not before.strip())),
+            before + after.lstrip("" if before.strip() else " "),
             2 if token[0] in "()[]{}:;,." else 1,
         )
         for order, mark in enumerate(_MARKS):
-            yield before + token[0] + mark + after, 2 / (1 + order) / (1 + rank / 20)
+            yield before + token[0] + mark + after, 2 / (1 + order) / (1 + place / 20)
             if not token[0].isalnum():
                 yield before + mark + after, 1 / (1 + order)
         for keyword in ("return", "while", "elif", "else", "raise", "class", "for", "def"):

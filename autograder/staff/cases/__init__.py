@@ -1,29 +1,67 @@
-"""Inputs and expected values for the checks, worked out by models that are not the solutions.
+"""The tables of cases that an assignment's cases/ folder makes, and what keeps them secret.
 
-The build stores the public ones as tables, so that a kit holds no working scorer, stack or
-shuffle. `grade` makes hidden ones of the same kinds from the course's seed.
+A kit gets the public ones. `grade` makes hidden ones of the same kinds from the course's seed.
 """
 
+import json
+from collections.abc import Callable
 from functools import cache
-from importlib import import_module
-from pkgutil import iter_modules
 from random import Random
+from typing import Any
 
-from autograder.assignment.parts import PARTS
-from autograder.grading.check_run import HiddenCases
-
-
-def _cases(seed: str, public: bool) -> HiddenCases:
-    """A part that needs tables has a function `<part>_cases(rng, public)` in any module here."""
-    modules = [import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__)]
-    makers = {p: make for p in PARTS for m in modules if (make := getattr(m, f"{p}_cases", None))}
-    return {part: make(Random(f"{seed} {part}"), public) for part, make in makers.items()}
-
-
-def public_cases() -> HiddenCases:
-    return _cases("public", True)
+from autograder.assignment.catalogue import Tables
+from autograder.assignment.folder import Assignment
+from autograder.checking.check_run import HiddenCases
+from autograder.common.errors import UsageError, suggestion, where_raised
 
 
 @cache
-def hidden_cases(seed: str | None) -> HiddenCases:
-    return _cases(f"hidden {seed}", False)
+def _definitions(assignment: Assignment) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for path in sorted(assignment.folder.glob("cases/*.py")):
+        found |= vars(assignment.import_code(f"cases.{path.stem}"))
+    return found
+
+
+def _makers(assignment: Assignment) -> dict[str, Callable[[Random, bool], Tables]]:
+    """A part that needs tables has a function `<part>_cases(rng, public)` in any module there."""
+    makers = {}
+    for name, make in _definitions(assignment).items():
+        if name.endswith("_cases") and not name.startswith("_") and hasattr(make, "__code__"):
+            part = name.removesuffix("_cases")
+            if part not in assignment.parts:
+                advice = suggestion(part, assignment.parts)
+                raise UsageError(f"{_place(make)}: there is no part called {part}. {advice}")
+            makers[part] = make
+    return makers
+
+
+def _place(function: Any) -> str:
+    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
+
+
+def _made(assignment: Assignment, part: str, seed: str, public: bool) -> Tables:
+    if (make := _makers(assignment).get(part)) is None:
+        return {}
+    try:
+        tables = make(Random(f"{seed} {part}"), public)
+        json.dumps(tables)
+    except Exception as error:
+        raise UsageError(where_raised(error, assignment.folder)) from None
+    if not isinstance(tables, dict):
+        raise UsageError(f'{_place(make)}: return the tables by name, as in {{"amounts": [1, 2]}}.')
+    return tables
+
+
+def public_cases(assignment: Assignment, part: str) -> Tables:
+    return _made(assignment, part, "public", True)
+
+
+@cache
+def hidden_cases(assignment: Assignment, seed: str | None) -> HiddenCases:
+    return {part: _made(assignment, part, f"hidden {seed}", False) for part in _makers(assignment)}
+
+
+def template_values(assignment: Assignment) -> dict[str, Any]:
+    """What docstrings, lessons, titles and advice may name: the constants, and the author's own."""
+    return {**assignment.constants, **_definitions(assignment).get("TEMPLATE_VALUES", {})}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from autograder.feedback.results import CheckResult, PartResult
+from autograder.wording.results import CheckResult, PartResult
 
 _HIDDEN = "This fails on an input that your kit lacks. Try other inputs of this kind yourself."
 _OUR_FAULT = "The grader failed, not your code."

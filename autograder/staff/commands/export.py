@@ -16,7 +16,7 @@ def run(options: Namespace) -> int:
     if not options.gradebook and not options.nbgrader:
         raise UsageError("Say where the marks go: --gradebook FILE, or --nbgrader COURSE.")
     folder = open_graded(options.graded)
-    now = current_settings(None, folder.settings)
+    now = current_settings(None, folder)
     if now.course != folder.settings.course:
         raise UsageError(
             f"{now.path} has changed since these were graded. "

@@ -11,8 +11,6 @@ from pathlib import Path
 from autograder.assignment.course import Course, Settings
 from autograder.common.errors import UsageError
 from autograder.common.escaping import counted
-from autograder.feedback.results import has_error, protections_of
-from autograder.feedback.terminal import protections_line
 from autograder.sandbox.process import usable_cores
 from autograder.staff.cases import seed
 from autograder.staff.commands.shared import confirm, held_lines, say
@@ -35,27 +33,29 @@ from autograder.staff.marks.final import Final
 from autograder.staff.pages.comparisons import write_comparisons
 from autograder.staff.pages.publish import changed_marks, publish
 from autograder.staff.pages.summary import common_mistakes, similar_pairs, spread
+from autograder.staff.release.proof import prove
 from autograder.staff.similarity import likenesses
+from autograder.wording.results import has_error, protections_of
+from autograder.wording.terminal import protections_line
 
 _MOST_LISTED = 10
-_NO_SETTINGS = Settings(Course())
 
 
 def run(options: Namespace) -> int:
     began, out = time.monotonic(), options.out
     _check_out(out, options.hand_ins)
-    folder = open_if_ours(
-        out, lambda: current_settings(options.course, _NO_SETTINGS, options.stage)
-    )
+    folder = open_if_ours(out, lambda: current_settings(options.course, None, options.stage))
     earlier = folder.settings if folder and folder.has_class else None
-    settings = current_settings(options.course, earlier or _NO_SETTINGS, options.stage)
-    _check_stage(out, earlier, settings.course)
+    settings = current_settings(options.course, folder, options.stage)
+    _check_same_work(out, earlier, settings.course)
     check_waivers(settings.course)
     before, decisions = (folder.records(), folder.decisions) if folder else ({}, Decisions())
     hand_ins, ignored = _hand_ins(options, settings.course, before, decisions)
     folder = folder or new_folder(out)
     settings = _with_seed(settings, options.hand_ins)
     course = settings.course
+    if not course.assignment.is_default:  # Our own tests prove that one.
+        prove(course)
     read_sheets(folder, course, {each.student: each.name for each in hand_ins})
 
     arrivals = take_in(out, hand_ins, before, options.replace or options.student is not None)
@@ -113,9 +113,14 @@ def _check_out(out: Path, paths: list[Path]) -> None:
         raise UsageError(f"--out must be a folder, and {out} is a file.")
 
 
-def _check_stage(out: Path, earlier: Settings | None, course: Course) -> None:
+def _check_same_work(out: Path, earlier: Settings | None, course: Course) -> None:
     if earlier is None:
         return
+    if earlier.course.assignment.package != course.assignment.package:
+        raise UsageError(
+            f"{out} holds the marks for {earlier.course.assignment.title}, and this is "
+            f"{course.assignment.title}. Give each assignment an --out of its own."
+        )
     was, now = (each.stage.name if each.stage else None for each in (earlier.course, course))
     if was != now:
         holds = f"the stage {was}" if was else "the whole assignment"
@@ -132,7 +137,9 @@ def _hand_ins(
         return [sent_by_hand(options.hand_ins[0], options.student, records, decisions)], []
     if not options.hand_ins and not records:
         raise UsageError(f"{options.out} holds no class yet. Name the hand-ins to grade.")
-    found = [find_hand_ins(path, course.deadline.zone) for path in options.hand_ins]
+    found = [
+        find_hand_ins(path, course.assignment, course.deadline.zone) for path in options.hand_ins
+    ]
     return [h for hand_ins, _ in found for h in hand_ins], [n for _, names in found for n in names]
 
 

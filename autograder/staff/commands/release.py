@@ -10,13 +10,14 @@ from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
 from autograder.common.text_files import write_atomically
+from autograder.staff.authoring.questions import guide_path
 from autograder.staff.cases import seed
 from autograder.staff.grade.waivers import check_waivers
 from autograder.staff.identity import page_name
-from autograder.staff.marks.questions import GUIDE
 from autograder.staff.release import kit, nbgrader_course
 from autograder.staff.release.lesson_checks import check_examples
 from autograder.staff.release.lessons import lessons
+from autograder.staff.release.proof import prove
 from autograder.staff.release.site import site_files
 
 _MANIFEST = ".cardlab-release.json"
@@ -26,27 +27,32 @@ _BY_PRODUCTS = {"__pycache__", ".pytest_cache", ".DS_Store"}
 
 def run(options: Namespace) -> int:
     course, text, path = read_settings(options.course, Path.cwd())
+    assignment = course.assignment
     check_waivers(course)
     settings = {FILE_NAME: text.encode()}
     if course.seed is None:  # Gradescope and nbgrader must use the same hidden inputs as `grade`.
         course = seed.with_seed(course, path.parent if path else Path.cwd())
         settings[seed.FILE_NAME] = seed.seed_file(str(course.seed)).encode()
+    prove(course)
     student = kit.kit_files(course)
     kit.refuse_leaks(student, course)
-    check_examples(lessons(course, "files", ""))
+    check_examples(assignment, lessons(course, "files", ""))
 
     files = {f"student/{name}": data for name, data in student.items()}
-    files["student.zip"] = zipped({f"blackjack-lab/{name}": d for name, d in student.items()})
-    bundle = kit.gradescope_files(settings)
+    files["student.zip"] = zipped(
+        {f"{assignment.package}-lab/{name}": d for name, d in student.items()}
+    )
+    bundle = kit.gradescope_files(course, settings)
     files["gradescope.zip"] = zipped(bundle)
     names = [stage.name for stage in course.stages]
     staged = {f"gradescope-{page_name(name.lower())}.zip": name for name in names}
     files |= {name: zipped(bundle | {"stage.txt": of.encode()}) for name, of in staged.items()}
     files |= {f"nbgrader/{n}": d for n, d in nbgrader_course.course_files(course, settings).items()}
     files |= {f"web/{name}": data for name, data in site_files(course, options.pyodide).items()}
-    files["marking-guide.md"] = GUIDE.read_bytes()
+    if guide_path(assignment).is_file():
+        files["marking-guide.md"] = guide_path(assignment).read_bytes()
     outdated = _earlier_release(options.out, files)
-    kit.prove(student, course)
+    kit.try_out(student, course)
 
     for old in outdated:
         old.unlink()
@@ -62,10 +68,11 @@ def run(options: Namespace) -> int:
         "  student.zip        the kit, which is also in student/\n"
         "  web/               the same in a browser: put this folder on any web host\n"
         "For staff only, as they hold the answers:\n"
-        "  marking-guide.md   for the written questions\n"
         "  nbgrader/          a course, if you use nbgrader\n"
         "  gradescope.zip     an autograder, if you use Gradescope"
     )
+    if "marking-guide.md" in files:
+        print("  marking-guide.md   for the written questions")
     for name, stage in staged.items():
         print(one_line(f"  {name}: the same for the stage {stage}, with its due date"))
     return 0

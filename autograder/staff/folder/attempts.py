@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-from autograder.feedback.results import FlagResult
 from autograder.staff.marks.results import Likeness
+from autograder.wording.results import FlagResult
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from autograder.assignment.course import Course, Settings, parse_course
+from autograder.assignment.description import FILE_NAME
+from autograder.assignment.folder import Assignment
 from autograder.common.errors import UsageError
-from autograder.feedback.results import flag_as_json, flag_from_json
+from autograder.common.text_files import write_atomically
 from autograder.staff import identity
 from autograder.staff.folder import stored
 from autograder.staff.folder.attempts import Record
@@ -20,6 +22,7 @@ from autograder.staff.marks.holds import WITH_EARLIER_WORK
 from autograder.staff.marks.results import AutoResult, GradedWork
 from autograder.staff.marks.rubric import starting_items
 from autograder.submission.flags import Flag
+from autograder.wording.results import flag_as_json, flag_from_json
 
 RESULTS = "results.json"
 SETTINGS = Key("settings")
@@ -29,6 +32,7 @@ class GradedFolder:
     def __init__(self, path: Path, ledger: Ledger) -> None:
         self.path, self.ledger, self.decisions = path, ledger, ledger.decisions
         self._loaded: dict[str, tuple[str, GradedWork]] = {}  # By student, with the file's name.
+        self._assignments: dict[str | None, Assignment] = {}  # By the folder of our copy.
 
     @property
     def has_class(self) -> bool:
@@ -41,7 +45,35 @@ class GradedFolder:
         # The first is right if the whole course folder was moved or copied.
         paths = [(self.path / at).resolve() for at in (kept["path_from_here"], kept["path"]) if at]
         source = next(filter(Path.is_file, paths), paths[-1] if paths else None)
-        return Settings(course_in(kept), kept["text"], source)
+        return Settings(self.course_in(kept), kept["text"], source)
+
+    @property
+    def assignment_folder(self) -> Path | None:
+        """The one that was last graded with, or our copy if that has gone. None for the default."""
+        kept = self.decisions.value(SETTINGS)
+        if not kept or not kept.get("assignment"):
+            return None
+        original = Path(kept["assignment_folder"])
+        return original if (original / FILE_NAME).is_file() else self.path / kept["assignment"]
+
+    def course_in(self, kept: Mapping[str, Any]) -> Course:
+        copy = kept.get("assignment")
+        if copy not in self._assignments:
+            self._assignments[copy] = (
+                Assignment.load(self.path / copy) if copy else Assignment.load()
+            )
+        course = parse_course(kept["text"], "The stored settings", self._assignments[copy])
+        return replace(course.at_stage(kept["stage"]), seed=kept["seed"])
+
+    def _keep_a_copy(self, assignment: Assignment) -> dict[str, str]:
+        """So that marking works on any machine, and follows no edit until the next `grade`."""
+        if assignment.is_default:
+            return {}
+        copy = f"assignment/{assignment.fingerprint}"
+        for name, data in assignment.contents().items():
+            if not (self.path / copy / name).is_file():
+                write_atomically(self.path / copy / name, data)
+        return {"assignment": copy, "assignment_folder": str(assignment.folder)}
 
     def save_class(self, settings: Settings, records: Mapping[str, Record]) -> None:
         """In one step, so that a run that is stopped leaves the class as it was."""
@@ -52,6 +84,7 @@ class GradedFolder:
             "path_from_here": None,
             "stage": course.stage and course.stage.name,
             "seed": course.seed,
+            **self._keep_a_copy(course.assignment),
         }
         if path:
             with suppress(ValueError):  # Windows has no path from one drive to another.
@@ -101,11 +134,6 @@ class GradedFolder:
             f"The result of {student} has gone from {self.path / stored.FOLDER}. "
             f"To make it again, run: cardlab grade DOWNLOAD --out {self.path}"
         )
-
-
-def course_in(kept: Mapping[str, Any]) -> Course:
-    course = parse_course(kept["text"], "The stored settings").at_stage(kept["stage"])
-    return replace(course, seed=kept["seed"])
 
 
 def _path_of(student: str, record: Record, place: int = -1) -> str:

@@ -9,10 +9,10 @@ from autograder.assignment.course import Course
 from autograder.common.errors import UsageError, suggestion
 from autograder.common.escaping import for_spreadsheet
 from autograder.common.text_files import unix_lines
-from autograder.feedback.results import tidy
 from autograder.staff import identity
 from autograder.staff.folder.sheets import number_in, read_sheet
 from autograder.staff.folder.workbooks import read_workbook
+from autograder.wording.results import tidy
 
 FILE_NAME = "marks.csv"
 WORKBOOKS = ("marks.xlsx", "marks.xlsm", "marks.xls", "marks.ods")
@@ -149,7 +149,7 @@ class MarksSheet:
 
     def _values(self, cells: dict[str, str], where: str) -> Values:
         course = self._course
-        most = {f"q{number}": course.written_points for number in course.questions}
+        most = {f"q{number}": points for number, points in course.question_points.items()}
         most |= {"override": sum(course.marked.values()), "days_late": 1000}
         values: Values = {
             # An apostrophe keeps a spreadsheet from taking the text for a formula.
@@ -180,6 +180,5 @@ def _column_name(cell: str) -> str:
 
 def _is_header(row: list[str]) -> bool:
     names = {_column_name(cell) for cell in row}
-    return "student" in names and not names.isdisjoint(
-        ("name", "q1", "q2", "q3", "q4", *_OTHER_COLUMNS)
-    )
+    has_question = any(re.fullmatch(r"q\d+", name) for name in names)
+    return "student" in names and (has_question or not names.isdisjoint(("name", *_OTHER_COLUMNS)))

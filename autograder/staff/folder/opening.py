@@ -8,11 +8,11 @@ from typing import Any
 
 from autograder.assignment.course import FILE_NAME, Settings, read_settings
 from autograder.common.errors import UsageError
-from autograder.feedback.results import FORMAT
 from autograder.staff.folder import stored, upgrade
 from autograder.staff.folder.graded import RESULTS, GradedFolder
 from autograder.staff.ledger import store
 from autograder.staff.ledger.actions import Key
+from autograder.wording.results import FORMAT
 
 LEDGER_SIZE = "ledger_actions"  # The key in results.json that says how many the ledger then had.
 _OUTPUTS = (RESULTS, "grades.csv", "index.html")
@@ -75,11 +75,17 @@ def _last_output(out: Path) -> dict[str, Any]:
     return dict(found) if is_sound else {}
 
 
-def current_settings(given: Path | None, earlier: Settings, stage: str | None = None) -> Settings:
+def current_settings(
+    given: Path | None, folder: GradedFolder | None, stage: str | None = None
+) -> Settings:
     """The file named; or the one last used for this folder; or course.toml here, if any."""
+    if folder is None or not folder.has_class:
+        settings = read_settings(given, Path.cwd())
+        return settings._replace(course=settings.course.at_stage(stage))
+    earlier = folder.settings
     if given is None and earlier.path is not None and not earlier.path.is_file():
         return earlier
-    settings = read_settings(given or earlier.path, Path.cwd())
+    settings = read_settings(given or earlier.path, Path.cwd(), otherwise=folder.assignment_folder)
     stage = stage or (earlier.course.stage.name if earlier.course.stage else None)
     course = settings.course.at_stage(stage)
     if course.seed is None:

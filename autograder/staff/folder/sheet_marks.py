@@ -12,7 +12,6 @@ from typing import Any
 from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
 from autograder.common.escaping import for_spreadsheet
-from autograder.feedback.results import tidy
 from autograder.staff.folder.attempts import Record
 from autograder.staff.folder.graded import GradedFolder
 from autograder.staff.folder.marks_sheet import FILE_NAME, WORKBOOKS, MarksSheet, columns_for
@@ -21,6 +20,7 @@ from autograder.staff.ledger.actions import Action, Decisions, Key, checksum, ti
 from autograder.staff.marks.basis import basis_for
 from autograder.staff.marks.by_hand import NUMBER_FIELDS
 from autograder.staff.marks.results import AutoResult
+from autograder.wording.results import tidy
 
 _OTHER_SHEET = re.compile(r"(?i)^[^.~].*\.(csv|tsv|txt|xls.?|ods|numbers)$")
 _OUR_SHEET = re.compile(r"grades(-edited-\w+)?\.csv")
@@ -149,7 +149,8 @@ def mark_key(cell: Key) -> Key:
 def mark_value(key: Key, typed: Any, shown: Course, course: Course) -> Any:
     """It is out of the points that were on show, unless it is too large for those."""
     if key.kind == "answer":
-        most = shown.written_points if typed <= shown.written_points else course.written_points
+        before, now = (each.question_points.get(int(key.subject), 0) for each in (shown, course))
+        most = before if typed <= before else now
         return {"items": [], "points": typed, "out_of": most, "is_from_sheet": True}
     if key.kind == "override":
         before, now = (tidy(sum(each.marked.values())) for each in (shown, course))

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from autograder.assignment.folder import Assignment
 from autograder.common.errors import UsageError, suggestion
-from autograder.feedback.results import flag_as_json
 from autograder.staff import identity
 from autograder.staff.folder import stored
 from autograder.staff.folder.attempts import Attempt, Record, with_attempt, with_earlier_attempt
@@ -13,6 +13,7 @@ from autograder.staff.intake import Contents, HandIn, submission_in
 from autograder.staff.ledger.actions import Decisions, Key, timestamp
 from autograder.staff.marks.basis import code_checksum
 from autograder.submission.files import Files
+from autograder.wording.results import flag_as_json
 
 
 @dataclass
@@ -68,8 +69,9 @@ def _with_original(out: Path, student: str, record: Record, new: Attempt) -> Rec
         stored.load_contents(out, student, rebuilt.file),
         stored.load_contents(out, student, new.file),
     )
-    old, now = (submission_in(student, contents).modules for contents in saved)
-    if rebuilt.is_before(new) or code_checksum(old) != code_checksum(now):
+    assignment = Assignment.load()  # Release 1.0 had no other.
+    old, now = (submission_in(student, contents, assignment).modules for contents in saved)
+    if rebuilt.is_before(new) or code_checksum(old, assignment) != code_checksum(now, assignment):
         return record
     return replace(record, attempts=[replace(new, saved=0), *later])
 

@@ -18,8 +18,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from autograder.assignment.course import Course
-from autograder.assignment.resources import PACKAGE
-from autograder.grading.collection import collect_checks
+from autograder.checking.collection import collect_checks
+from autograder.common.installation import PACKAGE
 from autograder.sandbox import process
 from autograder.staff.cases import hidden_cases
 from autograder.staff.grade.one_student import (
@@ -38,10 +38,10 @@ def grade_all(
     students: Sequence[Job], course: Course, out: Path, jobs: int
 ) -> Generator[Finished, None, None]:
     # Done before forking, so that it is done once.
-    collect_checks()
-    hidden_cases(course.seed)
+    collect_checks(course.assignment)
+    hidden_cases(course.assignment, course.seed)
     grader_fingerprint()
-    handed_out()
+    handed_out(course.assignment)
     reference_pieces(course)
     if str(PACKAGE.parent) not in sys.path:  # A spawned process must find us, even uninstalled.
         sys.path.append(str(PACKAGE.parent))

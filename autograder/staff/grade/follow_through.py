@@ -12,13 +12,11 @@ from typing import NamedTuple
 
 from autograder.assignment.course import Course
 from autograder.assignment.parts import TESTS
-from autograder.feedback.marking import assigned_checks, render
-from autograder.feedback.results import Result
-from autograder.grading.check_run import CheckRun, Verdicts, with_waivers
-from autograder.grading.collection import Check
-from autograder.grading.inquiry import Inquiry, with_replays
-from autograder.grading.slips import Slip, find_slip
-from autograder.grading.verdicts import Crash, OurFault, Remark, Verdict
+from autograder.checking.check_run import CheckRun, Verdicts, with_waivers
+from autograder.checking.collection import Check
+from autograder.checking.inquiry import Inquiry, with_replays
+from autograder.checking.slips import Slip, find_slip
+from autograder.checking.verdicts import Crash, OurFault, Remark, Verdict
 from autograder.sandbox.runner import Runner
 from autograder.source.program import Program, program_of
 from autograder.staff.cases import hidden_cases
@@ -26,6 +24,8 @@ from autograder.staff.grade.marking_tests import mark_tests
 from autograder.staff.grade.stand_ins import stand_in
 from autograder.submission import Submission
 from autograder.submission.flags import Flag
+from autograder.wording.marking import assigned_checks, render
+from autograder.wording.results import Result
 
 _MISSING_NAME = ("AttributeError", "NameError", "ImportError")
 
@@ -45,7 +45,9 @@ def grade_submission(
     marks_tests = not parts and TESTS in course.marked
     parts = parts or [name for name in course.marked if name != TESTS]
     program = program_of(submission, course)
-    run = CheckRun(program, runner, assigned_checks(course), hidden_cases(course.seed))
+    run = CheckRun(
+        program, runner, assigned_checks(course), hidden_cases(course.assignment, course.seed)
+    )
     grades: dict[str, PartGrade] = {}
     for part in parts:
         grades = _with_part(run, part, grades)
@@ -74,7 +76,7 @@ def _slip(run: CheckRun, part: str, grades: dict[str, PartGrade]) -> Slip | None
 
 
 def _with_stand_ins(program: Program, parts: list[str]) -> Program:
-    stand_ins = (stand_in(part, program.sources.get(part, "")) for part in parts)
+    stand_ins = (stand_in(program.course, part, program.sources.get(part, "")) for part in parts)
     swapped = {name: source for modules in stand_ins for name, source in modules.items()}
     return program.with_modules(swapped) if parts else program
 

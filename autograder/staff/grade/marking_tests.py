@@ -5,23 +5,22 @@ student's own files.
 """
 
 from functools import cache
-from pathlib import Path
 from random import Random
 from typing import Any
 
 from autograder.assignment.course import Course
+from autograder.assignment.folder import Assignment
 from autograder.assignment.lessons import example_test
-from autograder.assignment.parts import PARTS, TESTS
-from autograder.assignment.resources import given_modules, our_module
+from autograder.assignment.parts import TESTS
+from autograder.checking.check_run import Verdicts
+from autograder.checking.collection import Check
+from autograder.checking.test_runs import TestRuns, function_of
+from autograder.checking.verdicts import OurFault, Remark, Verdict
 from autograder.common import syntax
 from autograder.common.errors import GraderFault
 from autograder.common.text_files import read_toml
-from autograder.grading.check_run import Verdicts
-from autograder.grading.collection import Check
-from autograder.grading.test_runs import TestRuns, function_of
-from autograder.grading.verdicts import OurFault, Remark, Verdict
 from autograder.sandbox.runner import Runner
-from autograder.source.program import Program
+from autograder.source.program import Program, solution_of
 from autograder.staff.grade.stand_ins import stand_in
 from autograder.submission import Submission
 from autograder.submission.flags import Flag
@@ -47,34 +46,34 @@ def _disguise():
                     setattr(changed, member, like(method, getattr(changed, member)))
 _disguise()
 """
-_beyond_the_example: dict[str, list[str]] = {}
+_beyond_the_example: dict[tuple[Assignment, str], list[str]] = {}
 
 
 @cache
-def versions() -> dict[str, Any]:
-    return read_toml(Path(__file__).parent.parent / "cases" / "faulty_versions.toml")
+def versions(assignment: Assignment) -> dict[str, Any]:
+    return read_toml(assignment.folder / "cases" / "faulty_versions.toml")
 
 
-def correct_versions(part: str, solution: str) -> list[str]:
-    own = versions()[part]
+def correct_versions(assignment: Assignment, part: str, solution: str) -> list[str]:
+    own = versions(assignment)[part]
     others = (f"{solution}\n{own['choosing']}{each}\n" for each in own.get("also_correct", ()))
     return [solution, *others]
 
 
-def changed(part: str, correct: str, fault: str) -> str:
+def changed(assignment: Assignment, part: str, correct: str, fault: str) -> str:
     """With no fault named, the change is harmless."""
-    own = versions()[part]
+    own = versions(assignment)[part]
     change = own["faulty"][fault] if fault else own["harmless"]
-    return f"{correct}\n_before = dict(globals())\n{own['shared']}{change}\n{_DISGUISE}"
+    return f"{correct}\n_before = dict(globals())\n{own.get('shared', '')}{change}\n{_DISGUISE}"
 
 
-def _solutions_with_helpers(work: Submission) -> Program:
+def _solutions_with_helpers(work: Submission, course: Course) -> Program:
     """The student's tests may import the helpers that they added to any part."""
     modules = {name: source for name, source in work.modules.items() if name not in own_tests(work)}
-    for part in PARTS:
-        modules |= stand_in(part, work.modules.get(part, ""))
+    for part in course.assignment.parts:
+        modules |= stand_in(course, part, work.modules.get(part, ""))
     modules.pop("__init__", None)
-    return Program(modules, given_modules())
+    return Program(modules, solution_of(course).course)
 
 
 def checks_of_tests(course: Course) -> list[Check]:
@@ -88,7 +87,7 @@ def mark_tests(work: Submission, course: Course, runner: Runner) -> tuple[Verdic
     for check, part in zip(checks_of_tests(course), course.tested, strict=False):
         with runner.isolated() as own:
             try:
-                verdicts[check] = _verdict(work, part, course.seed, own)
+                verdicts[check] = _verdict(work, part, course, own)
             except GraderFault as fault:
                 verdicts[check] = Verdict("error", OurFault(str(fault)))
         if own.incidents.refused:
@@ -96,13 +95,15 @@ def mark_tests(work: Submission, course: Course, runner: Runner) -> tuple[Verdic
     return verdicts, flags
 
 
-def _verdict(work: Submission, part: str, seed: str | None, runner: Runner) -> Verdict:
+def _verdict(work: Submission, part: str, course: Course, runner: Runner) -> Verdict:
     tests = tests_of(part, work)
     if not tests.keys() & own_tests(work):
         return Verdict("todo", Remark(f"No test of your own was found in test_{part}.py."))
-    faults = _faults_to_catch(part, runner)
-    runs = TestRuns(_solutions_with_helpers(work), part, tests | helpers_of(tests, work), runner)
-    caught, uncounted = _caught(runs, faults, seed)
+    faults = _faults_to_catch(course, part, runner)
+    runs = TestRuns(
+        _solutions_with_helpers(work, course), part, tests | helpers_of(tests, work), runner
+    )
+    caught, uncounted = _caught(runs, faults, course.seed)
     said = [f"Your tests catch {len(caught)} of the {len(faults)} faulty versions that count."]
     if missed := [fault for fault in faults if fault not in caught]:
         said.append(f"One that got through: {missed[0]}.")
@@ -120,23 +121,28 @@ def _verdict(work: Submission, part: str, seed: str | None, runner: Runner) -> V
     return Verdict("failed" if missed else "passed", Remark(" ".join(said)), share=share)
 
 
-def _faults_to_catch(part: str, runner: Runner) -> list[str]:
-    if part not in _beyond_the_example:
-        faults, example = [*versions()[part]["faulty"]], {f"test_{part}": example_test(part)}
+def _faults_to_catch(course: Course, part: str, runner: Runner) -> list[str]:
+    assignment = course.assignment
+    if (assignment, part) not in _beyond_the_example:
+        faults, example = (
+            [*versions(assignment)[part]["faulty"]],
+            {f"test_{part}": example_test(assignment, part)},
+        )
         with runner.isolated() as fresh:
-            solutions = Program({each: our_module(each) for each in PARTS}, given_modules())
-            caught, uncounted = _caught(TestRuns(solutions, part, example, fresh), faults, "")
+            caught, uncounted = _caught(
+                TestRuns(solution_of(course), part, example, fresh), faults, ""
+            )
         if uncounted:
             raise GraderFault(f"the example test for {part} does not pass on the solution")
-        _beyond_the_example[part] = [fault for fault in faults if fault not in caught]
-    return _beyond_the_example[part]
+        _beyond_the_example[assignment, part] = [fault for fault in faults if fault not in caught]
+    return _beyond_the_example[assignment, part]
 
 
 def _caught(runs: TestRuns, faults: list[str], seed: str | None) -> tuple[set[str], set[str]]:
     """The faults that are caught, and the tests that do not count."""
-    part = runs.part
+    part, assignment = runs.part, runs.program.assignment
     # Where the task leaves a choice, the tests may follow the student's.
-    choices = correct_versions(part, runs.program.sources[part])
+    choices = correct_versions(assignment, part, runs.program.sources[part])
     correct, outcomes = choices[0], runs.first(choices[0])
     for other in choices[1:] if _failing(outcomes) else ():
         if len(_failing(seen := runs.first(other))) < len(_failing(outcomes)):
@@ -148,7 +154,7 @@ def _caught(runs: TestRuns, faults: list[str], seed: str | None) -> tuple[set[st
     # Correct versions are mixed in, so that failing by chance, or on any change, earns nothing.
     order = [*faults, "", "", ""] if counted else []
     for fault in Random(f"{seed} {part}").sample(order, len(order)):
-        seen = runs.on(changed(part, correct, fault))
+        seen = runs.on(changed(assignment, part, correct, fault))
         if fault:
             catchers[fault] = runs.catchers(seen)
         else:

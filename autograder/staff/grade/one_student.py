@@ -4,19 +4,17 @@ import hashlib
 import os
 import sys
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.assignment.course import Course, Deadline
-from autograder.assignment.resources import CARDS, OUR_MODULES, PACKAGE
+from autograder.checking.inquiry import Inquiry
+from autograder.checking.verdicts import OurFault, Verdict
 from autograder.common.errors import UsageError
+from autograder.common.installation import PACKAGE
 from autograder.common.text_files import write_atomically
-from autograder.feedback.marking import assigned_checks, render
-from autograder.feedback.results import Result, has_error
-from autograder.grading.inquiry import Inquiry
-from autograder.grading.verdicts import OurFault, Verdict
 from autograder.sandbox import process
 from autograder.sandbox.runner import Incidents
 from autograder.sandbox.subprocess_runner import SubprocessRunner
@@ -34,6 +32,8 @@ from autograder.staff.pages.pages import code_page, own_modules
 from autograder.staff.similarity import Pieces, pieces_of
 from autograder.submission import Submission
 from autograder.submission.flags import NO_CODE
+from autograder.wording.marking import assigned_checks, render
+from autograder.wording.results import Result, has_error
 
 _SAFE_TO_OPEN = (
     ".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages", ".pptx", ".png", ".jpg", ".jpeg", ".heic",
@@ -58,7 +58,7 @@ def grade_student(job: Job, course: Course, out: Path) -> Finished:
     if record.attempts[-1].is_rebuilt and (
         saved := stored.load_result(out, student, record.result)
     ):
-        program = program_of(Submission(student, saved["modules"]), course)
+        program = program_of(Submission(student, course.assignment, saved["modules"]), course)
         return Finished(student, record, False, pieces_of(program, course))
     try:
         return _graded(job, course, out)
@@ -72,12 +72,12 @@ def _graded(job: Job, course: Course, out: Path) -> Finished:
     if record.attempts[-1].is_rebuilt:
         raise UsageError("its result is lost. Give `grade` the hand-in again")
     contents = stored.load_contents(out, student, record.attempts[-1].file)
-    latest, earlier = submission_in(student, contents), []
+    latest, earlier = submission_in(student, contents, course.assignment), []
     names = [*contents.files.content, *(path for path, _ in contents.files.problems)]
     for attempt in record.attempts[:-1]:
         with suppress(UsageError):
             contents = stored.load_contents(out, student, attempt.file)
-            earlier.append(submission_in(student, contents))
+            earlier.append(submission_in(student, contents, course.assignment))
             names += contents.files.content
     if not course.marked:  # A stage of written answers alone.
         latest.flags = [flag for flag in latest.flags if flag.kind not in NO_CODE]
@@ -101,7 +101,7 @@ def _result(
     work: Submission, lacks: list[str], file_names: list[str], course: Course, out: Path
 ) -> tuple[str, stored.Saved, bool]:
     """The result's file, what it holds, and whether it had to be worked out."""
-    everything = asdict(work), lacks, file_names, marking_settings(course), grader_fingerprint()
+    everything = vars(work), lacks, file_names, marking_settings(course), grader_fingerprint()
     name = f"{hashlib.sha256(ascii(everything).encode()).hexdigest()[:16]}.json"
     if saved := stored.load_result(out, work.student, name):
         return name, saved, False
@@ -115,7 +115,7 @@ def _result(
 
 
 def our_failure(job: Job, course: Course, out: Path, reason: str) -> Finished:
-    nothing = Submission(job.student)
+    nothing = Submission(job.student, course.assignment)
     checks = [*assigned_checks(course), *checks_of_tests(course)]
     verdicts = dict.fromkeys(checks, Verdict("error", OurFault(reason)))
     inquiry = Inquiry(program_of(nothing, course), verdicts)
@@ -139,7 +139,7 @@ def _to_save(
             **result,
             "has_work": work.has_parts,
             "started": started_parts(work, course),
-            "code_checksum": code_checksum(work.modules),
+            "code_checksum": code_checksum(work.modules, course.assignment),
             "checksums": module_checksums(work.modules),
             "documents": list(_documents(work)),
             "document_checksums": sorted(digests),
@@ -165,13 +165,13 @@ def _documents(submission: Submission) -> dict[str, bytes]:
 def marking_settings(course: Course) -> object:
     """Changes with any setting that could change the automatic result, and with nothing else."""
     rest = replace(course, title="", deadline=Deadline(), groups={}, stages=(), stage=None)
-    return replace(rest, written_points=len(course.questions)), course.marked
+    return replace(rest, question_points=dict.fromkeys(course.questions, 0)), course.marked
 
 
 @cache
 def grader_fingerprint() -> str:
     digest = hashlib.sha256(f"{sys.version} {process.is_portable()}".encode())
-    sources = [path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".toml", ".json")]
-    for path in sorted({*sources, *OUR_MODULES.glob("*.py"), CARDS}):
+    sources = (path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".toml"))
+    for path in sorted(sources):
         digest.update(path.read_bytes())
     return digest.hexdigest()

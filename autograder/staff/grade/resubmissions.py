@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from autograder.assignment.course import Course
-from autograder.assignment.parts import PARTS, TESTS
+from autograder.assignment.parts import TESTS
 from autograder.submission import Submission
 from autograder.submission.answers import UNNUMBERED
 from autograder.submission.flags import NO_CODE
@@ -21,7 +21,7 @@ def started_parts(work: Submission, course: Course) -> list[str]:
 
 
 def _is_started(work: Submission, part: str) -> bool:
-    return part in work.modules and is_started(PARTS[part], work.modules[part])
+    return part in work.modules and is_started(work.assignment.parts[part], work.modules[part])
 
 
 def with_earlier_work(

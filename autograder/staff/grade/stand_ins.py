@@ -5,58 +5,54 @@ Their later parts may use helpers that they added to it, so those are carried ov
 
 import ast
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
-from autograder.assignment.resources import our_module
-from autograder.assignment.starters import starter
+from autograder.assignment.course import Course
+from autograder.assignment.folder import Assignment
 from autograder.common import syntax
+from autograder.common.text_files import read_toml
 
-_OWN_STACK = "_own_stack"
 _MOST_REPAIRS = 5
-# A helper that uses the student's own fields cannot work on ours. It is run on a stack of
-# theirs that holds the same items, and any change is copied back.
-_ON_THEIR_STACK = f"""
-def NAME(self, *arguments, **options):
-    from itertools import islice
-    from blackjack.{_OWN_STACK} import Stack as Theirs
 
-    items, node, twin = [], self._top, Theirs()
-    while node is not None:
-        items.append(node.item)
-        node = node.below
-    for item in reversed(items):
-        twin.push(item)
-    before = list(islice(twin, 6000))
-    result = twin.NAME(*arguments, **options)
-    if (after := list(islice(twin, 6000))) != before:
-        self._top, self._size = None, len(after)
-        for item in reversed(after):
-            self._top = _Node(item, self._top)
-    return result
-"""
+
+def stand_in(course: Course, part: str, source: str) -> dict[str, str]:
+    """The modules that replace this one."""
+    return _stand_in(course.assignment, course.texts_table, part, source)
 
 
 @lru_cache(maxsize=16)
-def stand_in(part: str, source: str) -> dict[str, str]:
-    """The modules that replace this one."""
+def _stand_in(assignment: Assignment, texts: str, part: str, source: str) -> dict[str, str]:
+    ours, starter = (assignment.table(texts)[kind][part] for kind in ("solved", "starters"))
     source = _salvaged(source)
     theirs = [node for node in syntax.body_of(source) if not syntax.is_too_deep(node)]
-    hidden = _names_of_ours_alone(part, source)
-    reference = ast.parse(_renamed(our_module(part), hidden))
-    if not _graft(reference.body, theirs, hidden):
-        return {part: _renamed(our_module(part), hidden)}
-    return {part: ast.unparse(reference)} | ({_OWN_STACK: source} if part == "stack" else {})
+    hidden = _names_of_ours_alone(ours, starter, source)
+    reference = ast.parse(_renamed(ours, hidden))
+    adapters = {
+        name: _renamed(each["method"], hidden)
+        for name, each in _adapters(assignment).items()
+        if name in assignment.parts[part].defines
+    }
+    if not _graft(reference.body, theirs, adapters):
+        return {part: _renamed(ours, hidden)}
+    return {part: ast.unparse(reference)} | ({f"_own_{part}": source} if adapters else {})
 
 
-def _names_of_ours_alone(part: str, source: str) -> set[str]:
+@cache
+def _adapters(assignment: Assignment) -> dict[str, Any]:
+    """By class: what to put in place of an added method that uses the student's own fields."""
+    path = assignment.folder / "cases" / "stand_ins.toml"
+    return read_toml(path) if path.is_file() else {}
+
+
+def _names_of_ours_alone(ours: str, handed_out: str, source: str) -> set[str]:
     """Code that used one would work only for as long as the student's own part was broken."""
     defined = set()
-    for node in ast.walk(ast.parse(our_module(part))):
+    for node in ast.walk(ast.parse(ours)):
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
             defined.add(node.attr)
         elif isinstance(node, ast.Module | ast.ClassDef):
             defined.update(name for each in node.body for name in syntax.bound_names(each))
-    handed_out = starter(part)
     promised = {word for word in re.findall(r"\w+", handed_out) if not word.startswith("_")}
     written = _names_in(source) | _names_in(handed_out)
     return {name for name in defined - promised - written if not name.endswith("__")}
@@ -93,7 +89,7 @@ def _starts_anew(line: str, margin: str) -> bool:
     return bool(re.match(rf"[ \t]{{0,{len(margin)}}}[\w@]", line))
 
 
-def _graft(ours: list[ast.stmt], theirs: list[ast.stmt], hidden: set[str]) -> bool:
+def _graft(ours: list[ast.stmt], theirs: list[ast.stmt], adapters: dict[str, str]) -> bool:
     defined = {name: node for node in ours for name in syntax.bound_names(node)}
     taken = {*defined, *(name for node in ours for name in _imported(node))}
     grafted = False
@@ -101,7 +97,7 @@ def _graft(ours: list[ast.stmt], theirs: list[ast.stmt], hidden: set[str]) -> bo
         twin = defined.get(node.name) if isinstance(node, ast.ClassDef) else None
         names = syntax.bound_names(node) or _imported(node)
         if isinstance(node, ast.ClassDef) and isinstance(twin, ast.ClassDef):
-            extras = _extra_methods(twin, node, hidden)
+            extras = _extra_methods(twin, node, adapters.get(node.name, ""))
             twin.body += extras
             grafted |= bool(extras)
         elif names and taken.isdisjoint(names) and getattr(node, "module", "") != "__future__":
@@ -115,15 +111,15 @@ def _imported(node: ast.stmt) -> list[str]:
     return [alias.asname or alias.name for alias in aliases if alias.name != "*"]
 
 
-def _extra_methods(ours: ast.ClassDef, theirs: ast.ClassDef, hidden: set[str]) -> list[ast.stmt]:
+def _extra_methods(ours: ast.ClassDef, theirs: ast.ClassDef, adapter: str) -> list[ast.stmt]:
     known = {name for member in ours.body for name in syntax.bound_names(member)}
     methods = {m.name: m for m in theirs.body if isinstance(m, ast.FunctionDef)}
     extras: list[ast.stmt] = []
     for name, method in methods.items():
         if name in known or name.endswith("__"):
             continue
-        if ours.name == "Stack" and not _fields_used(method) <= {*methods}:
-            text = _renamed(_ON_THEIR_STACK, hidden)
+        if adapter and not _fields_used(method) <= {*methods}:
+            text = adapter
             if any(getattr(mark, "id", "") == "property" for mark in method.decorator_list):
                 text = "@property" + text.replace("NAME(*arguments, **options)", "NAME")
             extras += ast.parse(text.replace("NAME", name)).body

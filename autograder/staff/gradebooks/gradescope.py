@@ -5,12 +5,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from autograder.assignment.course import Course, find_course
+from autograder.assignment.course import Course, read_settings
+from autograder.checking.verdicts import SETTLED
 from autograder.common.escaping import counted, for_terminal
 from autograder.common.text_files import write_atomically
-from autograder.feedback.results import CheckResult, Result, checks_of, has_error, tidy
-from autograder.feedback.terminal import failure, protections_line
-from autograder.grading.verdicts import SETTLED
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.staff import identity
 from autograder.staff.cases.secrecy import for_student
@@ -19,14 +17,16 @@ from autograder.staff.grade.follow_through import grade_submission
 from autograder.staff.intake import read_contents, submission_in
 from autograder.staff.intake.times import read_stamp
 from autograder.staff.marks import lateness
+from autograder.wording.results import CheckResult, Result, checks_of, has_error, tidy
+from autograder.wording.terminal import failure, protections_line
 
 
 def main(root: Path) -> int:
     named = root / "source" / "stage.txt"
     stage = named.read_text("utf-8") if named.exists() else None
-    course = with_seed(find_course(None, root / "source"), root / "source").at_stage(stage)
+    course = with_seed(read_settings(None, root / "source").course, root / "source").at_stage(stage)
     contents = read_contents(lambda files: files.add_path(root / "submission"))
-    submission = submission_in("submission", contents)
+    submission = submission_in("submission", contents, course.assignment)
     with SubprocessRunner(course.limits) as runner:
         result = grade_submission(submission, course, runner)
     # Only staff see what is printed.

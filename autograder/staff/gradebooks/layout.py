@@ -62,7 +62,7 @@ class Layout:
 def read_layout(
     rows: list[list[str]],
     wanted: str | None,
-    course_title: str,
+    our_names: Sequence[str],
     stage: str = "",
     used_before: Sequence[str] = (),
 ) -> Layout:
@@ -75,7 +75,7 @@ def read_layout(
         wanted = next((title for title in used_before if title in header), None)
     if stage and lms != "moodle" and wanted is None:  # A Moodle worksheet has just one column.
         wanted = _stage_column(header, stage)
-    column = _mark_column(lms, header, names, wanted, course_title)
+    column = _mark_column(lms, header, names, wanted, our_names)
     if names[column] in (*_ID_COLUMNS, *_NAME_COLUMNS, "section"):
         raise UsageError(f"{header[column]} says who a student is, so it cannot take the marks.")
     stated = _MAXIMUM_IN_HEADER.search(header[column])
@@ -174,7 +174,7 @@ def _stage_column(header: list[str], stage: str) -> str:
 
 
 def _mark_column(
-    lms: str, header: list[str], names: list[str], wanted: str | None, course_title: str
+    lms: str, header: list[str], names: list[str], wanted: str | None, our_names: Sequence[str]
 ) -> int:
     cells = names if lms == "moodle" else header
     matches = (re.fullmatch(_MARK_COLUMNS[lms], cell, re.IGNORECASE) for cell in cells)
@@ -184,14 +184,14 @@ def _mark_column(
         return [index for index in titles if text.casefold() in header[index].casefold()]
 
     if wanted is None:
-        ours = (course_title.casefold(), "blackjack")
+        ours = [name.casefold() for name in our_names]
         choices = [index for index, title in titles.items() if title.casefold() in ours]
         if len(titles) == 1 and not choices:
             ((index, title),) = titles.items()
             if lms != "moodle" and _words(title).isdisjoint(_words(" ".join(ours))):
                 raise UsageError(
                     f"The only assignment column, {header[index]!r}, does not look like "
-                    f"{course_title!r}. If it is the right one, name it with --column."
+                    f"{our_names[0]!r}. If it is the right one, name it with --column."
                 )
             choices = [index]
     else:

@@ -47,7 +47,9 @@ class Upload:
         self.sheet, course = read_sheet(gradebook), folder.settings.course
         used = [action.value for action in reversed(folder.decisions.history(_COLUMN))]
         stage = course.stage.name if course.stage else ""
-        self.layout = read_layout(self.sheet.rows, how.column, course.title, stage, used)
+        self.layout = read_layout(
+            self.sheet.rows, how.column, (course.title, course.assignment.package), stage, used
+        )
         if target.exists() and target.parent != folder.path / "upload":
             start = self.sheet.preamble + self.sheet.text_of(self._output().rows[:1])
             if not decode(target.read_bytes()).text.startswith(start):

@@ -44,7 +44,8 @@ def match(results: Sequence[FinalResult], layout: Layout) -> dict[str, Match]:
     # With an id that should have matched, a namesake is someone else.
     others = [result for result in rest if result["student"] not in downloaded]
     chosen = {
-        r["student"]: [r["student"]] * (r["source"] in ("folder", "nbgrader")) + r.get("ids", [])
+        r["student"]: ([r["student"]] if r["source"] in ("folder", "nbgrader") else [])
+        + r.get("ids", [])
         for r in others
     }
 

@@ -13,7 +13,6 @@ from typing import Any
 from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
 from autograder.common.escaping import counted
-from autograder.feedback.results import tidy
 from autograder.staff.folder.graded import GradedFolder
 from autograder.staff.gradebooks.matching import for_each_member
 from autograder.staff.gradebooks.nbgrader_notebooks import answer_to, write_notebooks
@@ -23,7 +22,7 @@ from autograder.staff.marks import lateness
 from autograder.staff.marks.final import Final, may_be_entered
 from autograder.staff.marks.results import FinalResult
 from autograder.staff.release.kit import template
-from autograder.staff.release.nbgrader_course import ASSIGNMENT
+from autograder.wording.results import tidy
 
 _TWO_HAND_INS = "Left out, as they are in a group but have a hand-in of their own too"
 _BAD_ID = "Left out, as the id cannot name a folder"
@@ -37,8 +36,8 @@ def export(
     except ImportError:
         raise UsageError('This needs nbgrader: python -m pip install ".[notebook]"') from None
     warnings.filterwarnings("ignore", module="nbgrader")  # About its own use of SQLAlchemy.
-    generate = f"In {root}, run `nbgrader generate_assignment {ASSIGNMENT}` first."
     course = folder.settings.course
+    generate = f"In {root}, run `nbgrader generate_assignment {course.assignment.package}` first."
     if not (root / "gradebook.db").is_file():
         raise UsageError(f"{root} has no gradebook.db. {generate}")
     if course.stage:
@@ -72,7 +71,7 @@ def export(
                     if course.deadline.percent_per_day or student in state.late_percent:
                         days = result["days_late"] or 0
                         state.late_percent[student] = lateness.percent_off(course.deadline, days)
-                    update_late_penalty(gradebook, student, state)
+                    update_late_penalty(gradebook, course.assignment.package, student, state)
                     state.recorded.append(student)
         except MissingEntry as error:
             raise UsageError(
@@ -86,13 +85,24 @@ def export(
 
 
 def _check_points(gradebook: Any, course: Course, root: Path) -> None:
-    theirs = tidy(gradebook.find_assignment(ASSIGNMENT).max_score)
-    written = course.written_points * len(course.questions) if course.has_experiment else 0
+    theirs = tidy(gradebook.find_assignment(course.assignment.package).max_score)
+    asked = _notebooks_of_answers(gradebook, course)
+    written = sum(points for n, points in course.question_points.items() if str(n) in asked)
     if theirs != (ours := tidy(sum(course.marked.values()) + written)):
         raise UsageError(
             f"Totals are out of {ours:g}, but {root} has {theirs:g}, so nothing was recorded. "
             "Release again, copy its source/ there, and run `nbgrader generate_assignment`."
         )
+
+
+def _notebooks_of_answers(gradebook: Any, course: Course) -> dict[str, str]:
+    """By the question's number. A course of release 1.0 may have no cell for a question."""
+    return {
+        cell.name.removeprefix("answer_"): notebook.name
+        for notebook in gradebook.find_assignment(course.assignment.package).notebooks
+        for cell in notebook.grade_cells
+        if cell.name.startswith("answer_")
+    }
 
 
 def _complete_config(path: Path) -> list[str]:
@@ -113,16 +123,18 @@ def _record(gradebook: Any, result: FinalResult, course: Course, changed: set[st
         moment = moment.astimezone(timezone.utc).replace(tzinfo=None)
     gradebook.update_or_create_student(student)
     gradebook.update_or_create_submission(
-        ASSIGNMENT, student, **({"timestamp": moment} if moment else {})
+        course.assignment.package, student, **({"timestamp": moment} if moment else {})
     )
     cells: dict[tuple[str, str], float | None] = {
         (f"check_{name}", "lab"): mark for name, mark in _part_marks(result).items()
     }
-    for number, mark in result["written"].items() if course.has_experiment else ():
-        is_blank = mark is None and not answer_to(result, number)
-        cells[f"answer_{number}", "experiment"] = 0 if is_blank else mark
+    notebooks = _notebooks_of_answers(gradebook, course)
+    for number, mark in result["written"].items():
+        if number in notebooks:
+            is_blank = mark is None and not answer_to(result, number)
+            cells[f"answer_{number}", notebooks[number]] = 0 if is_blank else mark
     for (cell, notebook), mark in cells.items():
-        grade = gradebook.find_grade(cell, notebook, ASSIGNMENT, student)
+        grade = gradebook.find_grade(cell, notebook, course.assignment.package, student)
         is_outdated = grade.manual_score is not None and (
             cell in changed or grade.needs_manual_grade
         )
@@ -133,7 +145,7 @@ def _record(gradebook: Any, result: FinalResult, course: Course, changed: set[st
         grade.auto_score = mark
         grade.needs_manual_grade = is_outdated or (mark is None and grade.manual_score is None)
     first_cell = f"part_{result['parts'][0]['name']}"
-    comment = gradebook.find_comment(first_cell, "lab", ASSIGNMENT, student)
+    comment = gradebook.find_comment(first_cell, "lab", course.assignment.package, student)
     comment.auto_comment = result["comment"] or None
     if result["comment"] and comment.manual_comment:
         remarks.append("A comment in formgrader hides the one from marks.csv")

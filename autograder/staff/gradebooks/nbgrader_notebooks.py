@@ -10,15 +10,14 @@ from nbformat import NotebookNode, v4
 from autograder.assignment.course import Course
 from autograder.common.escaping import for_terminal
 from autograder.common.text_files import write_atomically
-from autograder.feedback.results import PartResult, Result
-from autograder.feedback.terminal import STATUS_WORDS
 from autograder.staff.cases.secrecy import for_student
 from autograder.staff.folder.stored import Saved
-from autograder.staff.release.nbgrader_course import ASSIGNMENT
 from autograder.staff.release.notebooks import new_cell, new_notebook, notebook_bytes, notebooks
 from autograder.submission.answers import UNNUMBERED
 from autograder.submission.notebook import Evidence
 from autograder.submission.own_tests import is_untouched_example
+from autograder.wording.results import PartResult, Result
+from autograder.wording.terminal import STATUS_WORDS
 
 
 def answer_to(result: Result, number: int | str) -> str:
@@ -40,9 +39,13 @@ def write_notebooks(state: Saved, root: Path, result: Result, course: Course) ->
 
     books = notebooks(course, "python -m autograder", code_of, shown_answer)
     parts = {f"check_{part['name']}": part for part in for_student(result["parts"])}
-    books["lab.ipynb"].cells = [c for c in books["lab.ipynb"].cells if "nbgrader" in c.metadata]
+    books["lab.ipynb"].cells = [
+        cell
+        for cell in books["lab.ipynb"].cells
+        if "nbgrader" in cell.metadata or cell.source.startswith("### Question ")
+    ]
     for name, source in state["modules"].items():
-        if name.startswith("test_") and not is_untouched_example(name, source):
+        if name.startswith("test_") and not is_untouched_example(course.assignment, name, source):
             books["lab.ipynb"].cells.append(
                 new_cell("code", for_terminal(f"# {name}.py\n{source}"))
             )
@@ -54,7 +57,7 @@ def write_notebooks(state: Saved, root: Path, result: Result, course: Course) ->
         evidence = [Evidence(*each) for each in state["experiment"]]
         books["experiment.ipynb"] = _own_experiment(books["experiment.ipynb"], evidence)
 
-    home, changed = Path(result["student"], ASSIGNMENT), set()
+    home, changed = Path(result["student"], course.assignment.package), set()
     for name, book in books.items():
         path = root / "autograded" / home / name
         before = _work_in(nbformat.read(path, 4)) if path.is_file() else {}

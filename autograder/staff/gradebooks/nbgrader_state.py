@@ -10,8 +10,8 @@ from typing import Any
 
 from autograder.common.errors import UsageError
 from autograder.common.text_files import write_atomically
-from autograder.feedback.results import tidy
-from autograder.staff.release.nbgrader_course import ASSIGNMENT
+from autograder.staff.release.nbgrader_course import assignment_name
+from autograder.wording.results import tidy
 
 _FILE_NAME, _FORMAT = "cardlab.json", 1
 
@@ -43,11 +43,11 @@ def read_state(root: Path) -> State:
 
 def upgrade(root: Path) -> State:
     """Before 2.0, each student's percentage was in a file beside their notebooks."""
-    files = root.glob(f"autograded/*/{ASSIGNMENT}/late_percent.txt")
+    files = root.glob(f"autograded/*/{assignment_name(root)}/late_percent.txt")
     return State({path.parent.parent.name: float(path.read_text()) for path in files})
 
 
-def update_late_penalty(gradebook: Any, student: str, state: State) -> None:
+def update_late_penalty(gradebook: Any, name: str, student: str, state: State) -> None:
     """nbgrader stores a penalty as marks, but ours is a share of whatever has been earned.
 
     Each notebook bears its own share, so that its feedback page adds up.
@@ -55,7 +55,7 @@ def update_late_penalty(gradebook: Any, student: str, state: State) -> None:
     if student not in state.late_percent:
         return
     submission, share = (
-        gradebook.find_submission(ASSIGNMENT, student),
+        gradebook.find_submission(name, student),
         state.late_percent[student] / 100,
     )
     left = tidy(submission.score * share)

@@ -4,7 +4,7 @@ import re
 from datetime import tzinfo
 from pathlib import Path, PurePosixPath
 
-from autograder.assignment.parts import PARTS
+from autograder.assignment.folder import Assignment
 from autograder.common.errors import UsageError
 from autograder.staff.identity import composed
 from autograder.staff.intake.gradescope_export import LONGEST_METADATA, METADATA, submitters
@@ -16,29 +16,31 @@ from autograder.submission.flags import Flag
 from autograder.submission.members import SUFFIXES
 
 _NOT_HAND_INS = {
-    "index.html", "submission_metadata.yml", "course.toml", "cards.txt", "readme", "readme.md",
+    "index.html", "submission_metadata.yml", "course.toml", "assignment.toml", "readme", "readme.md",
     "readme.txt",
 }  # fmt: skip
-_WORK = {"blackjack", "lab.ipynb", "experiment.ipynb", *(f"{part}.py" for part in PARTS)}
 _WRAPPERS = {"submitted", "submissions", "class"}
 _ARCHIVE_SUFFIX = re.compile(r"\.tar$", re.IGNORECASE)  # What is left of .tar.gz.
 
 
-def find_hand_ins(path: Path, zone: tzinfo | None = None) -> tuple[list[HandIn], list[str]]:
+def find_hand_ins(
+    path: Path, assignment: Assignment, zone: tzinfo | None = None
+) -> tuple[list[HandIn], list[str]]:
     """Every student's hand-in, and the names of the files that are nobody's.
 
     `zone` is the course's, for time stamps that name one.
     """
     if path.is_file() and path.suffix.lower() in (".py", ".ipynb"):
         raise _one_students_work(path)
-    listing, folder = _top_of_class(open_class(path), "")
+    listing, folder = _top_of_class(open_class(path), "", assignment)
     children = listing.children(folder)
-    ignored = [name for name in children if name.lower() in _NOT_HAND_INS or _is_sheet(name)]
+    ours = {*_NOT_HAND_INS, *(name.lower() for name in assignment.data)}
+    ignored = [name for name in children if name.lower() in ours or _is_sheet(name)]
     names = [name for name in children if name not in ignored]
     if not names:
         raise UsageError(f"{path} holds no hand-ins.")
     source, entries = _entries(listing, folder, names)
-    if not entries and _is_work({name: children[name] for name in names}):
+    if not entries and _is_work({name: children[name] for name in names}, assignment):
         raise _one_students_work(path)
 
     groups: dict[tuple[str, str, bool], dict[str, Entry]] = {}
@@ -62,7 +64,7 @@ def find_hand_ins(path: Path, zone: tzinfo | None = None) -> tuple[list[HandIn],
                 each.flags.append(Flag("same-id", student))
         while hand_in.student in hand_ins:
             hand_in.student += f" ({name or 'other'})"
-        _read_nbgrader_layout(listing, hand_in, zone)
+        _read_nbgrader_layout(listing, hand_in, zone, assignment)
         hand_ins[hand_in.student] = hand_in
     _name_partners(list(hand_ins.values()))
     return sorted(hand_ins.values(), key=lambda each: each.student), ignored
@@ -74,15 +76,20 @@ def _one_students_work(path: Path) -> UsageError:
     )
 
 
-def _is_work(children: dict[str, bool]) -> bool:
+def _names_of_work(assignment: Assignment) -> set[str]:
+    parts = (f"{part}.py" for part in assignment.parts)
+    return {assignment.package, "lab.ipynb", "experiment.ipynb", *parts}
+
+
+def _is_work(children: dict[str, bool], assignment: Assignment) -> bool:
     """Whether these are the assignment's own files, and not hand-ins named after students."""
-    ours = [name for name in children if name.lower() in _WORK]
+    ours = [name for name in children if name.lower() in _names_of_work(assignment)]
     may_be_hand_ins = [
         name
         for name, is_folder in children.items()
         if name not in ours and (is_folder or name.lower().endswith((".ipynb", *SUFFIXES)))
     ]
-    return "blackjack" in ours or len(ours) > 1 or bool(ours and not may_be_hand_ins)
+    return assignment.package in ours or len(ours) > 1 or bool(ours and not may_be_hand_ins)
 
 
 def _name_partners(hand_ins: list[HandIn]) -> None:
@@ -115,7 +122,7 @@ def _inside(folder: str, name: str) -> str:
     return f"{folder}/{name}".lstrip("/")
 
 
-def _top_of_class(listing: Listing, folder: str) -> tuple[Listing, str]:
+def _top_of_class(listing: Listing, folder: str, assignment: Assignment) -> tuple[Listing, str]:
     """Go down through whatever merely wraps the class."""
     children = listing.children(folder)
     if _is_nbgrader_course(children):
@@ -135,12 +142,12 @@ def _top_of_class(listing: Listing, folder: str) -> tuple[Listing, str]:
     inside = inner.children(below)
     is_class = name.lower() in _WRAPPERS or bool(recognise(list(inside), lambda _: b"")[1])
     is_class |= _is_nbgrader_course(inside) or METADATA in inside
-    is_work = any(each.lower() in _WORK for each in inside)
+    is_work = any(each.lower() in _names_of_work(assignment) for each in inside)
     bundles = sum(is_dir or each.lower().endswith(SUFFIXES) for each, is_dir in inside.items())
     many_notebooks = sum(each.endswith(".ipynb") for each in inside) > 2
     # One student's folders have no reason to each hold the work; a class's do.
     is_class |= not is_work and (many_notebooks or (bundles > 1 and _hold_work(inner, below) > 1))
-    deeper = _top_of_class(inner, below) if is_class or not is_work else (inner, below)
+    deeper = _top_of_class(inner, below, assignment) if is_class or not is_work else (inner, below)
     return deeper if is_class or deeper != (inner, below) else (listing, folder)
 
 
@@ -192,7 +199,9 @@ def _attempt(listing: Listing, source: str, group: dict[str, Entry]) -> HandIn:
     )
 
 
-def _read_nbgrader_layout(listing: Listing, hand_in: HandIn, zone: tzinfo | None) -> None:
+def _read_nbgrader_layout(
+    listing: Listing, hand_in: HandIn, zone: tzinfo | None, assignment: Assignment
+) -> None:
     """submitted/<student>/<assignment>/, with the time in timestamp.txt."""
     if hand_in.source != "folder" or not hand_in.items or len(hand_in.items) > 1:
         return
@@ -202,7 +211,11 @@ def _read_nbgrader_layout(listing: Listing, hand_in: HandIn, zone: tzinfo | None
         for name, is_folder in listing.children(home).items()
         if is_folder and "timestamp.txt" in listing.children(f"{home}/{name}")
     ]
-    ours = [name for name in stamped if _WORK & set(listing.children(f"{home}/{name}"))] or stamped
+    ours = [
+        name
+        for name in stamped
+        if _names_of_work(assignment) & set(listing.children(f"{home}/{name}"))
+    ] or stamped
     if len(ours) != 1:
         return
     hand_in.source, hand_in.items = "nbgrader", [(f"{home}/{ours[0]}", "")]

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from autograder.assignment.folder import Assignment
 from autograder.staff.intake.listing import open_class
 from autograder.staff.intake.lms_names import recognise
 from autograder.submission import Submission, submission_from
@@ -58,10 +59,10 @@ def read_contents(add_files: Callable[[Files], None]) -> Contents:
     return Contents(files)
 
 
-def submission_in(student: str, contents: Contents) -> Submission:
+def submission_in(student: str, contents: Contents, assignment: Assignment) -> Submission:
     if contents.refusal:
-        return Submission(student, flags=[Flag("refused", "", (contents.refusal,))])
-    submission = submission_from(student, contents.files)
+        return Submission(student, assignment, flags=[Flag("refused", "", (contents.refusal,))])
+    submission = submission_from(student, contents.files, assignment)
     if names := _several_students(contents.files, submission):
         submission.flags.insert(0, Flag("several-students", "", (", ".join(names[:3]),)))
     return submission

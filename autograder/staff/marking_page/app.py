@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from flask import Flask, Response, abort, render_template, request, send_file
+from werkzeug.exceptions import InternalServerError
 
 from autograder.common.errors import UsageError
 from autograder.common.escaping import counted
@@ -18,6 +19,7 @@ from autograder.staff.ledger.undo import Undone, undo
 from autograder.staff.marking_page import settling, values, views
 from autograder.staff.marking_page.anonymity import name_of
 from autograder.staff.marking_page.live_class import FLAGS, HELD, LiveClass
+from autograder.staff.marking_page.requests import NotInClass, entry, field, need, whole_number
 from autograder.staff.marking_page.windows import Windows
 from autograder.staff.marks.choices import described
 from autograder.staff.marks.holds import label_of
@@ -71,10 +73,16 @@ def create_app(live: LiveClass, token: str) -> Flask:
                     return route(**arguments)
                 except UsageError as error:
                     return {"error": str(error)}, 409
-                except (LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError):
+                except NotInClass:
                     return {"error": "That is not in this class any more. Reload the page."}, 400
 
         return guarded
+
+    @app.errorhandler(InternalServerError)
+    def failed(error: InternalServerError) -> Any:
+        """Flask has printed the traceback."""
+        said = f"cardlab failed: {error.original_exception!r}. Its terminal has the details."
+        return {"error": said}, 500
 
     @app.get("/")
     def page() -> str:
@@ -101,6 +109,7 @@ def create_app(live: LiveClass, token: str) -> Flask:
                 "kinds": settling.held_kinds(live, viewer.shows_names),
                 "settled": settling.settled(live, viewer.shows_names),
             }
+        need(live.results and topic in live.waiting)
         at, taken = (
             live.places.get(request.args.get("student", ""), -1),
             windows.taken(topic, viewer.window),
@@ -110,7 +119,7 @@ def create_app(live: LiveClass, token: str) -> Flask:
             found = _next_waiting(live, topic, at, taken, request.args.get("share", "1/1"))
             at = max(at, 0) if found is None else found
         else:
-            at = min(max(at + int(move), 0), len(live.results) - 1)
+            at = min(max(at + whole_number(move), 0), len(live.results) - 1)
         student = live.results[at]["student"]
         if topic == FLAGS:
             shown = views.code_view(live, at, viewer)
@@ -148,7 +157,7 @@ def create_app(live: LiveClass, token: str) -> Flask:
     @app.post("/settle")
     @up_to_date
     def settle() -> Any:
-        changes = settling.changes_to_settle(live, request.get_json()["picks"])
+        changes = settling.changes_to_settle(live, field(request.get_json(), "picks", list))
         live.folder.ledger.record(changes, *_marker())
         return {}
 
@@ -168,7 +177,8 @@ def create_app(live: LiveClass, token: str) -> Flask:
     @app.get("/document/<int:number>")
     @up_to_date
     def document(number: int) -> Any:
-        result = live.results[live.places[request.args["student"]]]
+        result = live.results[entry(live.places, request.args.get("student"))]
+        need(number < len(result["documents"]))
         path = (
             live.folder.path / "files" / result["page"] / result["documents"][number]
         ).absolute()
@@ -187,7 +197,7 @@ def _viewer() -> views.Viewer:
 
 def _marker() -> tuple[str, str]:
     """Their name and their window."""
-    who = values.text(request.get_json()["who"], "Your name")[:60]
+    who = values.text(field(request.get_json(), "who"), "Your name")[:60]
     return who, _viewer().window or who
 
 
@@ -195,7 +205,8 @@ def _next_waiting(
     live: LiveClass, topic: str, at: int, taken: Container[str], share: str
 ) -> int | None:
     """A share such as 2/3 is the same third of the class in every copy of the folder."""
-    own, count = map(int, share.split("/"))
+    own, count = map(whole_number, share.partition("/")[::2])
+    need(count > 0)
     size, waiting = len(live.results), live.waiting[topic]
     for place in ((at + step) % size for step in range(1, size + 1) if waiting):
         student = live.results[place]["student"]

@@ -6,6 +6,7 @@ from autograder.common.errors import UsageError
 from autograder.staff.ledger.actions import Change, checksum
 from autograder.staff.marking_page.anonymity import name_of, shown_for
 from autograder.staff.marking_page.live_class import FLAGS, LiveClass
+from autograder.staff.marking_page.requests import entry, field
 from autograder.staff.marks.basis import work_checksum
 from autograder.staff.marks.choices import Choice, choices_for, described
 from autograder.staff.marks.holds import KINDS, SETTLING, Hold, label_of
@@ -59,7 +60,7 @@ def hold_view(live: LiveClass, at: int, hold: Hold, shows_names: bool) -> dict[s
         "kind": hold.kind,
         "student": final.result["student"],
         "name": name_of(final.result, shows_names),
-        "text": shown_for(final.result, shows_names)(text),
+        "text": shown_for(final.result, shows_names, live.course.assignment)(text),
         "total": f"{final.result['total']:g} / {final.result['max_total']:g}",
         "topic": hold.key.subject if hold.key.kind == "answer" else FLAGS,
         "choices": [
@@ -85,10 +86,10 @@ def changes_to_settle(live: LiveClass, picks: list[dict[str, Any]]) -> list[Chan
 
 
 def _picked(live: LiveClass, pick: dict[str, Any]) -> Choice:
-    at = live.places[pick["student"]]
+    at = entry(live.places, field(pick, "student"))
     final = live.finals[at]
-    for hold in (hold for hold in final.holds if _id(live, at, hold) == pick["id"]):
+    for hold in (hold for hold in final.holds if _id(live, at, hold) == field(pick, "id")):
         for choice in choices_for(hold, final, live.decisions, live.rules):
-            if choice.digit == pick["digit"]:
+            if choice.digit == field(pick, "digit"):
                 return choice
     raise UsageError("That has changed since it was shown. Look at it again.")

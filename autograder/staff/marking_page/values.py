@@ -5,22 +5,28 @@ import re
 from typing import Any
 
 from autograder.common.errors import UsageError
-from autograder.feedback.results import tidy
 from autograder.staff.ledger.actions import Change, Key
 from autograder.staff.marking_page.live_class import LiveClass
+from autograder.staff.marking_page.requests import entry, field, need
 from autograder.staff.marking_page.views import own_files
 from autograder.staff.marks.holds import SETTLING
 from autograder.staff.marks.rubric import removed_unseen
+from autograder.wording.results import tidy
 
 LONGEST_TEXT = 5000
 
 
-def change_for(live: LiveClass, given: dict[str, Any], window: str) -> Change:
+def change_for(live: LiveClass, given: Any, window: str) -> Change:
+    need(1 <= len(field(given, "key", list)) <= len(Key._fields))
     key, decisions = Key(*map(str, given["key"])), live.decisions
-    value, basis = _checked(live, key, given["value"]), text(given["basis"])
+    value, basis = _checked(live, key, field(given, "value")), text(field(given, "basis"))
     # A marker who has a side of their own changes only that, unless they choose between sides.
     own = [each.id for each in decisions.current(key) if each.window == window]
-    seen = own if own and not given.get("isChoice") else [str(each) for each in given["seen"]]
+    seen = (
+        own
+        if own and not given.get("isChoice")
+        else [str(each) for each in field(given, "seen", list)]
+    )
     if key.kind == "rubric":
         basis = "" if value else json.dumps(decisions.holders(key.subject))
     if key.kind == "answer" and value:
@@ -34,47 +40,48 @@ def change_for(live: LiveClass, given: dict[str, Any], window: str) -> Change:
 
 
 def _checked(live: LiveClass, key: Key, value: Any) -> Any:
-    most, numbers = live.course.written_points, [str(n) for n in live.course.questions]
+    worth = {str(number): points for number, points in live.course.question_points.items()}
     if key.kind == "rubric":
         number = re.fullmatch(r"(\d+)\.\w{1,40}", key.subject)
-        _need(not key.student and number and number[1] in numbers)
+        need(not key.student)
+        most = entry(worth, number and number[1])
         if value is None:
             return None
-        points = _number(value["points"], -most, most)
-        return {"text": text(value["text"], "An item"), "points": points, "out_of": most}
-    _need(key.student in live.places)
+        points = _number(field(value, "points"), -most, most)
+        return {"text": text(field(value, "text"), "An item"), "points": points, "out_of": most}
+    need(key.student in live.places)
     if key.kind in SETTLING and value is None:
         return None
-    _need(key.kind in ("answer", "answer_comment", "adjustment", "line", "flag"))
+    need(key.kind in ("answer", "answer_comment", "adjustment", "line", "flag"))
     if value is None:
         return None
     if key.kind == "answer":
-        _need(key.subject in numbers and isinstance(value["items"], list))
-        typed = None if value["points"] is None else _number(value["points"], 0, most)
-        items = sorted({text(item) for item in value["items"]})
+        most = entry(worth, key.subject)
+        typed = None if field(value, "points") is None else _number(field(value, "points"), 0, most)
+        items = sorted({text(item) for item in field(value, "items", list)})
         is_blank = not items and typed is None
         return None if is_blank else {"items": items, "points": typed, "out_of": most}
     if key.kind == "answer_comment":
-        _need(key.subject in numbers)
+        need(key.subject in worth)
         return text(value) or None
     if key.kind == "adjustment":
         parts = live.results[live.places[key.student]]["parts"]
-        (part,) = (each for each in parts if each["name"] == key.subject)
-        score = _number(value["score"], 0, part["max_score"])
-        return {"score": score, "reason": text(value["reason"], "The reason")}
+        part = entry({each["name"]: each for each in parts}, key.subject)
+        score = _number(field(value, "score"), 0, part["max_score"])
+        return {"score": score, "reason": text(field(value, "reason"), "The reason")}
     if key.kind == "line":
         module, _, line = key.subject.rpartition(":")
-        name, source = own_files(live, key.student)[module]
+        name, source = entry(own_files(live, key.student), module)
         lines = source.split("\n")
         if not line.isdecimal() or not 0 < int(line) <= len(lines):
             raise UsageError(f"That file has no line {line or 'without a number'}.")
-        code, said = lines[int(line) - 1].strip()[:300], text(value["text"], "A comment")
+        code, said = lines[int(line) - 1].strip()[:300], text(field(value, "text"), "A comment")
         return {"file": name, "line": int(line), "code": code, "text": said}
     return True
 
 
 def text(value: Any, required: str = "") -> str:
-    _need(isinstance(value, str))
+    need(isinstance(value, str))
     if len(value) > LONGEST_TEXT:
         raise UsageError(f"That text is over {LONGEST_TEXT:,} characters.")
     if required and not value.strip():
@@ -86,8 +93,3 @@ def _number(value: Any, least: float, most: float) -> float:
     if type(value) not in (int, float) or not least <= value <= most:
         raise UsageError(f"That must be a number from {least:g} to {most:g}.")
     return tidy(value)
-
-
-def _need(condition: object) -> None:
-    if not condition:
-        raise ValueError("not something that can be marked")

@@ -5,18 +5,17 @@ from typing import Any, NamedTuple
 from pygments.lexers.python import PythonLexer
 from pygments.token import STANDARD_TYPES
 
-from autograder.assignment.parts import GIVEN_MODULES
+from autograder.checking.verdicts import SETTLED
 from autograder.common.escaping import for_terminal
-from autograder.feedback.results import flag_from_json, tidy
-from autograder.feedback.terminal import STATUS_WORDS, advice_for
-from autograder.grading.verdicts import SETTLED
+from autograder.staff.authoring.questions import guide
 from autograder.staff.ledger.actions import Key
 from autograder.staff.marking_page.anonymity import name_of, shown_for
 from autograder.staff.marking_page.live_class import LiveClass
 from autograder.staff.marking_page.settling import hold_view
 from autograder.staff.marks.basis import basis_for, flag_key
 from autograder.staff.marks.choices import described
-from autograder.staff.marks.questions import questions
+from autograder.wording.results import flag_from_json, tidy
+from autograder.wording.terminal import STATUS_WORDS, advice_for
 
 View = dict[str, Any]
 _MOST_SHOWN = 20  # Of a mark's earlier values.
@@ -41,8 +40,11 @@ def people(live: LiveClass, viewer: Viewer) -> list[View]:
 
 
 def answer_view(live: LiveClass, at: int, number: int, viewer: Viewer) -> View:
-    result, question = live.finals[at].result, questions()[number]
-    student, shown = result["student"], shown_for(result, viewer.shows_names)
+    result, question = live.finals[at].result, guide(live.course.assignment)[number]
+    student, shown = (
+        result["student"],
+        shown_for(result, viewer.shows_names, live.course.assignment),
+    )
     key, items = Key("answer", student, str(number)), live.rules.rubrics[number]
     cells = live.folder.work_of(student)["experiment"]
     # Questions 2 and 3 follow the same cells.
@@ -50,7 +52,7 @@ def answer_view(live: LiveClass, at: int, number: int, viewer: Viewer) -> View:
     item_keys = [Key("rubric", "", item.id) for item in items]
     return {
         **_common(live, at, viewer, [key, *item_keys]),
-        "question": {**question._asdict(), "points": live.course.written_points},
+        "question": {**question._asdict(), "points": live.course.question_points[number]},
         "answer": shown(result["answers"].get(str(number), "")),
         "loose": shown(result["answers"].get("0", "")),
         "evidence": [{"code": code, "outputs": out} for n, code, out in cells if n == last and out],
@@ -66,7 +68,10 @@ def answer_view(live: LiveClass, at: int, number: int, viewer: Viewer) -> View:
 
 def code_view(live: LiveClass, at: int, viewer: Viewer) -> View:
     result = live.finals[at].result
-    student, shown = result["student"], shown_for(result, viewer.shows_names)
+    student, shown = (
+        result["student"],
+        shown_for(result, viewer.shows_names, live.course.assignment),
+    )
     flags = [flag_from_json(flag) for flag in result["flags"]]
     holds = [hold for hold in live.finals[at].holds if hold.kind not in ("flag", "unmarked")]
     return {
@@ -113,7 +118,11 @@ def code_view(live: LiveClass, at: int, viewer: Viewer) -> View:
 def own_files(live: LiveClass, student: str) -> dict[str, tuple[str, str]]:
     """Each module's name for people, and its source."""
     work = live.folder.work_of(student)
-    own = (name for name in work["modules"] if name not in GIVEN_MODULES and "." not in name)
+    own = (
+        name
+        for name in work["modules"]
+        if name not in live.course.assignment.given and "." not in name
+    )
     return {name: (work["files"].get(name, f"{name}.py"), work["modules"][name]) for name in own}
 
 

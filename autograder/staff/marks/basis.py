@@ -1,13 +1,13 @@
 """Which work a decision is given for, as a checksum, so that none outlives it unnoticed."""
 
-from autograder.assignment.parts import PARTS
+from autograder.assignment.folder import Assignment
 from autograder.staff.ledger.actions import Key, checksum
 from autograder.staff.marks.results import AutoResult, GradedWork
 from autograder.submission.flags import Flag
 
 
-def code_checksum(modules: dict[str, str]) -> str:
-    return checksum(*(modules[part].strip() for part in PARTS if part in modules))
+def code_checksum(modules: dict[str, str], assignment: Assignment) -> str:
+    return checksum(*(modules[part].strip() for part in assignment.parts if part in modules))
 
 
 def module_checksums(modules: dict[str, str]) -> dict[str, str]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.assignment.course import Course
-from autograder.feedback.results import tidy
 from autograder.staff.ledger.actions import Action, Decisions, Key
 from autograder.staff.marks.basis import attempts_key, basis_for
 from autograder.staff.marks.holds import Hold
 from autograder.staff.marks.results import Adjustment, AutoResult, LineComment, RubricItem
 from autograder.staff.marks.rubric import Item, mark_for, removed_unseen
+from autograder.wording.results import tidy
 
 # The field of each kind of value that holds its number.
 NUMBER_FIELDS = {
@@ -85,7 +85,8 @@ class _Reader:
         def agree(one: Any, other: Any) -> bool:
             if one["points"] is None and other["points"] is None:
                 return bool(one["items"] == other["items"])
-            return mark_for(one, items, self.course) == mark_for(other, items, self.course)
+            worth = self.course.question_points[number]
+            return mark_for(one, items, worth) == mark_for(other, items, worth)
 
         key = Key("answer", self.student, str(number))
         if (value := self.agreed(key, agree)) is None:
@@ -97,9 +98,9 @@ class _Reader:
         if removed_unseen(self.decisions, self.student, value["items"]):
             self.hold("removed-item", key)
         if value.get("is_from_sheet"):
-            self._check_points(key, value, self.course.written_points)
+            self._check_points(key, value, self.course.question_points[number])
         if given or value["points"] is not None:
-            self.marks.written[number] = mark_for(value, items, self.course)
+            self.marks.written[number] = mark_for(value, items, self.course.question_points[number])
         if given or (value["points"] == 0 and not value.get("is_from_sheet")):
             self.marks.rubric[str(number)] = [
                 {"text": item.text, "points": tidy(item.points), "is_given": item in given}

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from typing import TypedDict
 
 from autograder.assignment.course import Course
-from autograder.feedback.results import checks_of, tidy
 from autograder.staff.ledger.actions import checksum
 from autograder.staff.marks.results import FinalResult
+from autograder.wording.results import checks_of, tidy
 
 _SETTINGS = {
     "points": "the points changed",
     "tests_points": "the points changed",
     "slip_credit": "slip_credit changed",
-    "aces_may_count_one": "the rule for aces changed",
+    "rules": "the rules changed",
     "provided": "the provided parts changed",
     "limits": "the limits changed",
     "seed": "the seed changed",
@@ -98,6 +98,8 @@ def _parts(old: Snapshot, new: Snapshot, before: Course, after: Course) -> Itera
 
 def _cause(old: Snapshot, new: Snapshot, before: Course, after: Course) -> str:
     found = [said for key, said in _SETTINGS.items() if getattr(before, key) != getattr(after, key)]
+    if before.assignment.fingerprint != after.assignment.fingerprint:
+        found.append("the assignment changed")
     if old["code"] != new["code"]:
         found.insert(0, "the hand-in changed")
     if not found and before.waived != after.waived:
@@ -119,7 +121,7 @@ def _by_hand(old: Snapshot, new: Snapshot, before: Course, after: Course) -> Ite
     for name in olds | news:
         if olds.get(name) != news.get(name):
             was, now = (f"{each[name]:g}" if name in each else "none" for each in (olds, news))
-            is_scaled = name.startswith("q") and before.written_points != after.written_points
+            is_scaled = name.startswith("q") and _worth(before, name) != _worth(after, name)
             why = "the points changed" if is_scaled and name in olds else "marked by hand"
             yield f"{name} {was} -> {now}: {why}"
 
@@ -130,3 +132,7 @@ def _lateness(old: Snapshot, new: Snapshot) -> Iterator[str]:
         if old["days_late"] == new["days_late"]:
             why = "its rate, or the marks that it is a share of, changed"
         yield f"late penalty {old['late_penalty']:g} -> {new['late_penalty']:g}: {why}"
+
+
+def _worth(course: Course, column: str) -> float | None:
+    return course.question_points.get(int(column[1:]))

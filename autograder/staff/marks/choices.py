@@ -115,7 +115,7 @@ def _for_the_work_now(
     if key.kind != "answer":
         return value
     if value.get("is_from_sheet"):
-        return value | {"out_of": rules.course.written_points}
+        return value | {"out_of": rules.course.question_points[int(key.subject)]}
     gone = removed_unseen(decisions, key.student, value["items"])
     return value | {"items": [item for item in value["items"] if item not in gone]}
 
@@ -141,7 +141,9 @@ def described(key: Key, value: Any, rules: ClassRules) -> str:
         case "answer":
             items = rules.rubrics.get(int(key.subject), [])
             numbers = [str(n) for n, item in enumerate(items, 1) if item.id in value["items"]]
-            mark = counted(mark_for(value, items, rules.course), "mark")
+            mark = counted(
+                mark_for(value, items, rules.course.question_points[int(key.subject)]), "mark"
+            )
             return f"{mark}, by item {', '.join(numbers)}" if numbers else mark
         case "rubric":
             return f"“{value['text']}”, for {counted(value['points'], 'mark')}"

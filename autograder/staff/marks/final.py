@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from autograder.assignment.course import Course
-from autograder.feedback.results import flag_from_json, tidy
 from autograder.staff.ledger.actions import Decisions, Key
 from autograder.staff.marks import lateness, owners
 from autograder.staff.marks.basis import attempts_key, flag_key, work_checksum
@@ -14,6 +13,7 @@ from autograder.staff.marks.results import AutoResult, FinalResult, has_answer
 from autograder.staff.marks.rubric import Item, rubric
 from autograder.staff.marks.timing import timing_of
 from autograder.submission.flags import KINDS, Flag, Risk
+from autograder.wording.results import flag_from_json, tidy
 
 
 class Final(NamedTuple):
@@ -72,7 +72,7 @@ def final_mark(result: AutoResult, decisions: Decisions, rules: ClassRules) -> F
     adjusted = result["score"] + sum(each["by"] for each in marks.adjustments)
     earned = (adjusted if marks.override is None else marks.override) + sum(marks.written.values())
     penalty = lateness.penalty(course.deadline, timing.days or 0, earned)
-    max_written = tidy(course.written_points * len(course.questions))
+    max_written = tidy(sum(course.question_points.values()))
     comments = {
         str(number): comment_on(Key("answer_comment", student, str(number)), decisions)
         for number in course.questions

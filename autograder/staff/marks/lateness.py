@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta, timezone
 
 from autograder.assignment.course import Deadline
-from autograder.feedback.results import tidy
+from autograder.wording.results import tidy
 
 _DAY = timedelta(days=1)
 

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from autograder.feedback.results import Line, Result
+from autograder.wording.results import Line, Result
 
 
 class _Likeness(TypedDict):

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from autograder.assignment.course import Course
-from autograder.feedback.results import tidy
+from autograder.staff.authoring.questions import guide
 from autograder.staff.ledger.actions import Action, Decisions, Key, checksum
-from autograder.staff.marks.questions import questions
+from autograder.wording.results import tidy
 
 
 class Item(NamedTuple):
@@ -22,20 +22,20 @@ def starting_items(decisions: Decisions, course: Course) -> Iterator[Action]:
     """The ids depend only on the content, so two copies of a folder agree when they are merged."""
     started = {key.subject.partition(".")[0] for key in decisions.keys("rubric")}
     for number in (number for number in course.questions if str(number) not in started):
-        lines = re.findall(r"(?m)^- ([\d.]+): (.+)$", questions()[number].marks)
-        scale = course.written_points / (sum(float(points) for points, _ in lines) or 1)
-        left = course.written_points
+        lines = re.findall(r"(?m)^- ([\d.]+): (.+)$", guide(course.assignment)[number].marks)
+        worth = left = course.question_points[number]
+        scale = worth / (sum(float(points) for points, _ in lines) or 1)
         for place, (points, text) in enumerate(lines, 1):
             key = Key("rubric", "", f"{number}.{place}")
             share = tidy(left if place == len(lines) else float(points) * scale)
             item, left = {"text": text[0].upper() + text[1:], "points": share}, left - share
-            value = item | {"out_of": course.written_points}
+            value = item | {"out_of": worth}
             yield Action(checksum(key, item), key, value, who="the guide")
 
 
-def scaled(value: dict[str, Any], course: Course) -> float:
+def scaled(value: dict[str, Any], worth: float) -> float:
     """An item's or an answer's points, for what a question is worth now."""
-    return float(value["points"] * course.written_points / value["out_of"])
+    return float(value["points"] * worth / value["out_of"])
 
 
 def rubric(decisions: Decisions, course: Course, number: int) -> list[Item]:
@@ -43,20 +43,30 @@ def rubric(decisions: Decisions, course: Course, number: int) -> list[Item]:
     for key in (key for key in decisions.keys("rubric") if key.subject.startswith(f"{number}.")):
         values = [side.value for side in decisions.sides(key)]
         if value := next(filter(None, values), None):
-            versions = {each and (each["text"], tidy(scaled(each, course))) for each in values}
-            items.append(Item(key.subject, value["text"], scaled(value, course), len(versions) > 1))
+            versions = {
+                each and (each["text"], tidy(scaled(each, course.question_points[number])))
+                for each in values
+            }
+            items.append(
+                Item(
+                    key.subject,
+                    value["text"],
+                    scaled(value, course.question_points[number]),
+                    len(versions) > 1,
+                )
+            )
     return items
 
 
-def mark_for(value: dict[str, Any], items: list[Item], course: Course) -> float:
+def mark_for(value: dict[str, Any], items: list[Item], worth: float) -> float:
     """The mark that was typed, or else the sum of the items, kept within the question's points."""
     if value["points"] is None:
         points = sum(item.points for item in items if item.id in value["items"])
     elif value.get("is_from_sheet"):  # The sheet goes on showing that number.
         points = value["points"]
     else:
-        points = scaled(value, course)
-    return tidy(min(max(points, 0), course.written_points))
+        points = scaled(value, worth)
+    return tidy(min(max(points, 0), worth))
 
 
 def removed_unseen(decisions: Decisions, student: str, items: list[str]) -> list[str]:

@@ -14,17 +14,16 @@ from pygments.lexers.python import PythonLexer
 
 from autograder.assignment import catalogue
 from autograder.assignment.course import Course
-from autograder.assignment.parts import PARTS
 from autograder.common.escaping import for_terminal
 from autograder.common.templates import environment
-from autograder.feedback.results import Result, has_error, protections_of
-from autograder.feedback.terminal import STATUS_WORDS, chain_of_calls, protections_line
 from autograder.source.program import Program
 from autograder.staff.cases.secrecy import for_student
 from autograder.staff.marks import lateness
 from autograder.staff.marks.holds import KINDS
 from autograder.staff.marks.results import FinalResult, open_flags, unmarked, who
 from autograder.staff.pages import summary
+from autograder.wording.results import Result, has_error, protections_of
+from autograder.wording.terminal import STATUS_WORDS, chain_of_calls, protections_line
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _LEXER = PythonLexer(stripnl=False)
@@ -53,7 +52,7 @@ def overview_page(
         kinds=KINDS,
         folder=folder,
         pairs=summary.similar_pairs(results),
-        advice=catalogue.mistakes(),
+        advice=catalogue.mistakes(course.assignment),
         protections=protections_line(protections_of(results)),
         script=Markup(script),
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -73,8 +72,8 @@ def feedback_page(result: FinalResult, course: Course, questions: dict[int, str]
 
 
 def own_modules(program: Program) -> list[str]:
-    helpers = sorted(name for name in program.sources if name not in PARTS)
-    return list(filter(program.is_students, [*PARTS, *helpers]))
+    helpers = sorted(name for name in program.sources if name not in program.parts)
+    return list(filter(program.is_students, [*program.parts, *helpers]))
 
 
 def code_page(result: Result, program: Program) -> str:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from autograder.assignment.course import Course
 from autograder.common.escaping import for_spreadsheet
 from autograder.common.text_files import write_atomically
-from autograder.feedback.results import FORMAT, has_error
-from autograder.staff.folder.graded import RESULTS, SETTINGS, GradedFolder, course_in
+from autograder.staff.folder.graded import RESULTS, SETTINGS, GradedFolder
 from autograder.staff.folder.opening import LEDGER_SIZE
 from autograder.staff.folder.sheet_marks import add_rows
 from autograder.staff.folder.sheets import new_sheet, number_text, write_sheet
@@ -16,9 +15,9 @@ from autograder.staff.ledger.actions import Key, checksum
 from autograder.staff.marks.changes import changes, snapshot
 from autograder.staff.marks.final import Final
 from autograder.staff.marks.notices import notices
-from autograder.staff.marks.questions import questions
 from autograder.staff.marks.results import FinalResult, open_flags
 from autograder.staff.pages.pages import feedback_page, overview_page
+from autograder.wording.results import FORMAT, has_error
 
 _GRADES = "grades.csv"
 
@@ -32,7 +31,9 @@ def changed_marks(
         return []
     now = {final.result["student"]: snapshot(final.result) for final in finals}
     earlier = {s: found for s in now if (found := decisions.value(Key("reported", s)))}
-    lines = list(changes(earlier, now, course_in(before), folder.settings.course, with_first_marks))
+    lines = list(
+        changes(earlier, now, folder.course_in(before), folder.settings.course, with_first_marks)
+    )
     return ["Marks that changed:", *lines] if lines else []
 
 
@@ -45,7 +46,7 @@ def publish(folder: GradedFolder, finals: Sequence[Final], warnings: Sequence[st
     grades = new_sheet(_grade_rows(results, course)).to_bytes()
     warnings += _keep_edited_grades(folder)
     folder.ledger.note({Key("grades"): checksum(grades)})
-    asked = {number: questions()[number].text for number in course.questions}
+    asked = {number: course.assignment.questions[number].text for number in course.questions}
     for result in results:
         page = feedback_page(result, course, asked)
         write_atomically(out / "feedback" / f"{result['page']}.html", page)

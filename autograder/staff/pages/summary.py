@@ -4,9 +4,9 @@ import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from autograder.feedback.results import Result, checks_of
-from autograder.grading.verdicts import SETTLED
+from autograder.checking.verdicts import SETTLED
 from autograder.staff.marks.results import AutoResult
+from autograder.wording.results import Result, checks_of
 
 BANDS = 10
 _MOST_PAGES = 100

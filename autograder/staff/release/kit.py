@@ -11,28 +11,36 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from autograder.assignment.course import FILE_NAME, Course
+import tomli_w
+
+from autograder.assignment.course import FILE_NAME, Course, default_course
+from autograder.assignment.description import FILE_NAME as DESCRIPTION
 from autograder.assignment.lessons import warm_ups
-from autograder.assignment.parts import PARTS
-from autograder.assignment.resources import CARDS, PACKAGE, SOLUTIONS, given_modules, our_module
-from autograder.assignment.starters import solved, starter
+from autograder.assignment.parts import WRITTEN
 from autograder.common.errors import UsageError
-from autograder.feedback.results import Result, checks_of
-from autograder.staff.marks.questions import questions
+from autograder.common.installation import PACKAGE
+from autograder.common.text_files import parse_toml
+from autograder.staff.authoring.outline import solutions
+from autograder.staff.authoring.questions import guide
+from autograder.staff.authoring.texts import marked_texts
+from autograder.staff.release import tables
 from autograder.staff.release.exercises import solved_warm_up
-from autograder.staff.release.handout import handed_out, starter_files
+from autograder.staff.release.handout import starter_files
 from autograder.staff.release.lesson_checks import shapes
+from autograder.submission import release_record
+from autograder.wording.results import Result, checks_of
 
 Files = dict[str, bytes]
 TEMPLATES = Path(__file__).parent / "templates"
 _ALLOWED = (
-    "*.py", "checks/**/*.py", "checks/**/*.toml", "checks/*.ini", "checks/tables/*.json",
-    "assignment/*.py", "common/*.py", "experiment/*.py",
-    "feedback/*.py", "feedback/*.toml", "grading/*.py", "lesson/*.py",
-    "student/*.py", "student/terminal/*.py", "student/notebook/*.py", "student/notebook/*.html",
-    "student/notebook/settings/*.json",
-    "sandbox/**/*.py", "source/**/*.py", "submission/*.py",
+    "*.py", "activities/*.py", "assignment/*.py", "assignment/*.toml", "checking/*.py",
+    "checking/*.ini", "common/*.py", "sandbox/**/*.py", "source/**/*.py", "student/*.py",
+    "student/terminal/*.py", "student/notebook/*.py", "student/notebook/settings/*.json",
+    "submission/*.py", "wording/*.py", "wording/*.toml",
 )  # fmt: skip
+# Of an assignment's folder. Its data files go too.
+_PUBLIC = (DESCRIPTION, "lab.py", "activities.py", "activities/", "checks/")
+_IN_A_KIT = "autograder/_data/assignment"
 _TELLING_LENGTH = 32  # Shorter runs of code turn up anywhere by chance.
 
 
@@ -48,12 +56,12 @@ def template(name: str) -> bytes:
 def runner_files(course: Course) -> Files:
     """All that checking needs, wherever the work itself is."""
     files = package_files(*_ALLOWED)
-    for name, source in given_modules(course.provided).items():
-        files[f"autograder/_data/given/{name}.py"] = solved(source).encode()
-    files["autograder/_data/given/__init__.py"] = handed_out(course)["__init__"].encode()
-    for part in course.assigned:
-        files[f"autograder/_data/starters/{part}.py"] = starter(part, course).encode()
-    files["autograder/_data/cards.txt"] = files["cards.txt"] = CARDS.read_bytes()
+    assignment = course.assignment
+    own = {name: data for name, data in assignment.contents().items() if name.startswith(_PUBLIC)}
+    own |= assignment.data | tables.as_files(tables.public_tables(course))
+    files |= {f"{_IN_A_KIT}/{name}": data for name, data in own.items()} | assignment.data
+    files["autograder/_data/conftest.py"] = template("kit_conftest.py")
+    files[release_record.FILE_NAME] = release_record.as_file(release_record.record_of(course))
     files["requirements.txt"] = template("requirements.txt")
     files["requirements-notebook.txt"] = template("requirements-notebook.txt")
     return files | {FILE_NAME: _public_settings(course).encode()}
@@ -68,35 +76,55 @@ def kit_files(course: Course) -> Files:
     return runner_files(course) | starter_files(course, in_kit=True) | extras
 
 
-def gradescope_files(settings: Files) -> Files:
-    """Not for students: this holds the solutions."""
-    files = package_files(*_ALLOWED, "staff/**/*.py", "staff/cases/*.toml")
-    for path in (SOLUTIONS / "blackjack").glob("*.py"):
-        files[f"autograder/_data/solutions/blackjack/{path.name}"] = path.read_bytes()
-    files |= {name: template(name) for name in ("setup.sh", "run_autograder", "requirements.txt")}
-    return files | settings | {"autograder/_data/cards.txt": CARDS.read_bytes()}
+def staff_files(course: Course, settings: Files) -> Files:
+    """The settings, and a copy of the assignment that they name. Never for students."""
+    table = parse_toml(settings[FILE_NAME].decode())
+    table = {key: value for key, value in table.items() if key.lower() != "assignment"}
+    files = {f"assignment/{name}": data for name, data in course.assignment.contents().items()}
+    named = tomli_w.dumps({"assignment": "assignment", **table}).encode()
+    return files | settings | {FILE_NAME: named}
+
+
+def gradescope_files(course: Course, settings: Files) -> Files:
+    """With the tables ready made, since making them needs more packages."""
+    assignment = course.assignment
+    files = package_files(*_ALLOWED, "staff/**/*.py") | staff_files(course, settings)
+    made = tables.public_tables(course)
+    for name in (course.texts_table, default_course(assignment).texts_table):
+        made[name] = assignment.table(name)
+    files |= {f"assignment/{name}": data for name, data in tables.as_files(made).items()}
+    return files | {
+        name: template(name) for name in ("setup.sh", "run_autograder", "requirements.txt")
+    }
 
 
 def _public_settings(course: Course) -> str:
     """Neither the seed nor anyone's extension."""
-    sections: dict[str, dict[str, Any]] = {
+    points = dict(course.marked)
+    if course.question_points != _usual_question_points(course):
+        points[WRITTEN] = max(course.question_points.values(), default=0)
+    settings: dict[str, Any] = {
+        "title": course.title,
         "parts": {"assigned": course.assigned, "provided": course.provided},
-        "points": {**course.marked, "written": course.written_points},
-        **({"rules": {"aces_may_count_one": True}} if course.aces_may_count_one else {}),
-        **({"marks": {"waived": course.waived}} if course.waived else {}),
+        "points": points,
+        "rules": course.rules,
         "limits": asdict(course.limits),
     }
-    lines = ["# Set by your instructor. Grading uses their copy, so editing this changes no mark."]
-    lines.append(f"title = {json.dumps(course.title, ensure_ascii=False)}")
-    for name, section in sections.items():
-        lines += ["", f"[{name}]", *(f"{key} = {json.dumps(v)}" for key, v in section.items())]
+    if course.waived:
+        settings["marks"] = {"waived": course.waived}
     if course.deadline.due:
-        lines += ["", "[deadline]", f"due = {course.deadline.due.isoformat()}"]
+        settings["deadline"] = {"due": course.deadline.due.isoformat()}
     for stage in course.stages:
-        lines += ["", "[[stage]]", f"name = {json.dumps(stage.name, ensure_ascii=False)}"]
-        lines += [f"parts = {json.dumps(stage.parts)}"]
-        lines += [f"due = {stage.due.isoformat()}"] if stage.due else []
-    return "\n".join(lines) + "\n"
+        due = {"due": stage.due.isoformat()} if stage.due else {}
+        settings.setdefault("stage", []).append({"name": stage.name, "parts": stage.parts, **due})
+    comment = "# Set by your instructor. Grading uses their copy, so editing this changes no mark."
+    return f"{comment}\n{tomli_w.dumps(settings)}"
+
+
+def _usual_question_points(course: Course) -> dict[int, float]:
+    if not course.includes(*course.assignment.description.questions.needs):
+        return {}
+    return {number: question.points for number, question in course.assignment.questions.items()}
 
 
 def refuse_leaks(files: Files, course: Course) -> None:
@@ -104,46 +132,53 @@ def refuse_leaks(files: Files, course: Course) -> None:
     for name, data in files.items():
         text = data.decode("utf-8", "replace")
         code = re.findall(r"(?ms)^```python.*?\n(.*?)^```", text) if name.endswith(".md") else []
-        code += [text] * name.startswith(("warmups/", "my_tests/"))
+        if name.startswith(("warmups/", "my_tests/")):
+            code.append(text)
         if name.endswith(".ipynb"):
             cells = ["".join(cell["source"]) for cell in json.loads(text)["cells"]]
             text, code = "".join(cells), [re.sub("^%%.*", "", cell) for cell in cells]
         text = _squeezed(text)
-        for what in (what for what, secret in secrets if secret in text):
-            raise UsageError(f"Nothing was released: {name} holds {what}.")
+        # The engine's own code may share a plain line with a solution by chance.
+        is_engine = name.startswith("autograder/") and not name.startswith("autograder/_data/")
+        if not is_engine and (leaked := [what for what, secret in secrets if secret in text]):
+            raise UsageError(f"Nothing was released: {name} holds {leaked[0]}.")
         _refuse_renamed(name, code, renamed)
     for name in warm_ups(course):
-        _refuse_renamed(f"the warm-up {name}, once solved,", [solved_warm_up(name)], renamed)
+        if (course.assignment.folder / "lesson" / "warmups" / f"{name}.py").is_file():
+            solved = solved_warm_up(course.assignment, name)
+            _refuse_renamed(f"the warm-up {name}, once solved,", [solved], renamed)
 
 
 def _public_code(course: Course) -> list[str]:
-    return [*map(starter, PARTS), *given_modules(course.provided).values()]
+    return [*map(course.starter, course.assignment.parts), *course.given_modules().values()]
 
 
 def _shapes_of_solutions(course: Course) -> dict[str, str]:
     known = {shape for source in _public_code(course) for shape in shapes(source)}
-    return {s: part for part in PARTS for s in shapes(our_module(part)) if s not in known}
+    sources, parts = solutions(course.assignment), course.assignment.parts
+    return {s: part for part in parts for s in shapes(sources[part]) if s not in known}
 
 
-def _refuse_renamed(name: str, code: list[str], solutions: dict[str, str]) -> None:
-    for part in (solutions[s] for piece in code for s in shapes(piece) if s in solutions):
+def _refuse_renamed(name: str, code: list[str], part_of: dict[str, str]) -> None:
+    if parts := [part_of[shape] for piece in code for shape in shapes(piece) if shape in part_of]:
         raise UsageError(
-            f"Nothing was released: {name} is some of the solution to {part}, renamed."
+            f"Nothing was released: {name} is some of the solution to {parts[0]}, renamed."
         )
 
 
 def _secrets(course: Course) -> Iterator[tuple[str, str]]:
     known = _squeezed("".join(_public_code(course)))
-    for part in (name for name in PARTS if name not in course.provided):
-        for what, piece in _pieces(f"some of the solution to {part}", our_module(part)):
+    texts = marked_texts(course.assignment, course.rules)
+    for part in (name for name in course.assignment.parts if name not in course.provided):
+        for what, piece in _pieces(f"some of the solution to {part}", texts[part]):
             if piece not in known and "#" not in piece and "SOLUTION" not in piece:
                 yield what, piece
-    for number, question in questions().items():
+    for number, question in guide(course.assignment).items():
         yield from _pieces(f"some of model answer {number}", question.model_answer)
         yield from _pieces(f"some of the marking guide for question {number}", question.marks)
-    for name, data in package_files("staff/cases/*.py").items():
-        functions = re.findall(r"^def .*?(?=^\S|\Z)", data.decode(), re.MULTILINE | re.DOTALL)
-        yield from ((f"hidden checks from {name}", _squeezed(function)) for function in functions)
+    for path in sorted(course.assignment.folder.glob("cases/*.py")):
+        for function in re.findall(r"(?ms)^def .*?(?=^\S|\Z)", path.read_text("utf-8")):
+            yield f"hidden checks from cases/{path.name}", _squeezed(function)
     if course.seed and len(course.seed) >= 12:
         yield "the hidden checks' seed", _squeezed(course.seed)
 
@@ -164,13 +199,14 @@ def write_files(folder: Path, files: Files) -> None:
         (folder / name).write_bytes(data)
 
 
-def prove(files: Files, course: Course) -> None:
+def try_out(files: Files, course: Course) -> None:
     """With the kit's own runner: the starters must score nothing, and the solutions everything."""
     with tempfile.TemporaryDirectory(prefix="cardlab-") as scratch:
         folder = Path(scratch)
         write_files(folder, files)
         _expect(folder, course, "todo", "the starters should score 0")
-        write_files(folder, {f"blackjack/{p}.py": our_module(p).encode() for p in course.assigned})
+        sources = solutions(course.assignment)
+        write_files(folder, {course.path_of(p): sources[p].encode() for p in course.assigned})
         _expect(folder, course, "passed", "the solutions should get full marks")
 
 

@@ -10,19 +10,20 @@ from contextlib import redirect_stdout
 from itertools import pairwise
 from pathlib import Path
 
+from autograder.assignment.folder import Assignment
 from autograder.common import syntax
 from autograder.common.errors import UsageError
 from autograder.common.text_files import write_atomically
-from autograder.staff.release.lessons import Example, Lesson, lesson_data
+from autograder.staff.release.lessons import Example, Lesson, lesson_data, place_of
 
 _TELLING_SIZE = 18  # Syntax nodes. Smaller pieces, such as a getter, are the same in any program.
 
 
-def check_examples(shown: dict[str, Lesson]) -> None:
+def check_examples(assignment: Assignment, shown: dict[str, Lesson]) -> None:
     """Each is run on its own, in a folder like a kit's."""
     home = Path.cwd()
     with tempfile.TemporaryDirectory(prefix="cardlab-") as folder:
-        for name, data in lesson_data(shown).items():
+        for name, data in lesson_data(assignment, shown).items():
             write_atomically(Path(folder, name), data)
         os.chdir(folder)
         try:
@@ -30,9 +31,9 @@ def check_examples(shown: dict[str, Lesson]) -> None:
                 for example in (each for each in lesson.blocks if isinstance(each, Example)):
                     if (printed := _output(example.code)) != example.output:
                         raise UsageError(
-                            f"In the lesson {name}, the example that starts with "
-                            f"`{example.code.splitlines()[0]}` prints {printed!r}, "
-                            f"and not {example.output!r}."
+                            f"{place_of(assignment, name, example.code)}: this example prints "
+                            f"{printed!r}, and not {example.output!r}. Put what it prints in an "
+                            "`output` fence below it."
                         )
         finally:
             os.chdir(home)

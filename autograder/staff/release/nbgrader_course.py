@@ -1,42 +1,37 @@
 """An nbgrader course folder, ready for `nbgrader generate_assignment`."""
 
-from autograder.assignment.course import Course
-from autograder.assignment.resources import our_module
-from autograder.assignment.starters import with_rules
-from autograder.staff.marks.questions import questions
+from pathlib import Path
+
+from autograder.assignment.course import Course, read_settings
+from autograder.staff.authoring.questions import guide
+from autograder.staff.authoring.texts import marked_texts
 from autograder.staff.release import kit
 from autograder.staff.release.lessons import lesson_data, lessons
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
 
-ASSIGNMENT = "blackjack"
-
 
 def course_files(course: Course, settings: kit.Files) -> kit.Files:
+    assignment = course.assignment
+
     def model_answer(number: int) -> str:
-        return f"=== BEGIN SOLUTION ===\n{questions()[number].model_answer}\n=== END SOLUTION ==="
+        answer = guide(assignment)[number].model_answer
+        return f"=== BEGIN SOLUTION ===\n{answer}\n=== END SOLUTION ==="
 
     # nbgrader strips solutions from notebooks only, and releases all other files as they are.
-    support = kit.runner_files(course) | lesson_data(lessons(course, "notebook", ""))
+    support = kit.runner_files(course) | lesson_data(assignment, lessons(course, "notebook", ""))
     kit.refuse_leaks(support, course)
-    # nbgrader leaves out any folder called feedback, so ours goes under another name.
-    support = {name.replace("/feedback/", "/_feedback/"): data for name, data in support.items()}
-    support["autograder/feedback.py"] = (
-        b'__path__ = [__file__[: -len("feedback.py")] + "_feedback"]\n'
-    )
+    marked = marked_texts(assignment, course.rules)
     books = notebooks(
-        course,
-        "python -m autograder",
-        lambda p: with_rules(our_module(p), course),
-        model_answer,
-        for_nbgrader=True,
+        course, "python -m autograder", marked.__getitem__, model_answer, for_nbgrader=True
     )
     source = support | {name: notebook_bytes(book) for name, book in books.items()}
-    files = {f"source/{ASSIGNMENT}/{name}": data for name, data in source.items()}
-    return (
-        files
-        | settings
-        | {
-            "nbgrader_config.py": kit.template("nbgrader_config.py")
-            + kit.template("nbgrader_lines.py")
-        }
+    files = {f"source/{assignment.package}/{name}": data for name, data in source.items()}
+    files["nbgrader_config.py"] = kit.template("nbgrader_config.py") + kit.template(
+        "nbgrader_lines.py"
     )
+    return files | (settings if assignment.is_default else kit.staff_files(course, settings))
+
+
+def assignment_name(root: Path) -> str:
+    """What nbgrader calls ours, in the course at `root`."""
+    return read_settings(None, root).course.assignment.package

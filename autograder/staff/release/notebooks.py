@@ -1,17 +1,17 @@
 """Builds the notebooks from the lessons and the solutions' modules."""
 
+import re
 from collections.abc import Callable, Iterator
 
 import nbformat
 from nbformat import NotebookNode, v4
 
+from autograder.activities.activity import activities_of
 from autograder.assignment.course import Course
 from autograder.assignment.lessons import TESTING, example_test, warm_ups
 from autograder.assignment.parts import TESTS
-from autograder.staff.marks.questions import questions
-from autograder.staff.release.lesson_files import PREDICT, folded_answer
+from autograder.staff.release.lesson_pages import PREDICT, folded_answer
 from autograder.staff.release.lessons import (
-    TEMPLATES,
     Activity,
     Block,
     Example,
@@ -19,9 +19,12 @@ from autograder.staff.release.lessons import (
     Slot,
     blocks_of,
     lessons,
+    question_slots,
+    rendered,
 )
 from autograder.submission.answers import fingerprint
 from autograder.submission.notebook import PART_LINE, cells_fingerprint
+from autograder.submission.release_record import record_of
 
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 # After a restart, Jupyter itself says only that the magic is "not found".
@@ -36,26 +39,43 @@ def notebooks(
     for_nbgrader: bool = False,
 ) -> dict[str, NotebookNode]:
     """Each notebook by its file name. The functions give the content of the cells to fill in."""
-    imports = ["check", "hint", "restore", "show_hand", "submit", "trace"]
-    imports += ["show_two_stacks"] * ("simple_shuffle" in course.points)
+    taught = list(_all_lessons(course, command))
+    typed = " ".join(block.code for block in taught if isinstance(block, Activity))
+    imports = {"check", "hint", "restore", "submit", "trace"}
+    imports |= activities_of(course.assignment).keys() & set(re.findall(r"\w+", typed))
+    if course.can_play:
+        imports.add("play")
+
+    def blocks_in(name: str) -> list[Block]:
+        values = {"imports": sorted(imports), "for_nbgrader": for_nbgrader}
+        text = rendered(f"{name}.md", course, "notebook", command, **values)
+        return list(blocks_of(text, name, course.assignment))
+
+    books = {"lab": blocks_in("lab")}
+    if course.has_experiment:
+        books["experiment"] = blocks_in("experiment")
+    placed = [*taught, *(block for blocks in books.values() for block in blocks)]
+    books.get("experiment", taught).extend(question_slots(course, placed))
+    place = books["lab"].index(Slot("lessons", "lab"))
+    books["lab"][place : place + 1] = taught
     built = {}
-    for name in ("lab", "experiment") if course.has_experiment else ("lab",):
-        text = TEMPLATES.get_template(f"{name}.md").render(
-            course=course, route="notebook", imports=sorted(imports), for_nbgrader=for_nbgrader
-        )
-        blocks: list[Block] = []
-        for block in blocks_of(text, name):
-            blocks += _all_lessons(course, command) if block[0] == "lessons" else [block]
+    for name, blocks in books.items():
         cells = [cell for block in blocks for cell in _cells(block, course, code_of, answer_to)]
         built[f"{name}.ipynb"] = new_notebook(cells)
+        built[f"{name}.ipynb"].metadata.cardlab["release"] = record_of(course)
     return built
 
 
 def _all_lessons(course: Course, command: str) -> Iterator[Block]:
-    for name, lesson in lessons(course, "notebook", command).items():
+    shown = lessons(course, "notebook", command)
+    # The first part's tests wait for the lesson on testing, which follows that part.
+    tests_after = {part: part for part in course.tested}
+    if TESTING in shown:
+        tests_after[TESTING] = tests_after.pop(course.tested[0])
+    for name, lesson in shown.items():
         yield from (Prose(f"## {lesson.title}"), *lesson.blocks)
-        if name == TESTING or name in course.tested[1:]:
-            yield Slot("tests", course.tested[0] if name == TESTING else name)
+        if name in tests_after:
+            yield Slot("tests", tests_after[name])
     if course.tests_points:
         yield Slot("marked", TESTS)
 
@@ -105,11 +125,14 @@ def _cells(
             yield new_cell("code", f'check("{part}")', f"check_{part}", points=course.points[part])
         case Slot("tests", part):
             yield new_cell("markdown", f"Your own tests for `{part}`. Running this cell runs them.")
-            yield new_cell("code", f"%%part test_{part}{_REMINDER}\n{example_test(part)}")
+            yield new_cell(
+                "code", f"%%part test_{part}{_REMINDER}\n{example_test(course.assignment, part)}"
+            )
         case Slot("marked", name):
             yield new_cell("code", f'check("{name}")', f"check_{name}", points=course.marked[name])
         case Slot("question", number) if int(number) in course.questions:
-            worth, question = course.written_points, questions()[int(number)]
+            worth = course.question_points[int(number)]
+            question = course.assignment.questions[int(number)]
             yield new_cell(
                 "markdown", f"### Question {number} ({worth:g} points)\n\n{question.text}"
             )

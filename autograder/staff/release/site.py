@@ -3,6 +3,7 @@
 import hashlib
 import json
 import tarfile
+from dataclasses import asdict
 from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,13 @@ from markdown_it import MarkdownIt
 
 from autograder.assignment.course import Course
 from autograder.assignment.lessons import TESTING
-from autograder.assignment.resources import PACKAGE
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
+from autograder.common.installation import PACKAGE
 from autograder.common.templates import environment
-from autograder.staff.marks.questions import questions
 from autograder.staff.release import kit
 from autograder.staff.release.handout import handed_out, starter_files
 from autograder.staff.release.lessons import (
-    TEMPLATES,
     Activity,
     Block,
     Example,
@@ -29,6 +28,8 @@ from autograder.staff.release.lessons import (
     blocks_of,
     lesson_data,
     lessons,
+    question_slots,
+    rendered,
 )
 from autograder.student.handed_out import exercise_files
 
@@ -51,23 +52,27 @@ _MARKDOWN = MarkdownIt("js-default")  # Tables on, raw HTML off.
 
 def site_files(course: Course, pyodide: Path | None) -> kit.Files:
     shown = lessons(course, "browser", "")
+    assignment = course.assignment
     if course.has_experiment:
-        text = TEMPLATES.get_template("experiment.md").render(course=course, route="browser")
-        title, _, text = text.partition("\n")
-        shown["experiment"] = Lesson(title.lstrip("# "), list(blocks_of(text, "experiment")))
-    data, handout = lesson_data(shown), starter_files(course, in_kit=True)
+        title, _, text = rendered("experiment.md", course, "browser").strip().partition("\n")
+        blocks = list(blocks_of(text, "experiment", assignment))
+        shown["experiment"] = Lesson(title.lstrip("# "), blocks)
+    if unplaced := question_slots(course, [b for each in shown.values() for b in each.blocks]):
+        last = "experiment" if course.has_experiment else "questions"
+        shown.setdefault(last, Lesson("The written questions", [])).blocks.extend(unplaced)
+    data, handout = lesson_data(assignment, shown), starter_files(course, in_kit=True)
     python = kit.runner_files(course) | kit.package_files("student/browser/*.py")
     python |= {
         name: handout[name] for name in ("answers.md", "experiment.ipynb") if name in handout
     }
-    python |= {name: content for name, content in data.items() if name.endswith(".txt")}
+    python |= {name: content for name, content in data.items() if "/pictures/" not in name}
     # The page's lessons are checked as the Markdown that they are made from.
     pages = {f"{name}.md": _as_markdown(lesson).encode() for name, lesson in shown.items()}
     built = {path.name: path.read_bytes() for path in sorted(_STATIC.iterdir())}
-    kit.refuse_leaks(python | pages | data | built, course)
+    kit.refuse_leaks(python | pages | data, course)
 
     files = built | {"python.zip": zipped(python | _packages())}
-    files |= {name.removeprefix("lessons/"): d for name, d in data.items() if name.endswith(".svg")}
+    files |= {name.removeprefix("lessons/"): d for name, d in data.items() if "/pictures/" in name}
     release = hashlib.sha256(b"".join(files.values())).hexdigest()[:12]
     content = _content(course, shown) | {"pyodide": "pyodide/" if pyodide else PYODIDE_CDN}
     page = environment(kit.TEMPLATES).get_template("site.html")
@@ -86,13 +91,15 @@ def _as_markdown(lesson: Lesson) -> str:
 
 
 def _content(course: Course, shown: dict[str, Lesson]) -> dict[str, Any]:
+    given = [course.path_of(name) for name in course.given_modules()]
     return {
         "due": " ".join(course.due_dates),
         "points": course.points,
         "testsPoints": course.tests_points,
-        "canPlay": course.includes("twentyone"),
+        "package": course.assignment.package,
+        "play": asdict(course.assignment.description.play) if course.can_play else None,
         "starters": exercise_files(course),
-        "given": {f"blackjack/{name}.py": text for name, text in handed_out(course).items()},
+        "given": {path: text for path, text in handed_out(course).items() if path in given},
         "pages": [
             {
                 "name": name,
@@ -109,8 +116,10 @@ def _files_of(page: str, course: Course) -> list[str]:
     if page == TESTING:
         return [f"my_tests/test_{part}.py" for part in course.tested]
     if page not in course.points:
-        return ["try_it.py"] * (page != "experiment")
-    return [f"blackjack/{page}.py", *[f"my_tests/test_{page}.py"] * (page in course.tested)]
+        return [] if page in ("experiment", "questions") else ["try_it.py"]
+    if page in course.tested:
+        return [course.path_of(page), f"my_tests/test_{page}.py"]
+    return [course.path_of(page)]
 
 
 def _block(block: Block, course: Course) -> dict[str, Any] | None:
@@ -128,8 +137,8 @@ def _block(block: Block, course: Course) -> dict[str, Any] | None:
         case Slot("warm-up", name):
             return {"kind": "warm-up", "name": name}
         case Slot("question", number) if int(number) in course.questions:
-            heading = f"Question {number} ({course.written_points:g} points)"
-            text = questions()[int(number)].text
+            heading = f"Question {number} ({course.question_points[int(number)]:g} points)"
+            text = course.assignment.questions[int(number)].text
             return {"kind": "question", "number": number, "heading": heading, "text": text}
     return None
 

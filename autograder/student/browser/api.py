@@ -8,11 +8,12 @@ import signal
 from collections.abc import Callable
 from typing import Any
 
+from autograder.activities.trial import NotReady
+from autograder.checking.collection import collect_checks
 from autograder.common.errors import GraderFault, UsageError
-from autograder.experiment.trial import NotReady
-from autograder.grading.collection import collect_checks
 from autograder.sandbox import browser_settings
 from autograder.student.browser import activities, checking, opening, transfer
+from autograder.student.browser.work import course
 
 _ACTIONS: dict[str, Callable[..., Any]] = {
     "check": checking.check,
@@ -21,7 +22,7 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
     "warmUp": checking.warm_up,
     "run": checking.run,
     "play": activities.play,
-    "experiment": activities.experiment,
+    "activity": activities.activity,
     "zip": transfer.make_zip,
     "report": transfer.report_on_zip,
     "open": opening.open_files,
@@ -31,7 +32,7 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
 def start(memory_in_use: Callable[[], int]) -> Callable[[str], str]:
     signal.signal(signal.SIGINT, lambda *_: None)
     browser_settings.memory_in_use = memory_in_use
-    collect_checks()
+    collect_checks(course().assignment)
     return answer
 
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from autograder.feedback import terminal
-from autograder.feedback.hints import hints_for
-from autograder.feedback.report import Report
-from autograder.feedback.results import CheckResult
-from autograder.feedback.traces import ending, steps_to_show
 from autograder.sandbox.worker.observer import EXAMPLE
 from autograder.source.program import Program
 from autograder.student.browser.work import Texts, as_bytes, course, workspace_of
+from autograder.wording import terminal
+from autograder.wording.hints import hints_for
+from autograder.wording.report import Report
+from autograder.wording.results import CheckResult
+from autograder.wording.traces import ending, steps_to_show
 
 _last: dict[str, Any] = {}  # What `check` found, for `locate` and `tests` to go on from.
 
@@ -68,7 +68,9 @@ def _failure(part: str, check: CheckResult, report: Report) -> dict[str, Any]:
         "heading": terminal.heading(part, check),
         "calls": list(terminal.chain_of_calls(check["trace"])),
         "advice": terminal.advice_for(check),
-        "hints": hints_for(part, check if program.is_started(part) else None) if has_hints else [],
+        "hints": hints_for(program.assignment, part, check if program.is_started(part) else None)
+        if has_hints
+        else [],
         "steps": [
             {
                 "number": step.number,

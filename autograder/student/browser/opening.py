@@ -7,7 +7,6 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from autograder.assignment.lessons import warm_ups
-from autograder.assignment.parts import GIVEN_MODULES, PARTS
 from autograder.common import syntax
 from autograder.common.errors import UsageError
 from autograder.common.text_files import read_text
@@ -23,14 +22,14 @@ from autograder.submission.members import Refused
 from autograder.submission.own_tests import is_untouched_example
 from autograder.submission.started import is_started
 
-_KIT_PATH = re.compile(r"(?:^|/)((?:blackjack|my_tests|warmups)/\w+\.py|try_it\.py)$")
-_PAGE_PATH = re.compile(r"((blackjack|my_tests|warmups|examples|backups)/.+|[^/]+)\.\w+")
+_KIT_PATH = r"(?:^|/)((?:PACKAGE|my_tests|warmups)/\w+\.py|try_it\.py)$"
+_PAGE_PATH = r"((PACKAGE|my_tests|warmups|examples|backups)/.+|[^/]+)\.\w+"
 
 
 def open_files(files: dict[str, str]) -> dict[str, Any]:
     """From files in base64: the work in them, in the page's own form."""
     loaded = _loaded(files)
-    work = submission_from("you", loaded)
+    work = submission_from("you", loaded, course().assignment)
     found, answers = _texts(loaded, work), _answers(loaded, work)
     results = _results(work)
     notes = [f"Note: {flag.text}." for flag in work.flags if flag.kind not in NO_CODE]
@@ -67,16 +66,20 @@ def _not_marked(path: str) -> str:
 def _texts(loaded: Files, work: Submission) -> Texts:
     """A file that lies where a kit has it comes back exactly. Others are placed by content."""
     given, starters = given_files(course()), exercise_files(course())
-    unassigned = {f"blackjack/{part}.py" for part in PARTS if part not in course().assigned}
+    parts, package = course().assignment.parts, course().assignment.package
+    kit_path, page_path = (
+        re.compile(each.replace("PACKAGE", package)) for each in (_KIT_PATH, _PAGE_PATH)
+    )
+    unassigned = {course().path_of(part) for part in parts if part not in course().assigned}
     found, homes = Texts(), dict[str, str]()
     for name, data in sorted(loaded.content.items(), key=lambda item: item[0].count("/")):
         if data is None or name.endswith(".ipynb"):
             continue
         if path := _not_marked(name):
-            if path in given or path in unassigned or not _PAGE_PATH.fullmatch(path):
+            if path in given or path in unassigned or not page_path.fullmatch(path):
                 # The page has no place to edit this one.
                 path = f"backups/{PurePosixPath(path).name}.1.bak"
-        elif (usual := _KIT_PATH.search(name)) and usual[1] not in {*given, *unassigned}:
+        elif (usual := kit_path.search(name)) and usual[1] not in {*given, *unassigned}:
             path = usual[1]
         if path and path not in found:
             found[path], homes[name] = read_text(data), path
@@ -84,7 +87,7 @@ def _texts(loaded: Files, work: Submission) -> Texts:
         sources = [name for what, name in work.paths if what == module]
         if any(name not in homes for name in sources) and (path := _path_for(module, source)):
             found[path] = source.lstrip("\n") if ".ipynb" in sources[0] else source
-        elif not sources and module not in PARTS and (path := _path_for(module, source)):
+        elif not sources and module not in parts and (path := _path_for(module, source)):
             found.setdefault(path, source)
     data_files = {path for what, path in work.paths if what == "data"}
     for name, data in work.data.items():
@@ -95,14 +98,15 @@ def _texts(loaded: Files, work: Submission) -> Texts:
 
 def _path_for(module: str, source: str) -> str:
     """Empty for what is no work: starters, given modules, and parts that this course lacks."""
-    if module in PARTS:
-        is_work = module in course().points and is_started(PARTS[module], source)
-        return f"blackjack/{module}.py" if is_work else ""
-    if not module.isidentifier() or module in (*GIVEN_MODULES, "try_it"):
+    assignment = course().assignment
+    if module in assignment.parts:
+        is_work = module in course().points and is_started(assignment.parts[module], source)
+        return course().path_of(module) if is_work else ""
+    if not module.isidentifier() or module in (*assignment.given, "try_it"):
         return ""
     if module.startswith("test_") or module == "conftest":
-        return "" if is_untouched_example(module, source) else f"my_tests/{module}.py"
-    return f"blackjack/{module}.py"
+        return "" if is_untouched_example(assignment, module, source) else f"my_tests/{module}.py"
+    return course().path_of(module)
 
 
 def _answers(loaded: Files, work: Submission) -> Texts:

@@ -4,13 +4,13 @@ import base64
 import json
 from typing import Any
 
-from autograder.assignment.resources import PACKAGE
-from autograder.feedback import terminal
+from autograder.common.installation import PACKAGE
 from autograder.student.browser.work import Texts, as_bytes, course, workspace_of
 from autograder.student.handing_in import Zip
 from autograder.student.workspace import Workspace
 from autograder.submission.answer_boxes import in_a_box
 from autograder.submission.answers import PLACEHOLDER
+from autograder.wording import terminal
 
 Results = dict[str, dict[str, str]]  # By the number of the call: its `code`, `text` and `picture`.
 

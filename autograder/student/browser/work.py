@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from autograder.assignment.course import Course, find_course
-from autograder.assignment.resources import PACKAGE
+from autograder.assignment.course import Course, read_settings
+from autograder.common.installation import PACKAGE
 from autograder.student.workspace import Workspace
 from autograder.submission import submission_from
 from autograder.submission.files import Files
@@ -13,7 +13,7 @@ Texts = dict[str, str]  # By their paths in a kit.
 
 @cache
 def course() -> Course:
-    return find_course(None, PACKAGE.parent)
+    return read_settings(None, PACKAGE.parent).course
 
 
 def as_bytes(files: Texts) -> dict[str, bytes]:
@@ -24,4 +24,4 @@ def workspace_of(files: dict[str, bytes]) -> Workspace:
     """It needs no closing, as its code runs in this process."""
     loaded = Files()
     loaded.content.update(files)
-    return Workspace(submission_from("you", loaded), course())
+    return Workspace(submission_from("you", loaded, course().assignment), course())

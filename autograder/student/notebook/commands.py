@@ -8,17 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from autograder.assignment.parts import TESTS
-from autograder.assignment.starters import starter
 from autograder.common.errors import GraderFault, UsageError
-from autograder.feedback import terminal
-from autograder.feedback.hints import hints_text
-from autograder.feedback.results import Result, has_error
-from autograder.feedback.tracing import trace_of
 from autograder.student import printing
 from autograder.student.notebook import work
 from autograder.student.notebook.politeness import politely
 from autograder.student.notebook.work import course, current_work
 from autograder.submission.locate import assigned_part, part_meant
+from autograder.wording import terminal
+from autograder.wording.hints import hints_text
+from autograder.wording.results import Result, has_error
+from autograder.wording.tracing import trace_of
 
 _last_hint: dict[str, Any] = {"run": -2, "about": None, "asked": 0}
 
@@ -29,7 +28,7 @@ def shell() -> Any:
     return get_ipython()
 
 
-@politely('check("card")')
+@politely('check("PART")')
 def check(part: str = "") -> float:
     """Check a part, or all of them, as the cells were last run. Returns the marks."""
     is_graded = os.environ.get("NBGRADER_EXECUTION") == "autograde"
@@ -73,7 +72,7 @@ def report_on_tests(part: str) -> None:
     print(terminal.paragraphs(paragraphs or [waiting]).strip())
 
 
-@politely('hint("card")')
+@politely('hint("PART")')
 def hint(part: str = "") -> None:
     """Show a hint for what is failing now. Run the same cell again for the next one."""
     part = part and assigned_part(part, course())
@@ -89,27 +88,27 @@ def _times_asked(part: str) -> int | None:
     cell = getattr(shell(), "parent_header", {}).get("metadata", {}).get("cellId")
     run, about = shell().execution_count, (part, cell)
     is_again = about == _last_hint["about"] and run - _last_hint["run"] <= 1
-    _last_hint.update(run=run, about=about, asked=_last_hint["asked"] * is_again + 1)
+    _last_hint.update(run=run, about=about, asked=_last_hint["asked"] + 1 if is_again else 1)
     return int(_last_hint["asked"])
 
 
-@politely('trace("card"), or trace("Card(5, 1).get_rank()")')
+@politely('trace("PART")')
 def trace(what: str = "") -> None:
-    """Step through the first failing call, or through code such as "Card(5, 1)"."""
+    """Step through the first failing call, or through a call of your own, in quotes."""
     with work.workspace() as workspace:
         if what in work.warm_up_cells:
             print(trace_of(workspace.warm_up(what, work.warm_up_cells[what], "the cell")))
-        elif what and not part_meant(what):
+        elif what and not part_meant(what, course().assignment):
             print(workspace.trace_code(what))
         else:
             print(workspace.trace([assigned_part(what, course())] if what else []))
 
 
-@politely('restore("card")')
+@politely('restore("PART")')
 def restore(part: str) -> None:
     """Add a cell with a part's starter. The cell that holds your work is left as it is."""
     part = assigned_part(part, course())
-    shell().set_next_input(f"%%part {part}\n{starter(part, course())}")
+    shell().set_next_input(f"%%part {part}\n{course().starter(part)}")
     print("The starter is in a new cell below. Delete your old cell when you no longer need it.")
 
 
@@ -119,3 +118,12 @@ def submit() -> None:
     for note in current_work(*course().assigned).notes:
         print(f"Warning: {note}")
     printing.submit(Path(), course())
+
+
+@politely("play()")
+def play(seed: int | None = None) -> None:
+    """Play on your own code, by typing each move."""
+    if not course().can_play:
+        raise UsageError("This course has nothing to play.")
+    with work.workspace() as workspace:
+        printing.play(workspace, seed)

@@ -3,27 +3,25 @@
 from traceback import walk_tb
 from typing import Any
 
-from autograder.assignment.parts import GIVEN_MODULES, PARTS
 from autograder.common.errors import suggestion
-from autograder.feedback import messages, terminal
-from autograder.feedback.warm_ups import warm_up_named, warm_up_text
-from autograder.source.compiling import file_name
 from autograder.student.cell_modules import load_cells
 from autograder.student.notebook import commands, work
 from autograder.student.notebook.politeness import plain_messages
 from autograder.submission.notebook import PART_LINE, module_name
+from autograder.wording import messages, terminal
+from autograder.wording.warm_ups import warm_up_named, warm_up_text
 
 
 def register_magic() -> None:
     shell = commands.shell()
 
     def part(line: str, cell: str) -> None:
-        """%%part card: this cell is the module blackjack.card."""
+        """%%part NAME: this cell is the module of that name."""
         name = module_name(line.partition("#")[0].strip())
-        if not name.isidentifier() or name in GIVEN_MODULES:
-            print(
-                f"The first line should name a part, as in %%part card. {suggestion(name, PARTS)}"
-            )
+        course = work.course()
+        if not name.isidentifier() or name in course.assignment.given:
+            advice = suggestion(name, course.assigned)
+            print(f"The first line should name a part, as in %%part {course.assigned[0]}. {advice}")
             return
         work.cells[name] = f"\n{cell}"  # The magic's own line counts, as in Jupyter's margin.
         shell.user_ns.setdefault("trace", commands.trace)  # An older notebook does not import it.
@@ -34,13 +32,20 @@ def register_magic() -> None:
             _rebuild(name, shell.user_ns)
 
     def explain(_: object, kind: Any, error: Exception, trace: Any, **options: Any) -> None:
-        if isinstance(error, NameError) and error.name in PARTS and not trace.tb_next.tb_next:
+        course = work.course()
+        if (
+            isinstance(error, NameError)
+            and error.name in course.points
+            and not trace.tb_next.tb_next
+        ):
             print(f'Nothing is called {error.name}. A part\'s name needs quotes: "{error.name}".')
             return
         shell.showtraceback((kind, error, trace), **options)
         files = {frame.f_code.co_filename for frame, _line in walk_tb(trace)}
-        for name in (name for name in work.cells if file_name(name) in files):
-            print(f"{file_name(name)} here means your {name} cell. Edit the cell, not the file.")
+        for name in (name for name in work.cells if course.path_of(name) in files):
+            print(
+                f"{course.path_of(name)} here means your {name} cell. Edit the cell, not the file."
+            )
 
     if shell is not None:
         shell.set_custom_exc((Exception,), explain)
@@ -50,7 +55,7 @@ def register_magic() -> None:
 
 
 def warmup(line: str, cell: str) -> None:
-    """%%warmup lamp: this cell is that warm-up, and running it checks it."""
+    """%%warmup NAME: this cell is that warm-up, and running it checks it."""
     with plain_messages(), work.workspace() as workspace:
         name = warm_up_named(line.partition("#")[0].strip(), workspace.course).name
         source = work.warm_up_cells[name] = f"\n{cell}"
@@ -73,5 +78,5 @@ def _rebuild(changed: str, namespace: dict[str, Any]) -> None:
         print(problem)
     if error := program.syntax_error(changed):
         print(messages.syntax_note(program, changed, error))
-    if changed not in PARTS:
-        print(f"{changed} is a helper module, not a part. {suggestion(changed, PARTS)}")
+    if changed not in program.parts:
+        print(f"{changed} is a helper module, not a part. {suggestion(changed, program.parts)}")

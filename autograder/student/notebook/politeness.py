@@ -3,10 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from typing import ParamSpec, TypeVar
 
+from autograder.activities.arguments import check_arguments
+from autograder.activities.trial import NotReady
 from autograder.common.errors import UsageError
-from autograder.experiment.arguments import Arguments, Value, with_checked_arguments
-from autograder.experiment.trial import NotReady
+from autograder.student.notebook import work
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
 
 
 class Stopped(KeyboardInterrupt):
@@ -29,13 +34,15 @@ def plain_messages() -> Iterator[None]:
 def politely(
     example: str,
 ) -> Callable[[Callable[Arguments, Value]], Callable[Arguments, Value | None]]:
-    def decorate(function: Callable[Arguments, Value]) -> Callable[Arguments, Value | None]:
-        checked = with_checked_arguments(example)(function)
+    """`example` is a right call, with PART for the name of a part."""
 
+    def decorate(function: Callable[Arguments, Value]) -> Callable[Arguments, Value | None]:
         @wraps(function)
         def polite(*arguments: Arguments.args, **options: Arguments.kwargs) -> Value | None:
             with plain_messages():
-                return checked(*arguments, **options)
+                first = work.course().assigned[0]
+                check_arguments(function, example.replace("PART", first), arguments, options)
+                return function(*arguments, **options)
             return None
 
         return polite

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.assignment.course import Course
-from autograder.assignment.parts import PARTS
+from autograder.assignment.folder import Assignment
 from autograder.source.program import program_of
 from autograder.student.workspace import Workspace
 from autograder.submission import Submission, load_submission
@@ -26,16 +26,17 @@ def course() -> Course:
 
 def current_work(*checked: str) -> Submission:
     """The folder is read afresh each time, so that saved modules are never stale."""
-    saved = load_submission(Path(), may_be_empty=True)
+    assignment = course().assignment
+    saved = load_submission(Path(), assignment, may_be_empty=True)
     in_files = {what for what, path in saved.paths if ".ipynb" not in path}
     run = {
         name: source
         for name, source in cells.items()
-        if name not in in_files or not _is_untouched(name, source)
+        if name not in in_files or not _is_untouched(assignment, name, source)
     }
-    in_cells = {*run, *PARTS.keys() - in_files}
+    in_cells = {*run, *assignment.parts.keys() - in_files}
     origins = saved.origins | {name: f"the {name} cell" for name in in_cells}
-    work = Submission("you", saved.modules | run, origins, data=saved.data)
+    work = Submission("you", assignment, saved.modules | run, origins, data=saved.data)
     if not checked:
         return work
     program = program_of(work, course())
@@ -62,10 +63,10 @@ def _notebooks_with(name: str, saved: Submission) -> list[str]:
     return sorted({path for what, path in saved.paths if what == name and ".ipynb" in path})
 
 
-def _is_untouched(name: str, source: str) -> bool:
-    if name in PARTS:
-        return not is_started(PARTS[name], source)
-    return is_untouched_example(name, source)
+def _is_untouched(assignment: Assignment, name: str, source: str) -> bool:
+    if name in assignment.parts:
+        return not is_started(assignment.parts[name], source)
+    return is_untouched_example(assignment, name, source)
 
 
 def workspace(*checked: str) -> Workspace:

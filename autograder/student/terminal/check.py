@@ -8,12 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograder.assignment.course import Course
-from autograder.assignment.resources import COMMAND
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
-from autograder.feedback import terminal
-from autograder.feedback.report import Report
-from autograder.feedback.results import has_error
+from autograder.common.installation import COMMAND
 from autograder.student.workspace import Workspace
 from autograder.submission import Submission, load_submission
 from autograder.submission.choose import SUBMITTED
@@ -21,6 +18,9 @@ from autograder.submission.comparing import differing_modules
 from autograder.submission.files import is_clutter
 from autograder.submission.locate import course_for, what_to_check
 from autograder.submission.own_tests import own_tests
+from autograder.wording import terminal
+from autograder.wording.report import Report
+from autograder.wording.results import has_error
 
 
 def run(options: Namespace) -> int:
@@ -32,7 +32,7 @@ def run(options: Namespace) -> int:
 
 
 def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
-    work = load_submission(path)
+    work = load_submission(path, course.assignment)
     work = replace(work, notes=[*work.notes, *_about_the_last_zip(path, work, course)])
     with Workspace(work, course) as workspace:
         report = workspace.check(parts)
@@ -72,13 +72,14 @@ def _show(workspace: Workspace, report: Report, every_check: bool) -> None:
 def _about_the_last_zip(path: Path, work: Submission, course: Course) -> list[str]:
     if not (path / SUBMITTED).is_file():
         return []
-    zipped = load_submission(path / SUBMITTED, may_be_empty=True)
+    zipped = load_submission(path / SUBMITTED, course.assignment, may_be_empty=True)
     changed = differing_modules(work, zipped, [*course.assigned, *own_tests(work)])
-    changed += ["the written answers"] * (
-        any(zipped.answers.get(n) != work.answers.get(n) for n in course.questions)
-    )
+    if any(zipped.answers.get(number) != work.answers.get(number) for number in course.questions):
+        changed.append("the written answers")
+    if not changed:
+        return []
     advice = f"Run `{COMMAND} submit` again before you hand in"
-    return [f"{SUBMITTED} has an older version of {', '.join(changed)}. {advice}"] * bool(changed)
+    return [f"{SUBMITTED} has an older version of {', '.join(changed)}. {advice}"]
 
 
 def _watch(path: Path, course: Course, parts: list[str], as_json: bool) -> int:

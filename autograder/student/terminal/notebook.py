@@ -6,8 +6,8 @@ from argparse import Namespace
 from importlib.util import find_spec
 from subprocess import call
 
-from autograder.assignment.resources import IS_STAFF, PACKAGE
 from autograder.common.errors import UsageError
+from autograder.common.installation import IS_STAFF, PACKAGE
 from autograder.submission.locate import work_path
 
 

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from autograder.feedback.results import has_error
 from autograder.student.printing import submit
 from autograder.submission.locate import course_for, work_path
+from autograder.wording.results import has_error
 
 
 def run(options: Namespace) -> int:

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from autograder.assignment.course import Course
 from autograder.assignment.lessons import warm_ups
-from autograder.assignment.resources import COMMAND
 from autograder.common.errors import UsageError
+from autograder.common.installation import COMMAND
 from autograder.common.text_files import read_text
-from autograder.feedback import terminal
-from autograder.feedback.report import Report
-from autograder.feedback.warm_ups import warm_up_named, warm_up_text
 from autograder.student.workspace import Workspace
 from autograder.submission import Submission
 from autograder.submission.candidates import LONGEST_SOURCE
 from autograder.submission.locate import course_for, work_path
+from autograder.wording import terminal
+from autograder.wording.report import Report
+from autograder.wording.warm_ups import warm_up_named, warm_up_text
 
 
 def run(options: Namespace) -> int:
@@ -35,5 +35,5 @@ def report_on(name: str, folder: Path, course: Course) -> Report:
     path = folder / "warmups" / f"{warm_up.name}.py"
     if path.stat().st_size > LONGEST_SOURCE:
         raise UsageError(f"{path} is over {LONGEST_SOURCE // 1000} kB.")
-    with Workspace(Submission("you"), course) as workspace:
+    with Workspace(Submission("you", course.assignment), course) as workspace:
         return workspace.warm_up(name, read_text(path.read_bytes()), path.name)

@@ -70,7 +70,8 @@ def upgrade(folder: GradedFolder, old: OldClass, rows: Decisions) -> None:
 
 def _scale(rows: Decisions, old: OldClass) -> float:
     """What a question was worth. Marks were rescaled whenever that changed."""
-    return float(rows.value(Key("scale", "", "written")) or old.settings.course.written_points)
+    usual = max(old.settings.course.question_points.values(), default=0)
+    return float(rows.value(Key("scale", "", "written")) or usual)
 
 
 def _mark_and_comment(action: Action, scale: float) -> tuple[Action, Action]:
@@ -107,7 +108,8 @@ def _chosen(folder: GradedFolder, choice: Action, result: AutoResult) -> list[Ac
     else:
         of_page = [side for side in sides if side.window]
         items = rubric(decisions, course, int(key.subject))
-        given = [mark_for(side.value, items, course) for side in (*of_sheet[:1], *of_page)]
+        worth = course.question_points[int(key.subject)]
+        given = [mark_for(side.value, items, worth) for side in (*of_sheet[:1], *of_page)]
         changes = [Change(key, s.value, s.basis) for s in (of_page if uses_page else of_sheet)[:1]]
     if given != [choice.value["sheet"], choice.value["page"]]:
         return []

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from autograder.assignment.course import Settings, parse_course
+from autograder.assignment.folder import Assignment
 from autograder.assignment.parts import TESTS
 from autograder.common.errors import UsageError
-from autograder.feedback.results import flag_as_json
 from autograder.staff.folder import stored
 from autograder.staff.folder.attempts import Attempt, Record
 from autograder.staff.folder.graded import RESULTS, SETTINGS, GradedFolder
@@ -23,6 +23,7 @@ from autograder.staff.marks.changes import snapshot
 from autograder.staff.marks.results import FinalResult, GradedWork
 from autograder.submission.files import Files
 from autograder.submission.flags import KINDS, Flag
+from autograder.wording.results import flag_as_json
 
 CACHE = ".cache"
 _DOCUMENT = re.compile(r"(?m)^\[See the file (.*) \(checksum (\w+)\)\.\]$")
@@ -64,7 +65,7 @@ def read(out: Path, last_output: Old, settings: Settings | None) -> OldClass:
     for student, result in results.items():
         modules = states.get(student, {}).get("modules", {})
         result.setdefault("checksums", module_checksums(modules))
-        result.setdefault("code_checksum", code_checksum(modules))
+        result.setdefault("code_checksum", code_checksum(modules, Assignment.load()))
     if settings.course.seed is None:
         settings = settings._replace(course=replace(settings.course, seed=_SEED))
     return OldClass(settings, results, states, left)
@@ -72,7 +73,9 @@ def read(out: Path, last_output: Old, settings: Settings | None) -> OldClass:
 
 def _settings_in(out: Path, last_output: Old) -> Settings:
     text = last_output["course"]
-    course = parse_course(text, str(out / RESULTS)).at_stage(last_output.get("stage"))
+    course = parse_course(text, str(out / RESULTS), Assignment.load()).at_stage(
+        last_output.get("stage")
+    )
     named = (last_output.get(key) for key in ("course_file_from_here", "course_file"))
     paths = [(out / at).resolve() for at in named if at]
     return Settings(course, text, next(filter(Path.is_file, paths), paths[-1] if paths else None))
@@ -204,9 +207,9 @@ def flag_in(sentence: str) -> Flag:
 
 def _rebuilt_files(out: Path, result: Old, saved: stored.Saved) -> Contents:
     """Enough to fill the gaps of a later attempt."""
-    files = Files()
+    files, package = Files(), Assignment.load().package
     for module, source in saved["modules"].items():
-        files.content[f"blackjack/{module}.py"] = source.encode("utf-8", "replace")
+        files.content[f"{package}/{module}.py"] = source.encode("utf-8", "replace")
     for number, text in saved["result"]["answers"].items():
         name = "answers.md" if number == "0" else f"q{number}.txt"
         files.content[name] = text.encode("utf-8", "replace")

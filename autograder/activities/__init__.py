@@ -1,0 +1,1 @@
+"""What an assignment's activities are made of. One definition serves all three editions."""

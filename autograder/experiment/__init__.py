@@ -1,1 +1,0 @@
-"""The shuffle experiment: what shuffling does to a deck, and so to the game."""

@@ -1,0 +1,1 @@
+"""Reads and checks what an author wrote: solutions, markers and questions."""

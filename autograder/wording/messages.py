@@ -1,0 +1,153 @@
+"""Puts a verdict into a beginner's words. Every message about a check is made here."""
+
+import ast
+from functools import cache
+from pathlib import Path
+
+from autograder.checking.slips import Slip
+from autograder.checking.verdicts import (
+    BadSyntax,
+    Crash,
+    Finding,
+    Halted,
+    NotStarted,
+    OurFault,
+    Remark,
+    Verdict,
+    WrongValue,
+)
+from autograder.common.text_files import read_toml
+from autograder.sandbox.replies import Raised
+from autograder.sandbox.runner import Cause, Stopped
+from autograder.source.program import Place, Program
+from autograder.source.queries import statements_around
+
+_LONGEST = 2000
+_CAUSES: dict[Cause, str] = {
+    "cpu": "did not finish in time",
+    "waiting": "was still waiting for something when time ran out",
+    "output": "printed more than the limit allows",
+    "memory": "used more memory than the limit allows",
+    "threads": "started too many threads",
+    "files": "wrote more to files than the limit allows",
+    "exit": "ended the whole program",
+    "garbled": "interfered with the grader",
+    "submission": "was not run: this part had used up its time",
+}
+_EXCEPTIONS = {
+    "MemoryError": _CAUSES["memory"],
+    "SystemExit": "ended the whole program with exit()",
+    "SleptTooLong": "went to sleep for longer than the time limit",
+    "AskedForInput": "asked for keyboard input",
+    "NotImplementedError": "reached a TODO that is not done yet",
+}
+
+
+def message_for(verdict: Verdict, program: Program) -> str:
+    """A sentence, and below it the student's line, if there is one."""
+    correct = " and ".join(verdict.replaced)
+    if verdict.finding is None:
+        return f"Marked with a correct {correct} in place of yours." if correct else ""
+    message = _sentence(verdict.finding, program, verdict.mistake)[:_LONGEST]
+    if verdict.status == "todo" and verdict.place:
+        around = statements_around(program.sources[verdict.place[0]], verdict.place[1])
+        for function in (each for each in around if isinstance(each, ast.FunctionDef)):
+            message = f"{function.name} is not written yet: it still has its TODO."
+    if verdict.place:
+        message += f"\n{program.quote(verdict.place)}"
+    elif isinstance(verdict.finding, BadSyntax):
+        message += f"\n{program.origin(verdict.finding.module)}"
+    if verdict.waiting_on:
+        return f"waiting on {verdict.waiting_on}. This may be only an effect of that: {message}"
+    return (
+        f"This fails even with a correct {correct}. With yours: {message}" if correct else message
+    )
+
+
+def _sentence(finding: Finding, program: Program, mistake: str | None) -> str:
+    match finding:
+        case Remark(text):
+            return text
+        case WrongValue(call, got, expected):
+            return f"{call} returned {got}; it should be {expected}."
+        case Crash(_, raised, left_out) if raised.kinds[0] in ("MissingName", "BrokenModule"):
+            return f"{raised.text}." + (
+                f"\n{left_out_note(program, *left_out)}" if left_out else ""
+            )
+        case Crash(call, raised) if raised.is_a("NotImplementedError") and mistake:
+            return f"{call} was stopped by a `raise NotImplementedError`."
+        case Crash(call, raised):
+            return f"{call} {_what_it_did(raised)}. {raised.slip[1] if raised.slip else ''}".strip()
+        case Halted(call, kept_asking=True):
+            return f"{call} asked for keyboard input again and again."
+        case Halted(call, cause, kept_printing=True):
+            return f"{call} {_CAUSES[cause]}, and kept printing."
+        case Halted(call, cause):
+            return f"{call} {_CAUSES[cause]}."
+        case BadSyntax(_, kind, text):
+            return f"{kind}: {text}"
+        case NotStarted(part) if part not in program.sources:
+            return f"{part}.py was not found."
+        case NotStarted(part):
+            return f"{program.origin(part)} is not started."
+        case OurFault(reason):
+            return f"The grader failed, not your code: {reason[:450]}."
+
+
+_NEAR = {
+    "insert": "just after that line",
+    "no-return": "just after that line",
+    "swap": "at that line and the next",
+}
+
+
+@cache
+def _questions() -> dict[str, str]:
+    return read_toml(Path(__file__).with_name("aspects.toml"))
+
+
+def where_text(program: Program, place: Place, slip: Slip | None, has_advice: bool) -> str:
+    """Where to look, but never the edit."""
+    if slip is None:
+        return f"Look at {program.quote(place)}"
+    name, piece = slip.aspect
+    if has_advice and name in ("", "name"):
+        # The edit may only work round the mistake, so the advice is the better guide.
+        return f"Look at {program.quote(place)}"
+    there = piece if piece and not slip.only else _NEAR.get(name, "there")
+    mended = (
+        "this check pass, but more may be needed" if slip.only else "every check of this part pass"
+    )
+    question = _questions().get(name, "")
+    promise = f"One small change {there} makes {mended}. {question}".strip()
+    return f"Look at {program.quote(place)}\n{promise}"
+
+
+def why_it_stopped(cause: Cause, line: int) -> str:
+    where = f" at line {line}" if line else ""
+    return f"Your code {_CAUSES[cause]}, so it was stopped{where}."
+
+
+def credit_note(program: Program, part: str, place: Place, share: float) -> str:
+    where = f"{program.origin(place[0])}, line {place[1]}"
+    return (
+        f"one small change at {where} would fix {part}, so each of its failed checks earns "
+        f"{share:.0%} of its marks"
+    )
+
+
+def left_out_note(program: Program, place: Place, reason: Raised | Stopped) -> str:
+    if isinstance(reason, Raised):
+        happened = _what_it_did(reason)
+    else:
+        happened = _EXCEPTIONS["AskedForInput"] if reason.progress.asked else _CAUSES[reason.cause]
+    return f"{program.quote(place)} -- on import this {happened}, so it was left out"
+
+
+def syntax_note(program: Program, module: str, error: SyntaxError) -> str:
+    where = program.quote((module, error.lineno)) if error.lineno else program.origin(module)
+    return f"{type(error).__name__}: {error.msg} -- {where}"
+
+
+def _what_it_did(raised: Raised) -> str:
+    return _EXCEPTIONS.get(raised.kinds[0], f"raised {raised}".rstrip("."))

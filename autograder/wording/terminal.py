@@ -1,0 +1,211 @@
+"""A result in the terminal: progress by part, then the first thing to fix."""
+
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from autograder.assignment.parts import TESTS
+from autograder.checking.verdicts import SETTLED
+from autograder.common.escaping import counted, for_terminal, one_line
+from autograder.common.installation import COMMAND
+from autograder.wording.results import CheckResult, FrameResult, PartResult, Result
+
+_COLOURS = {"green": "32", "red": "31", "yellow": "33", "dim": "2", "bold": "1"}
+STATUS_WORDS = {
+    "passed": "ok", "skipped": "skipped", "failed": "FAILED", "todo": "to do",
+    "waiting": "waiting", "timeout": "TOO SLOW", "crashed": "CRASHED", "error": "ERROR",
+}  # fmt: skip
+_STATUS_COLOURS = {"passed": "green", "skipped": "dim", "todo": "dim", "waiting": "yellow"}
+OWN_TEST_FAILS = "A test of your own does not pass."
+_BAR, _MOST_LINES, _MOST_FRAMES, _MOST_ROWS = 10, 4, 2, 12
+
+
+class Commands(NamedTuple):
+    hint: str
+    trace: str
+    shows_files: bool = True
+
+
+IN_TERMINAL = Commands(f"{COMMAND} hint {{}}", f"{COMMAND} trace {{}}")
+IN_NOTEBOOK = Commands('hint("{}")', 'trace("{}")', shows_files=False)
+
+
+def paint(text: str, colour: str) -> str:
+    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    is_able = os.environ.get("TERM") != "dumb" and (os.name != "nt" or "WT_SESSION" in os.environ)
+    return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if wanted and is_able else text
+
+
+def protections_line(protections: list[str]) -> str:
+    active = ", ".join(["time, memory and output limits", "Python-level guard", *protections[1:]])
+    missing = [name for name in ("landlock", "seccomp") if name not in protections]
+    if not protections:
+        return "Protections: none needed, as no code was run."
+    return f"Protections: {active}." + (f" Not active: {', '.join(missing)}." if missing else "")
+
+
+def progress(result: Result, every_check: bool = False) -> str:
+    lines = []
+    for part in result["parts"]:
+        lines.append(_part_row(part))
+        lines += [check_row(check) for check in part["checks"] if every_check]
+    if len(result["parts"]) > 1:
+        lines.append(paint(f"{'total':<{17 + _BAR + 2}}{_marks(result)}", "bold"))
+    return "\n".join(lines)
+
+
+def summary(result: Result, every_check: bool = False, commands: Commands = IN_TERMINAL) -> str:
+    pieces = [overview(result, every_check), verdict(result), where_to_look(result, commands)]
+    return "\n".join(filter(None, pieces))
+
+
+def overview(result: Result, every_check: bool = False) -> str:
+    lines = [progress(result, every_check)]
+    if result["notes"]:
+        lines += ["", *(paint(f"Note: {one_line(note)}", "yellow") for note in result["notes"])]
+    return "\n".join(lines)
+
+
+def verdict(result: Result, own_test_fails: bool = False) -> str:
+    """All that is known before the search for the faulty line."""
+    if found := first_to_fix(result):
+        return "\n".join(["", paint(heading(*found), "bold"), *failure(found[1])])
+    if own_test_fails:
+        return "\n" + paint(OWN_TEST_FAILS, "yellow")
+    if result["notes"]:
+        return "\n" + paint("All checks pass. But read the notes above.", "green")
+    return "\n" + paint("All checks pass.", "green")
+
+
+def heading(part: str, check: CheckResult) -> str:
+    kind = "Next to do" if check["status"] == "todo" else "First thing to fix"
+    return f"{kind}, in {part}: {title_of(check)}"
+
+
+def title_of(check: CheckResult) -> str:
+    return "Python cannot read the file" if check["mistake"] == "syntax-error" else check["title"]
+
+
+def advice_for(check: CheckResult) -> str:
+    is_general = check["mistake"] == "syntax-error" and check["explanation"]
+    return " ".join(filter(None, [check["explanation"], None if is_general else check["advice"]]))
+
+
+def failure(check: CheckResult) -> list[str]:
+    """The call to type is left out if it would not fit on the screen. `trace` shows it too."""
+    lines = "\n".join(_what_happened(check)).split("\n")
+    example = [f"    {line}" for line in for_terminal(check["example"]).splitlines()]
+    rows = sum(1 + len(line) // 80 for line in [*lines, *example])
+    fits = example and rows <= _MOST_ROWS
+    return [*lines, "", "  A call that you can try:", *example] if fits else lines
+
+
+def _what_happened(check: CheckResult) -> Iterator[str]:
+    said, *quoted = for_terminal(check["message"]).split("\n")
+    yield _wrapped(said)
+    for line in chain_of_calls(check["trace"]) if check["trace"] else quoted[:_MOST_LINES]:
+        yield paint(f"    {one_line(line)}", "yellow")
+    yield from (f"  {line}" for line in what_was_printed(check["printed"], _MOST_LINES))
+    if advice := advice_for(check):
+        yield from ("", _wrapped(for_terminal(advice)))
+
+
+def what_was_printed(printed: str, most: int) -> list[str]:
+    lines = [f"  {line[:95]}" for line in for_terminal(printed).splitlines()]
+    shown = [*lines[:most], "  ... and more"] if len(lines) > most else lines
+    return ["Your code printed:", *shown] if shown else []
+
+
+def chain_of_calls(frames: list[FrameResult]) -> Iterator[str]:
+    """Outermost first, so that the part being checked comes before what it called."""
+    for number, frame in enumerate(frames[:_MOST_FRAMES]):
+        link = "which called " if number else ""
+        yield f"{link}{frame['file']}, line {frame['line']}: {frame['code']}"
+        if frame["values"]:
+            yield (
+                "    "
+                + ", ".join(f"{name} = {value}" for name, value in frame["values"].items())[:150]
+            )
+
+
+def where_to_look(result: Result, commands: Commands = IN_TERMINAL) -> str:
+    if (found := first_to_fix(result)) is None:
+        return ""
+    part, check = found
+    said = for_terminal(check["where_text"]).splitlines()
+    lines = [*(paint(f"  {line}", "bold") for line in said[:1]), *map(_wrapped, said[1:])]
+    offers = []
+    if commands.hint and part != TESTS:
+        offers.append(f"Stuck? Try: {commands.hint.format(part)}")
+    if check["steps"]:
+        offers.append(f"To watch it run: {commands.trace.format(part)}")
+    stuck = "   ".join(offers)
+    ending = [paint(line, "dim") for line in (_reading(check, commands), stuck) if line]
+    return "\n".join(line for block in (lines, ending) if block for line in ("", *block))
+
+
+def _reading(check: CheckResult, commands: Commands) -> str:
+    if (lesson := check["lesson"]) is None:
+        return ""
+    if not lesson["section"]:
+        return f"The lesson is {lesson['file']}." if commands.shows_files else ""
+    place = f"in {lesson['file']}" if commands.shows_files else "above"
+    return f'Read again: "{lesson["section"]}", {place}.'
+
+
+def _marks(marked: Result | PartResult) -> str:
+    return f"{marked['score']:>4g}/{marked['max_score']:<4g}"
+
+
+def _part_row(part: PartResult) -> str:
+    share, state, colour = standing(part)
+    bar = f"[{'#' * int(_BAR * share):.<{_BAR}}]"
+    return f"{part['name']:<17}{paint(bar, colour)}{_marks(part)} {paint(state, colour)}"
+
+
+def standing(part: PartResult) -> tuple[float, str, str]:
+    """How far along it is, that in words, and a colour."""
+    statuses = [check["status"] for check in part["checks"] if check["status"] != "skipped"]
+    passed = statuses.count("passed")
+    share = (
+        part["score"] / part["max_score"] if part["max_score"] else passed / (len(statuses) or 1)
+    )
+    to_fix = len(statuses) - passed - statuses.count("todo") - statuses.count("waiting")
+    if passed == len(statuses):
+        return share, "done", "green"
+    if to_fix:
+        return share, f"{counted(to_fix, 'check')} to fix", "red"
+    if "waiting" in statuses:
+        earlier = next(filter(None, (check["waiting_on"] for check in part["checks"])))
+        return share, f"waiting on {earlier}", "yellow"
+    return share, "more to do" if passed else "to do", "dim"
+
+
+def check_row(check: CheckResult) -> str:
+    word = f"{STATUS_WORDS[check['status']]:<9}"
+    return f"  {paint(word, _STATUS_COLOURS.get(check['status'], 'red'))}{check['title']}"
+
+
+def first_to_fix(result: Result) -> tuple[str, CheckResult] | None:
+    """Within the first unfinished part, a real failure comes before a TODO."""
+    for part in result["parts"]:
+        if open_checks := [check for check in part["checks"] if check["status"] not in SETTLED]:
+            return part["name"], min(open_checks, key=lambda check: check["status"] == "todo")
+    return None
+
+
+def paragraphs(texts: list[str]) -> str:
+    """An indented line is code, and is not wrapped."""
+    lines = (line for text in texts for line in ["", *for_terminal(text).split("\n")])
+    return "\n".join(line if line[:1] in " " else _wrapped(line, "") for line in lines)
+
+
+def _wrapped(text: str, margin: str = "  ") -> str:
+    width = min(shutil.get_terminal_size().columns, 100) - 1
+    glued = re.sub(r"(?<=[0-9?]) (?=[0-9?])", "\0", text)  # A row of numbers stays on one line.
+    filled = textwrap.fill(glued, max(width, 40), initial_indent=margin, subsequent_indent=margin)
+    return filled.replace("\0", " ")

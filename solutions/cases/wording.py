@@ -1,0 +1,45 @@
+"""Values for docstrings, lessons, titles and advice, so that they follow a change of the rules."""
+
+from autograder.plugin import constant
+
+from ..checks.support.cards import RANK_LABELS
+from .game import dealer_takes, winner
+from .scoring import ACE, TARGET, score
+
+_LIMIT = constant("DEALER_DRAWS_UP_TO")
+_HITS_SOFT = dealer_takes([ACE, _LIMIT - 10], [2] * 12, True) != [0]
+
+
+def scores(*hands: str) -> str:
+    ranks = [[RANK_LABELS.index(label) + 1 for label in hand.split(", ")] for hand in hands]
+    return "   ".join(f"{h} scores {score(r)}." for h, r in zip(hands, ranks, strict=True))
+
+
+def decision(player: int, dealer: int) -> str:
+    return f"decide_winner({player}, {dealer}) is {winner(player, dealer)}"
+
+
+def cards_taken(hand: list[int], deck: list[int]) -> str:
+    (count,) = dealer_takes(hand, [*deck, *[10] * 5], True)
+    return " and ".join(f"the {rank}" for rank in deck[:count]) or "no card"
+
+
+TEMPLATE_VALUES = {
+    "scores": scores,
+    "winner": decision,
+    "dealer_takes": cards_taken,
+    "LIMITS": f"{TARGET} or {TARGET + 1}",
+    "WHY_ONE_ACE": "Two aces at 11 make 22." if TARGET < 22 else "Read the rule for aces again.",
+    "DEALER_HITS_SOFT": _HITS_SOFT,
+    "DEALER_DRAWS_ON": f"{_LIMIT} or less",
+    "ELSE_OR_HIGHER": "higher",
+    "WHEN_DEALER_STANDS": (
+        f"The dealer should stand on every total above {_LIMIT}, with or without an ace."
+    ),
+}
+if _HITS_SOFT:
+    TEMPLATE_VALUES |= {
+        "DEALER_DRAWS_ON": f"{_LIMIT} or less and on a soft {_LIMIT + 1}",
+        "ELSE_OR_HIGHER": "else",
+        "WHEN_DEALER_STANDS": f"The dealer draws on {_LIMIT + 1} only if an ace in it counts 11.",
+    }

@@ -1,0 +1,178 @@
+"""Checks for Stack. They judge behaviour only."""
+
+from typing import Any
+
+from autograder.plugin import Call, Lab, Plain, Raised, Student, points, probe
+
+from .support.rows import Step
+from .support.stack.mistakes import name_the_mistake
+from .support.stack.steps import as_steps, perform, story
+
+
+@probe
+def two_stacks(lab: Lab) -> list[object]:
+    first = lab.Stack()
+    first.push("a")
+    second = lab.Stack()
+    sizes = [len(first), len(second)]
+    second.push("b")
+    return [*sizes, len(first), lab.attempt(first.pop), lab.attempt(second.pop)]
+
+
+@probe
+def large(lab: Lab, size: int) -> list[tuple[str, Plain]]:
+    lab.reset()
+    stack = lab.Stack()
+    lab.doing = f"Pushing {size:,} items"
+    for number in range(size):
+        stack.push(number)
+    steps = {
+        "len(stack)": lambda: len(stack),
+        "The sum of list(stack)": lambda: sum(
+            n for n in lab.items(stack, size + 1) if type(n) is int
+        ),
+        f"get_at({size})": lambda: stack.get_at(size),
+        f"get_at({size // 2})": lambda: stack.get_at(size // 2),
+        f"delete_at({size})": lambda: stack.delete_at(size),
+        f"Next, delete_at({size // 2})": lambda: stack.delete_at(size // 2),
+        "Next, pop()": stack.pop,
+        "Next, len(stack)": lambda: len(stack),
+    }
+    results = []
+    for name, step in steps.items():
+        lab.doing = f"With 0 to {size - 1} pushed: {name}"
+        results.append((lab.doing, lab.plain(step())))
+    return results
+
+
+def expect_steps(student: Student, table: str) -> None:
+    sequences = student.cases(table)
+
+    def call(cells: list[list[Any]]) -> Call:
+        whole = story(as_steps(cells))
+        return whole.saying(f"One of the steps here ({whole})")
+
+    failures = []
+    seen = student.each(perform, [[steps] for steps in sequences], call)
+    for steps, results in zip(sequences, seen, strict=True):
+        if results != [step[-1] for step in steps]:
+            at = next(n for n, step in enumerate(steps) if results[n] != step[-1])
+            failures.append((as_steps(steps[: at + 1]), results[at]))
+    if not failures:
+        return
+    steps, got = min(
+        failures, key=lambda failure: (is_empty_throughout(failure[0]), len(failure[0]))
+    )
+    mistake, expected = name_the_mistake(student, steps, got), steps[-1].expected
+    if expected == "IndexError" and not isinstance(got, Raised):
+        message = f"{story(steps)} returned {got}; it should raise IndexError."
+        student.fail(message, mistake, call=story(steps))
+    if expected == "IndexError":
+        student.wrong(
+            story(steps).saying(f"{story(steps)} should raise IndexError, but"),
+            got,
+            expected,
+            mistake,
+        )
+    student.wrong(story(steps), shown(got), shown(expected), mistake)
+
+
+def is_empty_throughout(steps: list[Step]) -> bool:
+    """Such a failure makes a poor example, if there is another."""
+    return all(step.operation != "push" for step in steps)
+
+
+def shown(result: object) -> object:
+    if not isinstance(result, list):
+        return result
+    return f"[{', '.join(map(str, result if len(result) < 50 else [*result[:5], '...']))}]"
+
+
+@points(2)
+def test_push_and_pop(student: Student) -> None:
+    """pop returns the items in the opposite order to push"""
+    expect_steps(student, "push_pop")
+
+
+@points(1)
+def test_peek(student: Student) -> None:
+    """peek shows the top item and leaves it there"""
+    expect_steps(student, "peek")
+
+
+@points(1)
+def test_size(student: Student) -> None:
+    """len and is_empty follow every push and pop"""
+    expect_steps(student, "size")
+
+
+@points(1)
+def test_empty(student: Student) -> None:
+    """pop and peek raise IndexError when there is nothing there"""
+    expect_steps(student, "empty")
+
+
+@points(1)
+def test_iteration(student: Student) -> None:
+    """Iteration goes from top to bottom and changes nothing"""
+    expect_steps(student, "iteration")
+
+
+@points(1)
+def test_get_at(student: Student) -> None:
+    """get_at counts from 1 at the top"""
+    expect_steps(student, "get_at")
+
+
+@points(2)
+def test_delete_at(student: Student) -> None:
+    """delete_at removes and returns the item at any position"""
+    expect_steps(student, "delete_at")
+
+
+@points(1)
+def test_bad_positions(student: Student) -> None:
+    """Any other position raises IndexError and changes nothing"""
+    expect_steps(student, "positions")
+
+
+@points(1)
+def test_any_item(student: Student) -> None:
+    """Any item can be stored, None and duplicates included"""
+    expect_steps(student, "any_item")
+
+
+@points(1)
+def test_independent(student: Student) -> None:
+    """Two stacks share nothing"""
+    code = (
+        "one, other = Stack(), Stack()",
+        "one.push('a'); other.push('b')",
+        "list(one), list(other)",
+    )
+    seen = student.run(two_stacks, call=(using := Call("Using two stacks", *code)))
+    if seen[:3] != [1, 0, 1] or seen[3] == "'b'":
+        works_alone = student.glance(perform, [["len", None], ["push", "a"], ["len", None]])
+        student.fail(
+            "With 'a' pushed on one stack and 'b' on another, each should hold just its own.",
+            "shared-state" if works_alone == [0, None, 1] else None,
+            call=using,
+        )
+
+
+@points(1)
+def test_mixed(student: Student) -> None:
+    """The operations work together, in any order"""
+    expect_steps(student, "mixed")
+
+
+@points(1)
+def test_large(student: Student) -> None:
+    """5,000 items are fine"""
+    for size in (6, 5000):  # A plain hang shows up, cheaply, at the small size.
+        half = size // 2
+        expected = [size, size * (size - 1) // 2, 0, half, 0, half, size - 1, size - 3]
+        seen = student.run(large, size, allowance=1 + size / 1500)
+        for (call, got), right in zip(seen, expected, strict=True):
+            if got != right:
+                student.wrong(call, got, right)

@@ -1,0 +1,1 @@
+"""Invented classes, and ways to drive the pages. The benchmarks use these too."""
