@@ -48,10 +48,10 @@ from autograder.submission.locate import course_for
 from autograder.wording.messages import message_for
 
 __all__ = [
-    "Call", "Failure", "Lab", "NotReady", "Picture", "Plain", "Raised", "Report", "Shown", "Student",
-    "Tables", "Tally", "Trial", "Turn", "UsageError", "Work", "activity", "constant", "counted",
-    "for_terminal", "points", "probe", "pytest_pycollect_makemodule", "queries", "read_toml",
-    "require_matplotlib", "save_pictures", "solution", "syntax", "usable_cores",
+    "Call", "Failure", "Lab", "NotReady", "Picture", "Plain", "Raised", "Report", "Shown",
+    "Student", "Tables", "Tally", "Trial", "Turn", "UsageError", "Work", "activity", "constant",
+    "counted", "for_terminal", "points", "probe", "pytest_pycollect_makemodule", "queries",
+    "read_toml", "require_matplotlib", "save_pictures", "solution", "syntax", "usable_cores",
 ]  # fmt: skip
 
 

@@ -166,3 +166,10 @@ def tarred(files, mode="w:gz"):
             member.size = len(data)
             archive.addfile(member, io.BytesIO(data))
     return buffer.getvalue()
+
+
+def environment(folder, *requirements, python=sys.executable):
+    run("venv", folder, python=python)
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    run("pip", "install", "--quiet", *requirements, python=python)
+    return python

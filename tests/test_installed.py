@@ -18,7 +18,17 @@ from autograder.common.archives import zipped
 from autograder.common.text_files import read_toml
 from corpus import REFERENCE
 from shared.default_lab import LAB
-from support import ROOT, changed, module_files, results_in, run, scores, unzipped, written
+from support import (
+    ROOT,
+    changed,
+    environment,
+    module_files,
+    results_in,
+    run,
+    scores,
+    unzipped,
+    written,
+)
 
 PYTHONS = [
     sys.executable,
@@ -26,13 +36,6 @@ PYTHONS = [
 ]
 pytestmark = pytest.mark.slow
 EXAMPLE_SCORES = [100, 95.25, 94.5, 60, 98.5, 0]
-
-
-def environment(folder, *requirements, python=sys.executable):
-    run("venv", folder, python=python)
-    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    run("pip", "install", "--quiet", *requirements, python=python)
-    return python
 
 
 @pytest.mark.parametrize("base_python", PYTHONS)

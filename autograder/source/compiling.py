@@ -9,7 +9,7 @@ from types import CodeType
 from typing import Any
 
 from autograder.common.syntax import TOO_COMPLEX, bound_names, parse, parse_anew
-from autograder.source.counted_loops import count_rounds
+from autograder.source.counted_loops import PERIOD_IN_AN_EDIT, count_rounds
 
 Statement = tuple[int, bool, CodeType]  # Its line, whether it could run for long, and its code.
 
@@ -53,7 +53,7 @@ def compile_whole(path: str, source: str) -> CodeType | None:
     if isinstance(tree, SyntaxError):
         return None
     if "while" in source:
-        count_rounds(tree)
+        count_rounds(tree, PERIOD_IN_AN_EDIT)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

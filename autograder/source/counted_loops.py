@@ -7,11 +7,12 @@ import ast
 
 # The worker looks at the last few rounds of every so many. No loop of a usual check is that long.
 PERIOD, ROUNDS_LOOKED_AT = 8192, 32
+PERIOD_IN_AN_EDIT = 256  # Many edits that we try are endless.
 LOOK = "__look_at_loop__"
 _LEAVES_THE_FRAME = (ast.Yield, ast.YieldFrom, ast.Await, ast.Import, ast.ImportFrom)
 
 
-def count_rounds(tree: ast.Module) -> None:
+def count_rounds(tree: ast.Module, period: int = PERIOD) -> None:
     """Changes the tree. It uses no recursion, as a student's expression may be very deep."""
     blocks = [
         block
@@ -23,7 +24,7 @@ def count_rounds(tree: ast.Module) -> None:
     used = [_names_used(loop) for _, loop in loops]
     for (block, loop), names in zip(loops, used, strict=True):
         start, counting = ast.parse(
-            f"rounds = 0\n(rounds := rounds + 1) % {PERIOD} < {PERIOD - ROUNDS_LOOKED_AT} "
+            f"rounds = 0\n(rounds := rounds + 1) % {period} < {period - ROUNDS_LOOKED_AT} "
             f"or {LOOK}(rounds, {names!r})"
         ).body
         for node in (*ast.walk(start), *ast.walk(counting)):

@@ -25,7 +25,7 @@ def work_path(given: Path | None) -> Path:
 
 
 def course_for(path: Path, given: Path | None = None) -> Course:
-    """The work's own course.toml is used, but it cannot choose the assignment, whose code we run."""
+    """The work's own course.toml counts, but cannot choose the assignment, whose code we run."""
     course = read_settings(given, Path.cwd(), PACKAGE.parent).course
     if given is None and (own := first_course_file(path)):
         return parse_course(text_of(own), str(own), course.assignment)

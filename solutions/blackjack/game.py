@@ -120,7 +120,7 @@ class Game:
         A total with an ace in it is treated like any other.
         {% endif %}
 
-        Example: holding 10, with 6, 2, 9 to come, the dealer takes {{ dealer_takes([10], [6, 2, 9]) }}.
+        Example: holding 10, with 6, 2, 9 to come, the dealer takes {{ taken(10, [6, 2, 9]) }}.
         """
         # BEGIN SOLUTION
         while self.dealer.total(self.soft_aces) <= DEALER_DRAWS_UP_TO:

@@ -19,15 +19,15 @@ def decision(player: int, dealer: int) -> str:
     return f"decide_winner({player}, {dealer}) is {winner(player, dealer)}"
 
 
-def cards_taken(hand: list[int], deck: list[int]) -> str:
-    (count,) = dealer_takes(hand, [*deck, *[10] * 5], True)
+def cards_taken(held: int, deck: list[int]) -> str:
+    (count,) = dealer_takes([held], [*deck, *[10] * 5], True)
     return " and ".join(f"the {rank}" for rank in deck[:count]) or "no card"
 
 
 TEMPLATE_VALUES = {
     "scores": scores,
     "winner": decision,
-    "dealer_takes": cards_taken,
+    "taken": cards_taken,
     "LIMITS": f"{TARGET} or {TARGET + 1}",
     "WHY_ONE_ACE": "Two aces at 11 make 22." if TARGET < 22 else "Read the rule for aces again.",
     "DEALER_HITS_SOFT": _HITS_SOFT,

@@ -11,7 +11,8 @@ from autograder.common.text_files import read_text
 
 _USUAL_POINTS = 5
 _HEADING = re.compile(
-    r"## *(?P<number>[1-9]\d?)[.)]? +(?P<title>.+?)(?: *\((?P<points>\d+(?:\.\d+)?) (?:point|mark)s?\))?",
+    r"## *(?P<number>[1-9]\d?)[.)]? +(?P<title>.+?)"
+    r"(?: *\((?P<points>\d+(?:\.\d+)?) (?:point|mark)s?\))?",
     re.IGNORECASE,
 )
 

@@ -16,8 +16,8 @@ from autograder.submission.flags import Flag
 from autograder.submission.members import SUFFIXES
 
 _NOT_HAND_INS = {
-    "index.html", "submission_metadata.yml", "course.toml", "assignment.toml", "readme", "readme.md",
-    "readme.txt",
+    "index.html", "submission_metadata.yml", "course.toml", "assignment.toml", "readme",
+    "readme.md", "readme.txt",
 }  # fmt: skip
 _WRAPPERS = {"submitted", "submissions", "class"}
 _ARCHIVE_SUFFIX = re.compile(r"\.tar$", re.IGNORECASE)  # What is left of .tar.gz.

@@ -20,7 +20,13 @@ from autograder.submission.own_tests import replaced_tests
 from autograder.wording.messages import left_out_note, message_for
 
 Problem = tuple[str, str]  # The id of the check that it is about, if any, and what to say.
-_ADVICE_KEYS = {"hints": list, "check_hints": dict, "taught_in": dict, "mistakes": dict, "errors": list}  # fmt: skip
+_ADVICE_KEYS = {
+    "hints": list,
+    "check_hints": dict,
+    "taught_in": dict,
+    "mistakes": dict,
+    "errors": list,
+}
 
 
 def prove(course: Course) -> None:
@@ -73,7 +79,8 @@ def _missing_pieces(assignment: Assignment, checks: list[Check]) -> Iterator[str
     text = "".join(read_text(path.read_bytes()) for path in lessons)
     for path in lessons:
         if path.stem not in (*known, "handout") and f'"{path.name}"' not in text:
-            yield f"{path} would be left out, as no part has that name. {suggestion(path.stem, known)}"
+            advice = suggestion(path.stem, assignment.parts)
+            yield f"{path} would be left out, as no part has that name. {advice}"
     promised = [name for each in description.commands for name in (each, f"{each}_options")]
     for name in [*promised, "play"] if description.play.title else promised:
         function_of(assignment, name)
