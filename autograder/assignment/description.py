@@ -59,6 +59,7 @@ class Play:
     title: str
     about: str
     start: str = "Start"
+    round: str = "Round"  # What the terminal calls one.
     needs: list[str] = field(default_factory=list)
 
 

@@ -19,13 +19,13 @@ _MOST_STOPS = 6
 _ASSERTING = ("raises", "fail", "warns")
 
 
-class Outcome(NamedTuple):
+class TestEnding(NamedTuple):
     status: str  # passed, skipped, failed, crashed or stopped
     error: str = ""
     line: int = 0
 
 
-Outcomes = dict[str, Outcome]  # By pytest's id, such as test_stack.py::test_pop[2].
+TestEndings = dict[str, TestEnding]  # By pytest's id, such as test_stack.py::test_pop[2].
 
 
 @Probe
@@ -44,14 +44,14 @@ class TestRuns:
         self._asserting = _asserting_functions(tests)
         self._left_out: list[str] = []
 
-    def first(self, source: str, explains: bool = False) -> Outcomes:
+    def first(self, source: str, explains: bool = False) -> TestEndings:
         """On a correct version. Tests that do not pass here are left out of later runs."""
         self._left_out = []
         outcomes = self.on(source, explains)
         self._left_out = [test for test, outcome in outcomes.items() if outcome.status != "passed"]
         return outcomes
 
-    def catchers(self, outcomes: Outcomes) -> set[str]:
+    def catchers(self, outcomes: TestEndings) -> set[str]:
         """A crash or a hang counts only in a test that asserts something."""
         return {
             test
@@ -62,9 +62,9 @@ class TestRuns:
     def asserts(self, test: str) -> bool:
         return function_of(test) in self._asserting
 
-    def on(self, source: str, explains: bool = False) -> Outcomes:
+    def on(self, source: str, explains: bool = False) -> TestEndings:
         """With this source in place of the part's module."""
-        program, stopped = self.program.with_modules({self.part: source}), Outcomes()
+        program, stopped = self.program.with_modules({self.part: source}), TestEndings()
         program.is_trial = True
         while len(stopped) < _MOST_STOPS:
             try:
@@ -72,10 +72,10 @@ class TestRuns:
             except Stopped as stop:
                 if stop.progress.doing in ("", *stopped):
                     break
-                stopped[stop.progress.doing] = Outcome("stopped")
+                stopped[stop.progress.doing] = TestEnding("stopped")
         return stopped
 
-    def _run(self, program: Program, left_out: list[str], explains: bool) -> Outcomes:
+    def _run(self, program: Program, left_out: list[str], explains: bool) -> TestEndings:
         def ask(sent: bytes) -> Any:
             case = sent, self._files, left_out, explains, _MOST_ROUNDS
             return self._runner.run(Request(program, self.part, on_the_tests, [case], 2))[0]
@@ -83,7 +83,7 @@ class TestRuns:
         if (seen := ask(b"")) is None and (seen := ask(pytest_modules())) is None:
             raise GraderFault("pytest could not be started in a worker")
         try:
-            return {str(t): Outcome(str(s), str(e), int(n)) for t, (s, e, n) in seen.items()}
+            return {str(t): TestEnding(str(s), str(e), int(n)) for t, (s, e, n) in seen.items()}
         except (*MALFORMED, AttributeError):  # The tests have broken pytest itself.
             return {}
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from autograder.checking.collection import Check
 from autograder.checking.slips import first_objection
-from autograder.checking.test_runs import Outcomes, TestRuns
+from autograder.checking.test_runs import TestEndings, TestRuns
 from autograder.checking.verdicts import Halted, Remark, Verdict, WrongValue
 from autograder.sandbox.runner import Runner
 from autograder.source.edits import Edit, edits_of
@@ -16,7 +16,7 @@ _CHANGES, _MOST_TRIED = 10, 80
 
 
 class Strength(NamedTuple):
-    outcomes: Outcomes  # On the code as it is.
+    outcomes: TestEndings  # On the code as it is.
     caught: list[int]  # The line of each change.
     missed: list[int]
 

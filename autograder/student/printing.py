@@ -41,7 +41,7 @@ def play(workspace: Workspace, seed: int | None = None) -> None:
 def _one_round(workspace: Workspace, seed: int) -> bool:
     """False if the player left in the middle."""
     moves: list[str] = []
-    print(f"\nGame {seed}")
+    print(f"\n{workspace.course.assignment.description.play.round} {seed}")
     while True:
         turn = workspace.play(seed, moves)
         print(for_terminal(turn.text))

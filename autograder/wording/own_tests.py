@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from autograder.assignment.course import Course
-from autograder.checking.test_runs import Outcome
+from autograder.checking.test_runs import TestEnding
 from autograder.checking.test_strength import strength_of
 from autograder.checking.verdicts import SETTLED
 from autograder.common.escaping import counted
@@ -72,7 +72,7 @@ def _oversights(tests: dict[str, str]) -> Iterator[str]:
             yield f"A test uses the private name {node.attr}, which other correct code lacks."
 
 
-def _failing(work: Submission, test: str, outcome: Outcome) -> str:
+def _failing(work: Submission, test: str, outcome: TestEnding) -> str:
     file, _, name = test.partition("::")
     origin = work.origins.get(file.removesuffix(".py"), file)
     where = f"{origin}, line {outcome.line}" if outcome.line else origin

@@ -8,9 +8,9 @@ import { codeChecksum, watchResult } from "./freshness";
 import { call } from "./python";
 import { working } from "./results";
 import * as store from "./store";
-import type { Outcome } from "./types";
+import type { SavedResult } from "./types";
 
-export function isFresh({ of }: Outcome): boolean {
+export function isFresh({ of }: SavedResult): boolean {
   return of === undefined || of === codeChecksum(store.work());
 }
 
@@ -18,7 +18,8 @@ export function isFresh({ of }: Outcome): boolean {
 export function activity(page: string, code: string, number: number): HTMLElement {
   const [key, output] = [page === "experiment" ? `results/${number}` : "", el("div")];
   let latest = "";
-  const savedResult = (): Outcome | null => JSON.parse((key ? store.get(key) : latest) || "null");
+  const savedResult = (): SavedResult | null =>
+    JSON.parse((key ? store.get(key) : latest) || "null");
   const showSaved = () => {
     const saved = savedResult();
     if (!saved) return;

@@ -5,7 +5,7 @@ import { course, type Texts } from "./course";
 import { codeChecksum } from "./freshness";
 import { call } from "./python";
 import * as store from "./store";
-import type { Outcome } from "./types";
+import type { SavedResult } from "./types";
 
 const MOST_BYTES = 20e6;
 const MOST_NAMED = 12;
@@ -47,7 +47,7 @@ function withBackupsRenamed(files: Texts): Texts {
 }
 
 /** By place, or from a notebook with other cells, to the next call to the same function. */
-function newResults(results: Outcome[], files: Texts): Texts {
+function newResults(results: SavedResult[], files: Texts): Texts {
   const blocks = course.pages.find((page) => page.name === "experiment")?.blocks ?? [];
   const calls = blocks.flatMap((block) =>
     block.kind === "activity" ? [block.code.split("(")[0]] : [],
@@ -60,7 +60,7 @@ function newResults(results: Outcome[], files: Texts): Texts {
       results.length === calls.length ? at + 1 : calls.indexOf(code.split("(")[0], at + 1);
     if (place < 0) continue;
     at = place;
-    const here: Partial<Outcome> = JSON.parse(store.get(`results/${at}`) || "{}");
+    const here: Partial<SavedResult> = JSON.parse(store.get(`results/${at}`) || "{}");
     const isHere = here.code === code && here.text === text && here.picture === picture;
     if ((text || picture) && !isHere) {
       found[`results/${at}`] = JSON.stringify({ code, text, picture, of });

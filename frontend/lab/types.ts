@@ -98,7 +98,7 @@ export interface Turn extends Shown {
   moves: string[];
 }
 
-export interface Outcome {
+export interface SavedResult {
   code: string;
   text: string;
   picture: string;
@@ -106,7 +106,7 @@ export interface Outcome {
 }
 
 type Work = { files: Texts };
-export type HandIn = Work & { others: Texts; answers: Texts; results: Record<string, Outcome> };
+export type HandIn = Work & { others: Texts; answers: Texts; results: Record<string, SavedResult> };
 
 export interface Actions {
   check: [Work & { parts: string[] }, Report];
@@ -118,7 +118,7 @@ export interface Actions {
   activity: [Work & { code: string }, Shown];
   zip: [HandIn, string];
   report: [HandIn, Marks & { remarks: string[]; warnings: string[] }];
-  open: [Work, Work & { answers: Texts; results: Outcome[]; notes: string[] }];
+  open: [Work, Work & { answers: Texts; results: SavedResult[]; notes: string[] }];
 }
 
 export type FromWorker =

@@ -16,9 +16,9 @@ GRADE = ("grade", "class", "--out", "out", "--jobs", 1)
 
 
 def test_no_name_of_the_lab_is_in_the_engine():
-    ordinary = {"reader", "stack", "notation", "ENCODINGS"}
+    ordinary = {"reader", "stack", "notation", "game", "__init__"}
     names = {*LAB.parts, *LAB.homes, *LAB.given, "blackjack", "cards", "dealer"} - ordinary
-    pattern = re.compile(rf"\b({'|'.join(names - {'__init__', 'game'})})\b")
+    pattern = re.compile(rf"\b({'|'.join(names)})\b")
     sources = [*(ROOT / "autograder").rglob("*"), *(ROOT / "frontend").glob("[lmc]*/*")]
     found = {
         (path.name, name)

@@ -173,7 +173,7 @@ class Lab:
 
     def run_tests(
         self, sent: bytes, files: dict[str, str], left_out: list[str], explains: bool, rounds: int
-    ) -> dict[str, testing.Outcome] | None:
+    ) -> dict[str, testing.TestEnding] | None:
         """None if pytest has yet to be sent. Each test may use this many `while` rounds."""
 
         def starting(test: str) -> None:

@@ -23,7 +23,9 @@ _UNUSED_PLUGINS = (
     "cacheprovider debugging doctest faulthandler junitxml logging pastebin setuponly "
     "setupplan stepwise terminal threadexception unraisableexception"
 )
-Outcome = tuple[str, str, int]  # "passed", "skipped", "failed" or "crashed"; the error; its line.
+TestEnding = tuple[
+    str, str, int
+]  # "passed", "skipped", "failed" or "crashed"; the error; its line.
 
 
 class _Sent:
@@ -66,14 +68,14 @@ def allow_rounds(rounds: int) -> None:
 
 def run_tests(
     files: dict[str, str], left_out: Sequence[str], explains: bool, starting: Callable[[str], None]
-) -> dict[str, Outcome]:
+) -> dict[str, TestEnding]:
     """By each test's id. A file that cannot be imported is there by its name."""
     import pytest
     from _pytest._io import TerminalWriter
 
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[str, TestEnding] = {}
 
-    def outcome_of(error: BaseException) -> Outcome:
+    def outcome_of(error: BaseException) -> TestEnding:
         error = error.__cause__ or error if type(error).__name__ == "CollectError" else error
         if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
             return "skipped", "", 0
