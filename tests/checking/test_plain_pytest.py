@@ -2,7 +2,6 @@
 
 import pytest
 
-from autograder.assignment.catalogue import CHECKS
 from autograder.checking.collection import collect_checks
 from shared.default_lab import LAB
 from support import ROOT, changed, module_files, run, written
@@ -32,7 +31,7 @@ def test_a_later_part_waits_on_one_that_has_failed(work):
 
 
 def test_one_node_id_runs_one_check(work):
-    node = f"{CHECKS / 'test_stack.py'}::test_peek"
+    node = f"{LAB.folder / 'checks/test_stack.py'}::test_peek"
     assert " 1 passed in " in run("pytest", "-c", "pytest.ini", node, cwd=work).stdout
 
 

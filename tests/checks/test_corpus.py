@@ -65,4 +65,8 @@ def test_the_corpus_is_large_and_mostly_named():
     assert len(CORRECT) >= 40
     assert len(WRONG) >= 100
     assert len(named) / len(WRONG) >= 0.85
-    assert {name for entry in named for name in entry["mistakes"]} == set(catalogue.mistakes(LAB))
+    assert {name for entry in named for name in entry["mistakes"]} == set(
+        catalogue.mistakes(LAB)
+    ) - {
+        "dealer-stands-on-soft"  # Only under another rule, which tests/authoring tries.
+    }

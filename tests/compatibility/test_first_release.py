@@ -10,8 +10,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from autograder.feedback.results import checks_of
 
+from autograder.wording.results import checks_of
 from corpus import BASE
 from support import (
     append,

@@ -64,7 +64,7 @@ def test_an_idea_moves_to_where_it_is_first_needed():
 
 
 def test_a_wrong_stated_output_stops_the_build():
-    with pytest.raises(UsageError, match=r"lesson x.*prints '2\\n', and not '3\\n'"):
+    with pytest.raises(UsageError, match=r"x.md.*prints '2\\n', and not '3\\n'"):
         check_examples(LAB, {"x": Lesson("", [Example("print(1 + 1)\n", "3\n", "")])})
 
 

@@ -89,7 +89,7 @@ def test_the_release_is_reproducible_and_spares_work(cardlab, released, tmp_path
         (REFERENCE["stack"], "the solution to stack"),
         ("  cards[i],cards[j] = cards[j],cards[i]\n  j = generator.randrange(i+1)", None),
         (guide(LAB)[2].model_answer.replace("\n", " "), "model answer 2"),
-        ((ROOT / "autograder/staff/cases/scoring.py").read_text(), "hidden checks"),
+        ((ROOT / "solutions/cases/scoring.py").read_text(), "hidden checks"),
         ("seed = 'a long and secret seed'", "seed"),
     ],
     ids=lambda value: str(value)[:20],
