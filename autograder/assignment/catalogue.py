@@ -32,7 +32,7 @@ def hints(assignment: Assignment, part: str) -> list[str]:
 
 
 def check_hints(assignment: Assignment, check: str) -> list[str]:
-    """For one check, by its id. A key of [check_hints] may name several."""
+    """The hints for the check with this id. A key of [check_hints] may name several checks."""
     part, _, name = check.partition(".")
     table = _files(assignment).get(part, {}).get("check_hints", {})
     own = [hint for key in table if name in key.split() for hint in table[key]]

@@ -34,7 +34,8 @@ def default_course(assignment: Assignment) -> Course:
 
 
 def read_settings(given: Path | None, *folders: Path, otherwise: Path | None = None) -> Settings:
-    """From the file that was named, or the first course.toml in these folders, or the defaults.
+    """The settings in the named file, or in the first course.toml in these folders, or the
+    defaults.
 
     `otherwise` is the assignment's folder if neither that file nor the current folder gives one.
     """

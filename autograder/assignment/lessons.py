@@ -17,7 +17,7 @@ class WarmUp(NamedTuple):
 
 
 def lesson_names(course: Course) -> list[str]:
-    """In order. The lesson on testing follows the first part that has tests."""
+    """The course's lessons, in order. The one on testing follows the first part that has tests."""
     names = [START, *course.assigned]
     if course.tested and course.assignment.table("exercises")["teaches_testing"]:
         names.insert(names.index(course.tested[0]) + 1, TESTING)

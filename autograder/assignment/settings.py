@@ -55,7 +55,7 @@ class Course:
     stage: Stage | None = None  # The one that is being graded.
 
     def at_stage(self, name: str | None) -> "Course":
-        """With only that stage's parts marked, and its own deadline."""
+        """This course with only that stage's parts marked, and with that stage's deadline."""
         if name is None:
             return self
         for stage in self.stages:

@@ -95,7 +95,11 @@ def verdict_of(error: BaseException, student: Student) -> Verdict:
 
 
 def verdicts_for_student(run: CheckRun, parts: Sequence[str]) -> Verdicts:
-    """A kit has no solutions to try, so a failure that an earlier part may have caused waits."""
+    """The verdicts as a kit gives them.
+
+    A kit has no solutions to try. So a failure that an earlier part may have caused is marked as
+    waiting for that part.
+    """
     verdicts: Verdicts = {}
     for part in parts:
         own = {check: run.verdict(check) for check in run.checks_of(part)}
@@ -113,7 +117,10 @@ def verdicts_for_student(run: CheckRun, parts: Sequence[str]) -> Verdicts:
 
 
 def with_waivers(verdicts: Verdicts, course: Course) -> Verdicts:
-    """They are applied last, so that a real fault behind one still counts as a broken part."""
+    """The verdicts, with each waived check passed.
+
+    Call it last, so that a real fault behind a waived check still counts as a broken part.
+    """
     waived = Verdict("passed", Remark("This check is waived: everyone gets its marks."))
     return {check: waived if check.id in course.waived else v for check, v in verdicts.items()}
 

@@ -78,7 +78,7 @@ def pytest_pycollect_makemodule(
 
 
 def check_of(item: pytest.Item) -> Check | None:
-    """None for a test that is not one of the checks, such as a student's own."""
+    """The check that this test is. None for any other test, such as a student's own."""
     if not isinstance(item, pytest.Function) or not isinstance(
         item.getparent(pytest.Module), _ChecksModule
     ):

@@ -63,7 +63,7 @@ def typed(lab: Lab, code: str) -> Any:
 def replay_failure(
     program: Program, runner: Runner, part: str, verdict: Verdict, with_steps: bool
 ) -> Replay:
-    """Empty, unless the replay ends as the check's own call did."""
+    """The failing call, made again. It is empty unless it ends as the check's own call did."""
     example, finding = verdict.example, verdict.finding
     is_endless = isinstance(finding, Halted) or verdict.mistake == "endless-loop"
     if example is None or (is_endless and not with_steps):

@@ -23,7 +23,7 @@ Scores = dict[str, list[CheckScore]]  # By part.
 def score_parts(
     course: Course, parts: Sequence[str], verdicts: Verdicts, slipped: Container[str] = ()
 ) -> Scores:
-    """In a part that has `slipped`, each failed check earns the course's slip credit."""
+    """Each check's marks. In a `slipped` part, a failed check earns the course's slip credit."""
     return {
         part: _score_part(
             course.marked[part],

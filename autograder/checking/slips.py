@@ -33,7 +33,7 @@ class Slip(NamedTuple):
 def find_slip(
     program: Program, runner: Runner, verdicts: Verdicts, hidden: HiddenCases | None = None
 ) -> Slip | None:
-    """`verdicts` are those of all of one part's checks."""
+    """The line whose edit mends a part, given the verdicts of all that part's checks."""
     verdicts = {c: verdict for c, verdict in verdicts.items() if c.id not in program.course.waived}
     failing = [check for check, verdict in verdicts.items() if not verdict.is_settled]
     passing = [check for check in verdicts if check not in failing]

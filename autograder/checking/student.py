@@ -178,7 +178,10 @@ class Student:
     def fail(
         self, message: str, mistake: str | None = None, at: Place | None = None, call: str = ""
     ) -> NoReturn:
-        """`at` is a line that is certain to be at fault. `call` is the Call that went wrong."""
+        """End the check with this message.
+
+        `at` is a line that is certain to be at fault, and `call` is the Call that went wrong.
+        """
         raise self._with_example(Failure(message, mistake, place=place(at) if at else None), call)
 
     def wrong(

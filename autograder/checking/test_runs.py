@@ -45,14 +45,14 @@ class TestRuns:
         self._left_out: list[str] = []
 
     def first(self, source: str, explains: bool = False) -> TestEndings:
-        """On a correct version. Tests that do not pass here are left out of later runs."""
+        """Run the tests on a correct version. Those that do not pass are left out of later runs."""
         self._left_out = []
         outcomes = self.on(source, explains)
         self._left_out = [test for test, outcome in outcomes.items() if outcome.status != "passed"]
         return outcomes
 
     def catchers(self, outcomes: TestEndings) -> set[str]:
-        """A crash or a hang counts only in a test that asserts something."""
+        """The tests that caught this version. A crash or a hang counts only if the test asserts."""
         return {
             test
             for test, (status, _, _) in outcomes.items()
@@ -63,7 +63,7 @@ class TestRuns:
         return function_of(test) in self._asserting
 
     def on(self, source: str, explains: bool = False) -> TestEndings:
-        """With this source in place of the part's module."""
+        """Run the tests with this source in place of the part's module."""
         program, stopped = self.program.with_modules({self.part: source}), TestEndings()
         program.is_trial = True
         while len(stopped) < _MOST_STOPS:

@@ -24,7 +24,7 @@ class Strength(NamedTuple):
 def strength_of(
     program: Program, part: str, tests: dict[str, str], checks: Sequence[Check], runner: Runner
 ) -> Strength:
-    """For a part that passes all its checks."""
+    """Which wrong changes the tests catch, in a part that passes all its checks."""
     source = program.sources[part]
     with runner.isolated() as checking, runner.isolated() as testing:
         runs = TestRuns(program, part, tests, testing)

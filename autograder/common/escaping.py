@@ -16,7 +16,7 @@ def one_line(text: str) -> str:
 
 
 def for_spreadsheet(text: str) -> str:
-    """A leading apostrophe stops a spreadsheet from running a cell as a formula."""
+    """The text as a cell. A leading apostrophe stops a spreadsheet from running a formula."""
     text = for_terminal(text)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 

@@ -11,7 +11,7 @@ _DEEPEST = 100  # Levels that code which recurses over a tree, such as ast.unpar
 
 @lru_cache(maxsize=48)
 def parse(source: str) -> ast.Module | SyntaxError:
-    """The tree is shared between callers: do not change it."""
+    """The source's tree, or its error. The tree is shared between callers: do not change it."""
     return parse_anew(source)
 
 
@@ -58,7 +58,7 @@ def meaning(tree: ast.AST) -> list[object]:
 
 
 def is_docstring(node: ast.AST) -> bool:
-    """Or any other constant that stands alone, and so does nothing."""
+    """Whether this is a docstring, or any other constant that stands alone and does nothing."""
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 

@@ -89,7 +89,8 @@ class BrowserRunner(LimitedRunner):
 
         worker.note = note
         # The code may change what it is given, and these are the checks' own tables.
-        message = self._message(request) | {"cases": marshal.loads(marshal.dumps(request.cases))}  # type: ignore[arg-type]
+        message = self._message(request)
+        message["cases"] = marshal.loads(marshal.dumps(request.cases))  # type: ignore[arg-type]
         before = sys.stdout, sys.stderr, sys.getrecursionlimit()
         sys.stdout, sys.stderr = worker.streams
         os.chdir(worker.scratch)

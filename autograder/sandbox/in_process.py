@@ -15,7 +15,7 @@ from typing import Any
 
 from autograder.assignment.course import Course
 from autograder.sandbox.replies import revive
-from autograder.sandbox.runner import Request, Runner, about_the_assignment, fill_scratch_folder
+from autograder.sandbox.runner import Request, Runner, add_program, fill_scratch_folder
 from autograder.sandbox.worker.console import Console
 from autograder.sandbox.worker.lab import Lab
 from autograder.sandbox.worker.loader import uninstall
@@ -46,9 +46,10 @@ class InProcessRunner(Runner):
             return replace(revive(value), original=errors[value["index"]]) if is_error else value
 
         show_in_tracebacks(request.program.course, request.program.sources)
-        message = request.message() | {"probe": 0, "code": request.probe.code}
+        message = request.message(0)
+        message["code"] = request.probe.code
         message["cases"] = copy.deepcopy(request.cases)  # The code may change what it is given.
-        message |= {"program": request.program.compiled} | about_the_assignment(request.program)
+        add_program(message, request.program, request.program.compiled)
         with _borrowed_process(request.program):
             results = KeepsErrors(Console(), lambda **_: None).answer(message)
         return list(json.loads(json.dumps(results), object_hook=with_original))

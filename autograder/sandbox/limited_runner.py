@@ -9,7 +9,8 @@ from typing import Any
 from autograder.assignment.course import Limits
 from autograder.sandbox.probes import Probe
 from autograder.sandbox.replies import Progress, Raised, place
-from autograder.sandbox.runner import Request, Runner, Stopped, about_the_assignment
+from autograder.sandbox.runner import Request, Runner, Stopped, add_program
+from autograder.sandbox.worker.lab import Message
 from autograder.source.program import Compiled, Place, Program
 
 ON_IMPORT = "(on import)"  # Time spent there is counted apart from any part's.
@@ -55,25 +56,25 @@ class LimitedRunner(Runner):
                 self.incidents.left_out[statement] = stopped
                 self._skipped.add((statement, request.program.sources.get(statement[0], "")))
 
-    def _message(self, request: Request) -> dict[str, Any]:
+    def _message(self, request: Request) -> Message:
         """With only the modules and the probe that the worker lacks."""
         self._number += 1
-        message = request.message() | {"number": self._number}
-        message["most_rounds"] = (
-            int(MOST_ROUNDS * request.allowance) if self._may_hang(request) else 0
-        )
+        message = request.message(self._probes.get(request.probe, self._number))
+        message["number"], message["most_rounds"] = self._number, 0
+        if self._may_hang(request):
+            message["most_rounds"] = int(MOST_ROUNDS * request.allowance)
         if self._loaded is not request.program.compiled:
             modules = self._runnable(request.program)
             same = [n for n in modules if n in self._loaded and self._loaded[n] is modules[n]]
-            news = {name: code for name, code in modules.items() if name not in same}
-            message |= {"program": news, "unchanged": same} | about_the_assignment(request.program)
-            if self._loaded:  # The worker has these.
+            add_program(message, request.program, {n: modules[n] for n in modules if n not in same})
+            message["unchanged"] = same
+            if self._loaded:
                 del message["helpers"]
             self._loaded = request.program.compiled
         if request.probe not in self._probes:
             message["code"] = request.probe.code
             self._probes[request.probe] = self._number
-        return message | {"probe": self._probes[request.probe]}
+        return message
 
     def _may_hang(self, request: Request) -> bool:
         """A hang in an earlier part is likely to recur, and `grade` will try again without it."""

@@ -13,7 +13,8 @@ from autograder.assignment.folder import Assignment
 from autograder.common.errors import UsageError, where_raised
 from autograder.sandbox.probes import Probe, with_file_name
 from autograder.sandbox.replies import Progress, Raised
-from autograder.source.program import Place, Program
+from autograder.sandbox.worker.lab import Message
+from autograder.source.program import Compiled, Place, Program
 
 Cause = Literal[
     "cpu", "waiting", "output", "memory", "threads", "files", "exit", "garbled", "submission"
@@ -30,17 +31,20 @@ class Request(NamedTuple):
     # To get an Observer's report on the one case, in place of its result: that class's arguments.
     observe: tuple[object, list[str], str] | None = None
 
-    def message(self) -> dict[str, Any]:
-        """What a Lab needs, apart from the program and the probe."""
-        message: dict[str, Any] = {"part": self.part, "cases": self.cases}
-        message["is_trial"] = self.program.is_trial
-        return message | ({"observe": self.observe} if self.observe else {})
+    def message(self, probe: int) -> Message:
+        """What a Lab needs, apart from the program and the code of the probe with that number."""
+        message = Message(
+            part=self.part, probe=probe, cases=self.cases, is_trial=self.program.is_trial
+        )
+        if self.observe:
+            message["observe"] = self.observe
+        return message
 
 
-def about_the_assignment(program: Program) -> dict[str, Any]:
-    """What a Lab needs with each program."""
-    helpers = _helpers_of(program.assignment)
-    return {"package": program.assignment.package, "homes": program.homes, "helpers": helpers}
+def add_program(message: Message, program: Program, modules: Compiled) -> None:
+    message["program"], message["homes"] = modules, program.homes
+    message["package"] = program.assignment.package
+    message["helpers"] = _helpers_of(program.assignment)
 
 
 @cache

@@ -138,6 +138,6 @@ class SubprocessRunner(LimitedRunner):
         return [read_message(line) for line in lines]
 
 
-def _send(process: Process, request: dict[str, Any]) -> None:
+def _send(process: Process, request: Any) -> None:
     data = marshal.dumps(request)
     process.send(len(data).to_bytes(4, "big") + data)

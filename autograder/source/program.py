@@ -18,7 +18,7 @@ STUDENT_INIT = "_student_init"  # Where a worker looks for the student's own __i
 
 
 def program_of(submission: Submission, course: Course, helpers: Container[str] = ()) -> "Program":
-    """`helpers` are kept even if no part imports them yet, for code that the student types."""
+    """The submission, ready to run. `helpers` are kept even if no part imports them yet."""
     return Program(submission.modules, course, submission.origins, submission.data, helpers=helpers)
 
 

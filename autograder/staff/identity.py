@@ -20,7 +20,7 @@ def composed(text: str) -> str:
 
 
 def exact_id(text: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from reading it as a formula."""
+    """The id without the apostrophe that keeps a spreadsheet from reading it as a formula."""
     return composed(for_terminal(text)).strip().removeprefix("'").strip()
 
 
@@ -62,7 +62,7 @@ def same_name(one: str, other: str) -> bool:
 
 
 def similar_name(one: str, other: str) -> bool:
-    """The same, or the same but that one of the two has lost all its accents."""
+    """Whether the names are the same, even if one of them has lost all its accents."""
     is_flattened = one.isascii() != other.isascii()
     return same_name(one, other) or (is_flattened and same_name(flattened(one), flattened(other)))
 

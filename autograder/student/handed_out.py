@@ -7,7 +7,7 @@ from autograder.submission.notebook import is_as_handed_out
 
 
 def exercise_files(course: Course) -> dict[str, str]:
-    """Those with something for the student to write."""
+    """The files that have something for the student to write, as they are handed out."""
     assignment = course.assignment
     files = {course.path_of(part): course.starter(part) for part in course.assigned}
     files |= {f"my_tests/test_{part}.py": example_test(assignment, part) for part in course.tested}

@@ -154,7 +154,10 @@ def _append(submission: Submission, number: int, text: str) -> None:
 
 
 def take_data_files(submission: Submission, others: Others) -> None:
-    """Each is put where both `open(name)` and a path built from __file__ will find it."""
+    """Take the files that the code names.
+
+    Each is put where both `open(name)` and a path built from __file__ will find it.
+    """
     code = "\n".join(submission.modules.values())
     assignment, package = submission.assignment, submission.assignment.package
     homes = {

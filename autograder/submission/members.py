@@ -62,7 +62,7 @@ def archive_allowance() -> Allowance:
 
 
 def members_of(file: IO[bytes], allowance: Allowance) -> list[Member]:
-    """The kind of archive is told from its first bytes, whatever it is called."""
+    """An archive's entries. Its kind is told from its first bytes, whatever it is called."""
     start = file.read(8)
     file.seek(0)
     for magic, kind in _UNREAD_KINDS.items():

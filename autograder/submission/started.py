@@ -9,7 +9,7 @@ from autograder.common.syntax import Function, bound_names, is_docstring, parse
 
 @lru_cache(maxsize=48)
 def is_started(part: Part, source: str) -> bool:
-    """False for an empty file, and for one whose TODOs are all still waiting."""
+    """Whether the file holds work. An empty one does not, nor one with all its TODOs left."""
     tree = parse(source)
     if isinstance(tree, SyntaxError):
         return True

@@ -16,10 +16,13 @@ def runnable(replay: Replay, assignment: Assignment) -> str:
         return replay.code
     names = {node.id for top in body for node in ast.walk(top) if isinstance(node, ast.Name)}
     imports = [line for name, line in _STANDARD.items() if name in names]
-    homes = assignment.homes
-    for module in dict.fromkeys(homes[name] for name in homes if name in names):
-        wanted = ", ".join(sorted(name for name in names if homes.get(name) == module))
-        imports.append(f"from {assignment.package}.{module} import {wanted}")
+    homes, wanted = assignment.homes, dict[str, list[str]]()
+    for name in sorted(names & homes.keys()):
+        # Our __init__.py offers every public name that is not also a module's.
+        is_apart = name in homes.values() or assignment.table("outline")["has_own_init"]
+        module = f"{assignment.package}.{homes[name]}" if is_apart else assignment.package
+        wanted.setdefault(module, []).append(name)
+    imports += [f"from {module} import {', '.join(each)}" for module, each in wanted.items()]
     last = body[-1].value if isinstance(body[-1], ast.Expr) and not body[-1].col_offset else None
     afterwards = assignment.description.traces.afterwards.get(called_name(last), "")
     if "CALL" in afterwards:

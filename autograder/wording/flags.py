@@ -111,7 +111,7 @@ def _defines_something(source: str) -> bool:
 
 
 def unused_copies(submission: Submission, scores: Scores) -> Iterator[Flag]:
-    """For the student too: they may have been working on the wrong copy."""
+    """A flag for each failing part that is also defined elsewhere. It may be the wrong copy."""
     for part, label in submission.spares.items():
         if any(not check.verdict.is_settled for check in scores.get(part, ())):
             graded = submission.origins.get(part, f"{part}.py")

@@ -49,7 +49,7 @@ def hints_text(hints: Hints, how_to_go_on: str) -> str:
 
 
 def hints_for(assignment: Assignment, part: str, failing: CheckResult | None) -> list[str]:
-    """Those for the failing check, and then the part's outline."""
+    """The hints for the failing check, and then the part's outline."""
     if failing and failing["mistake"] == "syntax-error":
         return _UNREADABLE
     own = catalogue.check_hints(assignment, failing["id"]) if failing else []
@@ -65,7 +65,7 @@ def hint_now(
     folder: Path,
     asked: int | None = None,
 ) -> Hints:
-    """For this part's first failure, or with no part named, for the first of all."""
+    """The next hint for this part's first failure, or with no part named, for the first of all."""
     run = CheckRun(program_of(work, course), runner, assigned_checks(course))
     for name in [part] if part else course.assigned:
         inquiry = Inquiry(run.program, verdicts_for_student(run, [name]))

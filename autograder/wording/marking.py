@@ -43,7 +43,7 @@ def check_submission(
 def examine(
     submission: Submission, course: Course, runner: Runner, parts: Sequence[str] = ()
 ) -> Inquiry:
-    """All but the search for the faulty line, which takes longer."""
+    """Run the checks and replay the failures. The slower search for the line is left out."""
     run = CheckRun(program_of(submission, course), runner, assigned_checks(course))
     verdicts = verdicts_for_student(run, parts or course.assigned)
     return with_replays(Inquiry(run.program, verdicts), runner)

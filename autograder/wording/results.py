@@ -92,7 +92,7 @@ def checks_of(result: Result) -> list[CheckResult]:
 
 
 def protections_of(results: Iterable[Result]) -> list[str]:
-    """Those that held for every submission whose code was run."""
+    """The protections that held for every submission whose code was run."""
     return min((r["protections"] for r in results if r["protections"]), key=len, default=[])
 
 

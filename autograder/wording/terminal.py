@@ -71,7 +71,7 @@ def overview(result: Result, every_check: bool = False) -> str:
 
 
 def verdict(result: Result, own_test_fails: bool = False) -> str:
-    """All that is known before the search for the faulty line."""
+    """The heading and the first failure, as known before the search for the faulty line."""
     if found := first_to_fix(result):
         return "\n".join(["", paint(heading(*found), "bold"), *failure(found[1])])
     if own_test_fails:
@@ -96,7 +96,7 @@ def advice_for(check: CheckResult) -> str:
 
 
 def failure(check: CheckResult) -> list[str]:
-    """The call to type is left out if it would not fit on the screen. `trace` shows it too."""
+    """The lines about one failure. Its call to type is left out if the screen would overflow."""
     lines = "\n".join(_what_happened(check)).split("\n")
     example = [f"    {line}" for line in for_terminal(check["example"]).splitlines()]
     rows = sum(1 + len(line) // 80 for line in [*lines, *example])
@@ -191,7 +191,7 @@ def check_row(check: CheckResult) -> str:
 
 
 def first_to_fix(result: Result) -> tuple[str, CheckResult] | None:
-    """Within the first unfinished part, a real failure comes before a TODO."""
+    """The check to show: in the first unfinished part, a real failure comes before a TODO."""
     for part in result["parts"]:
         if open_checks := [check for check in part["checks"] if check["status"] not in SETTLED]:
             return part["name"], min(open_checks, key=lambda check: check["status"] == "todo")
@@ -199,7 +199,7 @@ def first_to_fix(result: Result) -> tuple[str, CheckResult] | None:
 
 
 def paragraphs(texts: list[str]) -> str:
-    """An indented line is code, and is not wrapped."""
+    """The texts, wrapped for the terminal. An indented line is code, and is not wrapped."""
     lines = (line for text in texts for line in ["", *for_terminal(text).split("\n")])
     return "\n".join(line if line[:1] in " " else _wrapped(line, "") for line in lines)
 

@@ -236,7 +236,7 @@ def test_named_constants(student: Student) -> None:
         # A constructor with muddled numbers would fail this for that reason alone.
         constants = student.recall(outward_form, list(CONSTANTS))["constants"]
         is_sound = usual[3] == [1, 1] and constants == list(CONSTANTS.values())
-        message = "With 100 added to every constant, the constructor does not follow them."
+        message = "The constructor has a rank or a suit written as a number. Use a constant's name."
         student.fail(message, "magic-number" if is_sound else None)
 
 

@@ -4,14 +4,14 @@ import ast
 import builtins
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum
 from importlib import import_module
 from itertools import count, islice, repeat
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType, MethodType
-from typing import Any
+from typing import Any, TypedDict
 
 from . import comparable, slips, testing, values
 from .chance import Chance
@@ -24,6 +24,27 @@ from .watch import Watch, fields_of, identity
 
 Plain = int | bool | str | None
 _MOST_EXCEPTIONS = 50
+
+
+class _AlwaysSent(TypedDict):
+    part: str
+    probe: int  # Its number, among those that were sent.
+    cases: Sequence[Sequence[object]]
+    is_trial: bool
+
+
+class Message(_AlwaysSent, total=False):
+    """A request. The worker keeps a program, helpers and probes, so each is sent only once."""
+
+    number: int
+    most_rounds: int  # 0 for no limit. Without it, loops are not watched at all.
+    observe: tuple[object, list[str], str]
+    code: tuple[CodeType, ...]
+    program: Compiled
+    unchanged: list[str]
+    package: str
+    homes: dict[str, str]
+    helpers: CodeType
 
 
 class MissingName(Exception):
@@ -120,7 +141,7 @@ class Lab:
             "asked": self._console.asked,
         }
 
-    def answer(self, request: dict[str, Any]) -> list[Any]:
+    def answer(self, request: Message) -> list[Any]:
         """Run a probe on each of its cases, and return what each gave or raised."""
         self._console.asked = self._console.screen.written = self._case = 0
         self.doing, self.started, self.part = "", time.monotonic(), request["part"]
@@ -174,7 +195,10 @@ class Lab:
     def run_tests(
         self, sent: bytes, files: dict[str, str], left_out: list[str], explains: bool, rounds: int
     ) -> dict[str, testing.TestEnding] | None:
-        """None if pytest has yet to be sent. Each test may use this many `while` rounds."""
+        """Run a student's tests, each with a limit of `rounds` for its loops.
+
+        Returns None if pytest has not been sent yet.
+        """
 
         def starting(test: str) -> None:
             self.doing = test

@@ -31,7 +31,11 @@ class Observer:
         self.last_error: BaseException | None = None  # One that a probe caught for itself.
 
     def observe(self, call: Callable[[], Any], mode: str) -> dict[str, Any]:
-        """`mode` is "outcome", or "lines" to follow it too, or "steps" to record it as well."""
+        """Make the call, and report on it.
+
+        `mode` is "outcome" for its result, "lines" to add the lines that ran, or "steps" to add the
+        variables too.
+        """
         self._total = 0
         seen = self._run(call, mode != "outcome")
         if mode == "steps":  # Again, now that we know which steps are the last.

@@ -24,7 +24,7 @@ def release_memory(error: MemoryError) -> None:
 
 
 def without_paths(text: str) -> str:
-    """The scratch folder means nothing to a student, and differs from run to run."""
+    """The text without the scratch folder's path, which differs from run to run."""
     folder = os.getcwd() + os.sep
     return text.replace(folder, "").replace(repr(folder)[1:-1], "")
 

@@ -69,7 +69,7 @@ def allow_rounds(rounds: int) -> None:
 def run_tests(
     files: dict[str, str], left_out: Sequence[str], explains: bool, starting: Callable[[str], None]
 ) -> dict[str, TestEnding]:
-    """By each test's id. A file that cannot be imported is there by its name."""
+    """How each test ended, by its id. A file that cannot be imported is listed by its name."""
     import pytest
     from _pytest._io import TerminalWriter
 

@@ -121,7 +121,7 @@ class Scope:
         )
 
     def may_edit(self, edit: Edit) -> bool:
-        """Not a line that came with the starter, and so is right."""
+        """Whether the edit is allowed. A line that came with the starter is right as it is."""
         line = self.lines[edit.line - 1]
         if edit is NO_EDIT or len(line) > LONGEST_LINE:
             return False
@@ -147,7 +147,7 @@ def functions_in(program: Program, module: str, part: str, tree: ast.Module) -> 
 
 
 def has_work(function: ast.FunctionDef) -> bool:
-    """False if it only gives a fixed answer, or none: mending that would be doing the work."""
+    """Whether it does more than give a fixed answer. To mend one that does not is to write it."""
 
     def is_fixed(node: ast.stmt) -> bool:
         if isinstance(node, ast.Return):

@@ -8,7 +8,7 @@ from autograder.common.syntax import is_docstring
 from autograder.source.edits.context import Edit, Scope, helper_fields, members_of_classes
 from autograder.source.queries import called_name
 
-_EXCEPTION = r"(?:\w*Error|Exception|OutOfCards)"
+_EXCEPTION = r"(?:\w*Error|Exception|[A-Z][a-z]+[A-Z]\w+)"
 _SIMPLE = ast.Expr | ast.Assign | ast.AugAssign | ast.Return | ast.Raise | ast.Break | ast.Continue
 # At the start of a line: what is written, what may be meant, and how likely that is.
 _KEYWORDS = (

@@ -10,7 +10,10 @@ STUB = "# TODO: replace the next line with your code.\nraise NotImplementedError
 
 
 def starter_of(source: str, name: str) -> str:
-    """A marker that is unmatched or mistyped is an error, since it could leak an answer."""
+    """The source with a TODO in place of each solution.
+
+    An unmatched or mistyped marker is an error, since it could leak an answer.
+    """
     kept: list[str] = []
     opened_at = 0
     for number, line in enumerate(source.splitlines(keepends=True), 1):

@@ -80,6 +80,7 @@ def outline(assignment: Assignment) -> dict[str, Any]:
         "given": _given(sources, list(entries)),
         "homes": homes,
         "bases": bases,
+        "has_own_init": any(map(_is_code, syntax.body_of(sources.get("__init__", "")))),
         "constants": constants,
     }
 
@@ -109,6 +110,10 @@ def _todos(node: ast.stmt) -> Iterator[str]:
     for each in node.body if isinstance(node, ast.ClassDef) else [node]:
         if isinstance(each, syntax.Function) and "raise NotImplementedError" in ast.unparse(each):
             yield each.name
+
+
+def _is_code(node: ast.stmt) -> bool:
+    return not syntax.is_docstring(node)
 
 
 def _is_public_definition(node: ast.stmt) -> bool:

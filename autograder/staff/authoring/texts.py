@@ -38,9 +38,8 @@ def marked_texts(assignment: Assignment, rules: dict[str, bool]) -> dict[str, st
 
 def init_text(assignment: Assignment, modules: list[str]) -> str:
     """The author's own, if it has code. Ours offers the public names of these modules."""
-    own = solutions(assignment).get("__init__", "")
-    if any(not isinstance(node, ast.Expr) for node in ast.parse(own).body):
-        return own
+    if assignment.table("outline")["has_own_init"]:
+        return solutions(assignment)["__init__"]
     homes = assignment.homes
     # A package cannot offer a function under the name of one of its modules.
     offered = [name for name in homes if homes[name] in modules and name not in homes.values()]

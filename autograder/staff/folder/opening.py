@@ -94,7 +94,7 @@ def current_settings(
 
 
 def settings_warnings(settings: Settings) -> list[str]:
-    """If the settings in use may not be the ones that the instructor has in mind."""
+    """Warnings, if the settings in use may not be the ones that the instructor has in mind."""
     path, here = settings.path, Path(FILE_NAME).resolve()
     if path and not path.is_file():
         return [

@@ -47,7 +47,9 @@ class Sheet:
         return self.encode(self.preamble + self.text_of(self.rows))
 
     def encode(self, text: str) -> bytes:
-        """As this was saved; or as UTF-8, if that would lose a letter or leave Excel guessing."""
+        """The text in this file's encoding; or in UTF-8, if that would lose a letter or confuse
+        Excel.
+        """
         saved = self.saved_as
         is_newly_accented = (
             saved.text.isascii() and not text.isascii() and saved[1:] == ("utf_8", False)
@@ -67,7 +69,7 @@ def new_sheet(rows: list[list[str]]) -> Sheet:
 
 
 def read_sheet(path: Path, may_be_padded: bool = False) -> Sheet:
-    """`may_be_padded` drops the spaces that a person types after each separator."""
+    """Read a CSV file. `may_be_padded` drops the spaces that a person types after a separator."""
     data = path.read_bytes()
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is a workbook. Save it as CSV.")
@@ -115,7 +117,7 @@ def write_sheet(path: Path, data: bytes) -> None:
 
 
 def number_in(cell: str) -> float:
-    """With a decimal point or a decimal comma. NaN if the cell is no number."""
+    """The cell's number, with a decimal point or a decimal comma. NaN if it is no number."""
     text = unicodedata.normalize("NFKC", cell).strip()  # Full-width digits are digits.
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
 

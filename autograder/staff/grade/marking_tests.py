@@ -61,7 +61,7 @@ def correct_versions(assignment: Assignment, part: str, solution: str) -> list[s
 
 
 def changed(assignment: Assignment, part: str, correct: str, fault: str) -> str:
-    """With no fault named, the change is harmless."""
+    """The correct source with this fault added. With no fault named, the change is harmless."""
     own = versions(assignment)[part]
     change = own["faulty"][fault] if fault else own["harmless"]
     return f"{correct}\n_before = dict(globals())\n{own.get('shared', '')}{change}\n{_DISGUISE}"

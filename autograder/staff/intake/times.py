@@ -38,7 +38,7 @@ def looks_like_a_time(text: str) -> bool:
 
 
 def read_time(text: str) -> datetime | None:
-    """None unless the month is a word, or the date starts with its year."""
+    """The time in this text. None unless the month is a word, or the date starts with its year."""
     text = flattened(text).lower()
     if (clock := _CLOCK.search(text)) is None:
         return None
@@ -68,10 +68,10 @@ def _month_in(date: str) -> int | None:
 
 
 def read_stamp(text: str, zone: tzinfo | None = None) -> datetime | None:
-    """As nbgrader and Gradescope write it. With no zone it is in UTC.
+    """The time in a stamp from nbgrader or Gradescope. With no zone it is in UTC.
 
-    A name such as EST is first looked for in `zone`, the course's. Otherwise it must mean the
-    same everywhere: CST is used in both Chicago and Shanghai.
+    A name such as EST is first looked for in `zone`, the course's. Otherwise it must mean the same
+    everywhere: CST is used in both Chicago and Shanghai.
     """
     if (found := _STAMP.fullmatch(text.strip())) is None:
         return None

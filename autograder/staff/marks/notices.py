@@ -1,4 +1,4 @@
-"""What the instructor should know about a class, although it holds nobody's total."""
+"""What the instructor should know about a class, but that holds no total."""
 
 from collections.abc import Iterator, Sequence
 

@@ -19,7 +19,10 @@ class Item(NamedTuple):
 
 
 def starting_items(decisions: Decisions, course: Course) -> Iterator[Action]:
-    """The ids depend only on the content, so two copies of a folder agree when they are merged."""
+    """The rubric items from the marking guide.
+
+    Their ids depend only on their content, so two copies of a folder agree when they are merged.
+    """
     started = {key.subject.partition(".")[0] for key in decisions.keys("rubric")}
     for number in (number for number in course.questions if str(number) not in started):
         lines = re.findall(r"(?m)^- ([\d.]+): (.+)$", guide(course.assignment)[number].marks)

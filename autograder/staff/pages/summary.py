@@ -54,7 +54,7 @@ class Pair(NamedTuple):
 
 
 def similar_pairs(results: Sequence[AutoResult]) -> list[Pair]:
-    """Each once, the most alike first. Only the first hundred get a page."""
+    """Each similar pair once, the most alike first. Only the first hundred get a page."""
     by_student = {result["student"]: result for result in results}
     found: dict[object, Pair] = {}
     for result in results:

@@ -19,7 +19,7 @@ def _texts(assignment: Assignment, pattern: str) -> dict[Path, str]:
 
 
 def warm_up_stubs(assignment: Assignment) -> dict[str, str]:
-    """Each without its solution, and without any mistake that it starts with."""
+    """Each warm-up without its solution, and without any mistake that it starts with."""
     texts = _texts(assignment, "warmups/*.py")
     return {path.stem: starter_of(text, str(path)) for path, text in texts.items()}
 

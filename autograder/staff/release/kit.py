@@ -200,7 +200,7 @@ def write_files(folder: Path, files: Files) -> None:
 
 
 def try_out(files: Files, course: Course) -> None:
-    """With the kit's own runner: the starters must score nothing, and the solutions everything."""
+    """Run the kit's own `check`. The starters must score nothing, and the solutions everything."""
     with tempfile.TemporaryDirectory(prefix="cardlab-") as scratch:
         folder = Path(scratch)
         write_files(folder, files)

@@ -20,7 +20,7 @@ _TELLING_SIZE = 18  # Syntax nodes. Smaller pieces, such as a getter, are the sa
 
 
 def check_examples(assignment: Assignment, shown: dict[str, Lesson]) -> None:
-    """Each is run on its own, in a folder like a kit's."""
+    """Run each example on its own, in a folder like a kit's, and compare what it prints."""
     home = Path.cwd()
     with tempfile.TemporaryDirectory(prefix="cardlab-") as folder:
         for name, data in lesson_data(assignment, shown).items():

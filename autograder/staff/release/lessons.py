@@ -103,7 +103,7 @@ def rendered(name: str, course: Course, route: Route, command: str = "", **more:
 
 
 def lessons(course: Course, route: Route, command: str) -> dict[str, Lesson]:
-    """Each idea is taught once, in the first of the course's lessons that asks for it."""
+    """The course's lessons. Each idea is taught once, in the first lesson that asks for it."""
     taught: set[str] = set()
     return {name: lesson(name, course, route, command, taught) for name in lesson_names(course)}
 

@@ -7,15 +7,16 @@ from autograder.activities.activity import activities_of
 from autograder.activities.picture import Picture
 from autograder.common import syntax
 from autograder.common.errors import UsageError, suggestion
+from autograder.student.browser import replies
 from autograder.student.browser.work import Texts, as_bytes, course, workspace_of
 
 
-def play(files: Texts, seed: int, moves: list[str]) -> dict[str, Any]:
+def play(files: Texts, seed: int, moves: list[str]) -> replies.Turn:
     turn = workspace_of(as_bytes(files)).play(seed, moves)
     return {"text": turn.text, "moves": turn.moves, "picture": _plain(turn.picture)}
 
 
-def activity(files: Texts, code: str) -> dict[str, Any]:
+def activity(files: Texts, code: str) -> replies.Shown:
     activities = activities_of(course().assignment)
     if (call := _call_in(code)) is None:
         like = "".join(f", such as {each.example}" for each in list(activities.values())[:1])

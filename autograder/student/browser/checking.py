@@ -1,45 +1,52 @@
 """Checks for the page. The words are the terminal's; only their layout is the page's own."""
 
-from typing import Any
-
+from autograder.checking.replay import Step
 from autograder.sandbox.worker.observer import EXAMPLE
 from autograder.source.program import Program
+from autograder.student.browser import replies
 from autograder.student.browser.work import Texts, as_bytes, course, workspace_of
+from autograder.student.workspace import Workspace
 from autograder.wording import terminal
 from autograder.wording.hints import hints_for
 from autograder.wording.report import Report
 from autograder.wording.results import CheckResult
 from autograder.wording.traces import ending, steps_to_show
 
-_last: dict[str, Any] = {}  # What `check` found, for `locate` and `tests` to go on from.
+
+class _Last:
+    """What `check` found, for `locate` and `tests` to go on from."""
+
+    workspace: Workspace
+    report: Report
 
 
-def check(files: Texts, parts: list[str]) -> dict[str, Any]:
-    workspace = workspace_of(as_bytes(files))
-    _last.update(workspace=workspace, report=workspace.check(parts))
-    return _laid_out(_last["report"])
+def check(files: Texts, parts: list[str]) -> replies.Report:
+    _Last.workspace = workspace_of(as_bytes(files))
+    _Last.report = _Last.workspace.check(parts)
+    return _laid_out(_Last.report)
 
 
-def locate() -> dict[str, Any]:
+def locate() -> replies.Report:
     """The same report, with the line to look at."""
-    return _laid_out(_last["workspace"].locate(_last["report"]))
+    return _laid_out(_Last.workspace.locate(_Last.report))
 
 
-def tests() -> dict[str, Any]:
-    about = _last["workspace"].own_tests(_last["report"], "the lesson on testing")
+def tests() -> replies.OwnTests:
+    about = _Last.workspace.own_tests(_Last.report, "the lesson on testing")
     heading = terminal.OWN_TEST_FAILS if about.has_failure else ""
     return {"heading": heading, "paragraphs": about.paragraphs}
 
 
-def warm_up(name: str, source: str) -> dict[str, Any]:
+def warm_up(name: str, source: str) -> replies.Report:
     return _laid_out(workspace_of({}).warm_up(name, source, f"{name}.py"))
 
 
-def run(files: Texts, name: str, source: str) -> dict[str, Any]:
-    return workspace_of(as_bytes(files)).run(name, source)._asdict()
+def run(files: Texts, name: str, source: str) -> replies.Ran:
+    printed, error, line = workspace_of(as_bytes(files)).run(name, source)
+    return {"printed": printed, "error": error, "line": line}
 
 
-def _laid_out(report: Report) -> dict[str, Any]:
+def _laid_out(report: Report) -> replies.Report:
     result, program = report.result, report.inquiry.program
     first = terminal.first_to_fix(result)
     return {
@@ -47,7 +54,7 @@ def _laid_out(report: Report) -> dict[str, Any]:
         "standings": {part["name"]: terminal.standing(part) for part in result["parts"]},
         "uses": {part["name"]: _parts_used_by(part["name"], program) for part in result["parts"]},
         "statusWords": terminal.STATUS_WORDS,
-        "failure": first and _failure(*first, report),
+        "failure": _failure(*first, report) if first else None,
     }
 
 
@@ -59,7 +66,7 @@ def _parts_used_by(part: str, program: Program) -> list[str]:
     return [module for module in found if module in course().points]
 
 
-def _failure(part: str, check: CheckResult, report: Report) -> dict[str, Any]:
+def _failure(part: str, check: CheckResult, report: Report) -> replies.Failure:
     program, replay = report.inquiry.program, report.replay_of(check)
     has_hints = part in course().points and not check["waiting_on"]
     return {
@@ -71,23 +78,22 @@ def _failure(part: str, check: CheckResult, report: Report) -> dict[str, Any]:
         "hints": hints_for(program.assignment, part, check if program.is_started(part) else None)
         if has_hints
         else [],
-        "steps": [
-            {
-                "number": step.number,
-                "file": ""
-                if (is_typed := step.place[0] == EXAMPLE)
-                else program.origin(step.place[0]),
-                "line": step.place[1],
-                "code": replay.code.split("\n")[step.place[1] - 1]
-                if is_typed
-                else program.line(step.place),
-                "call": step.call,
-                "state": step.state,
-                "changed": list(step.changes),
-                "returned": "" if step.returned == "None" else step.returned,
-                "raised": "" if step.raised == "TooManyLines" else step.raised,
-            }
-            for step in steps_to_show(replay)
-        ],
+        "steps": [_step(step, replay.code, program) for step in steps_to_show(replay)],
         "ending": " ".join(ending(replay, program)),
+    }
+
+
+def _step(step: Step, example: str, program: Program) -> replies.Step:
+    module, line = step.place
+    is_typed = module == EXAMPLE
+    return {
+        "number": step.number,
+        "file": "" if is_typed else program.origin(module),
+        "line": line,
+        "code": example.split("\n")[line - 1] if is_typed else program.line(step.place),
+        "call": step.call,
+        "state": step.state,
+        "changed": list(step.changes),
+        "returned": "" if step.returned == "None" else step.returned,
+        "raised": "" if step.raised == "TooManyLines" else step.raised,
     }

@@ -4,12 +4,12 @@ import ast
 import base64
 import re
 from pathlib import PurePosixPath
-from typing import Any
 
 from autograder.assignment.lessons import warm_ups
 from autograder.common import syntax
 from autograder.common.errors import UsageError
 from autograder.common.text_files import read_text
+from autograder.student.browser import replies
 from autograder.student.browser.work import Texts, course
 from autograder.student.handed_out import exercise_files, given_files
 from autograder.submission import Submission, submission_from
@@ -26,8 +26,8 @@ _KIT_PATH = r"(?:^|/)((?:PACKAGE|my_tests|warmups)/\w+\.py|try_it\.py)$"
 _PAGE_PATH = r"((PACKAGE|my_tests|warmups|examples|backups)/.+|[^/]+)\.\w+"
 
 
-def open_files(files: dict[str, str]) -> dict[str, Any]:
-    """From files in base64: the work in them, in the page's own form."""
+def open_files(files: dict[str, str]) -> replies.Opened:
+    """The work in these files, which come in base64, in the form that the page stores."""
     loaded = _loaded(files)
     work = submission_from("you", loaded, course().assignment)
     found, answers = _texts(loaded, work), _answers(loaded, work)
@@ -119,8 +119,8 @@ def _answers(loaded: Files, work: Submission) -> Texts:
     return {str(number): text for number, text in answers.items()}
 
 
-def _results(work: Submission) -> list[dict[str, str]]:
-    results = []
+def _results(work: Submission) -> list[replies.SavedResult]:
+    results: list[replies.SavedResult] = []
     for run in work.experiment:
         body, shown = syntax.body_of(run.source), dict(run.outputs)
         if not all(isinstance(statement, ast.Import | ast.ImportFrom) for statement in body):

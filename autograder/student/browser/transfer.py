@@ -2,9 +2,9 @@
 
 import base64
 import json
-from typing import Any
 
 from autograder.common.installation import PACKAGE
+from autograder.student.browser import replies
 from autograder.student.browser.work import Texts, as_bytes, course, workspace_of
 from autograder.student.handing_in import Zip
 from autograder.student.workspace import Workspace
@@ -12,18 +12,18 @@ from autograder.submission.answer_boxes import in_a_box
 from autograder.submission.answers import PLACEHOLDER
 from autograder.wording import terminal
 
-Results = dict[str, dict[str, str]]  # By the number of the call: its `code`, `text` and `picture`.
+Results = dict[str, replies.SavedResult]  # By the number of the call.
 
 
 def make_zip(files: Texts, others: Texts, answers: Texts, results: Results) -> str:
-    """In base64. No student code is run, so this works whatever that does.
+    """The zip, in base64. No student code is run, so this works whatever that code does.
 
     `files` are those that are checked, and `others` are warm-ups, examples and backups.
     """
     return base64.b64encode(_zip(files, others, answers, results)[1].data).decode()
 
 
-def report_on_zip(files: Texts, others: Texts, answers: Texts, results: Results) -> dict[str, Any]:
+def report_on_zip(files: Texts, others: Texts, answers: Texts, results: Results) -> replies.Receipt:
     workspace, made = _zip(files, others, answers, results)  # Python may have been restarted.
     result, remarks, warnings = workspace.receipt(made)
     standings = {part["name"]: terminal.standing(part) for part in result["parts"]}

@@ -25,7 +25,7 @@ def course() -> Course:
 
 
 def current_work(*checked: str) -> Submission:
-    """The folder is read afresh each time, so that saved modules are never stale."""
+    """The cells as they were last run, over the folder's files as they are saved now."""
     assignment = course().assignment
     saved = load_submission(Path(), assignment, may_be_empty=True)
     in_files = {what for what, path in saved.paths if ".ipynb" not in path}
