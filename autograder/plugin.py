@@ -60,7 +60,7 @@ def _callers_assignment() -> Assignment:
 
 
 def constant(name: str) -> Any:
-    """A whole-number constant of the solutions, or one of the TEMPLATE_VALUES in cases/."""
+    """A constant of the solutions, or one of the TEMPLATE_VALUES in cases/."""
     assignment = _callers_assignment()
     values = assignment.constants if name in assignment.constants else assignment.table("values")
     if name not in values:

@@ -34,7 +34,7 @@ class Inquiry:
         return slip if slip and slip.only in (None, check) else None
 
     def line_to_look_at(self, check: Check) -> Place | None:
-        """The line at fault, if there is good evidence for one. No line is better than a wrong one."""
+        """The line at fault, if there is good evidence for one. A wrong line would mislead."""
         verdict = self.verdicts[check]
         if not verdict.is_failure:
             return None
@@ -59,7 +59,7 @@ def _is_certain(verdict: Verdict) -> bool:
 
 
 def with_replays(inquiry: Inquiry, runner: Runner) -> Inquiry:
-    """The inquiry with each failing call made again. A part's first one is recorded step by step."""
+    """The inquiry with each failing call made again. A part's first one gets its steps."""
     replays: dict[Check, Replay] = {}
     for part in inquiry.failing_parts:
         failures = [(c, v) for c, v in inquiry.of_part(part).items() if v.is_failure]

@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from contextlib import suppress
 from functools import lru_cache
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -73,11 +74,16 @@ def bound_names(node: ast.stmt) -> list[str]:
     return []
 
 
-def whole_number_constants(body: list[ast.stmt]) -> dict[str, int]:
+def constants(body: list[ast.stmt]) -> dict[str, int | float | str]:
+    """The names in capitals that these statements give a number or a text."""
     found = {}
     for node in body:
-        if isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(node.value, ast.Constant):
-            for name in bound_names(node):
-                if name.isupper() and type(node.value.value) is int:
-                    found[name] = node.value.value
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value is not None:
+            with suppress(ValueError, TypeError):  # It is worked out from something else.
+                if isinstance(value := ast.literal_eval(node.value), int | float | str):
+                    found |= {name: value for name in bound_names(node) if name.isupper()}
     return found
+
+
+def whole_number_constants(body: list[ast.stmt]) -> dict[str, int]:
+    return {name: value for name, value in constants(body).items() if type(value) is int}

@@ -100,7 +100,10 @@ def save(made: Zip, path: Path, out: Path | None = None) -> Path:
 def receipt(work: Submission, handed_in: Submission, course: Course, result: Result) -> Receipt:
     remarks = list(_answers_found(handed_in, course))
     if any(check["status"] == "waiting" for check in checks_of(result)):
-        again = "Grading may give more: it tries a waiting part again, on correct earlier parts."
+        again = (
+            "Grading may give more. A check that fails because of an earlier part is tried again, "
+            "with that part correct."
+        )
         remarks.insert(0, again)
     warnings = dict.fromkeys(_warnings(work, handed_in, course, result))
     return Receipt(result, remarks, list(warnings))

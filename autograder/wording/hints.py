@@ -45,6 +45,8 @@ def hints_text(hints: Hints, how_to_go_on: str) -> str:
         )
     if len(hints.shown) < hints.total:
         paragraphs.append(how_to_go_on)
+    elif hints.shown:
+        paragraphs.append("That is the last hint.")
     return "\n\n".join(filter(None, paragraphs))
 
 

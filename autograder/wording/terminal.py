@@ -21,7 +21,7 @@ STATUS_WORDS = {
 }  # fmt: skip
 _STATUS_COLOURS = {"passed": "green", "skipped": "dim", "todo": "dim", "waiting": "yellow"}
 OWN_TEST_FAILS = "A test of your own does not pass."
-_BAR, _MOST_LINES, _MOST_FRAMES, _MOST_ROWS = 10, 4, 2, 12
+_BAR, _MOST_LINES, _MOST_ROWS = 10, 4, 12
 
 
 class Commands(NamedTuple):
@@ -121,9 +121,9 @@ def what_was_printed(printed: str, most: int) -> list[str]:
 
 
 def chain_of_calls(frames: list[FrameResult]) -> Iterator[str]:
-    """Outermost first, so that the part being checked comes before what it called."""
-    for number, frame in enumerate(frames[:_MOST_FRAMES]):
-        link = "which called " if number else ""
+    """The line of the part being checked, and then the line that raised."""
+    links = ["", "which called " if len(frames) == 2 else "which led to "]
+    for link, frame in zip(links, frames[:1] + frames[1:][-1:], strict=False):
         yield f"{link}{frame['file']}, line {frame['line']}: {frame['code']}"
         if frame["values"]:
             yield (

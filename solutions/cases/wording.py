@@ -29,7 +29,11 @@ TEMPLATE_VALUES = {
     "winner": decision,
     "taken": cards_taken,
     "LIMITS": f"{TARGET} or {TARGET + 1}",
-    "WHY_ONE_ACE": "Two aces at 11 make 22." if TARGET < 22 else "Read the rule for aces again.",
+    "WHY_ONE_ACE": (
+        "Two aces at 11 make 22. So how many aces in one hand can ever count 11?"
+        if TARGET < 22
+        else "In this game at most one ace in a hand counts 11, even if there is room for two."
+    ),
     "DEALER_HITS_SOFT": _HITS_SOFT,
     "DEALER_DRAWS_ON": f"{_LIMIT} or less",
     "ELSE_OR_HIGHER": "higher",

@@ -89,3 +89,25 @@ def test_a_hand_in_cannot_name_the_assignment_whose_checks_we_run(cardlab, bank)
 )
 def test_values_are_compared_as_python_would(got, expected, is_equal):
     assert solution.is_equal(as_data(got), as_data(expected)) == is_equal
+
+
+def test_a_lesson_can_use_data_files_and_any_plain_constant(cardlab, tmp_path):
+    cardlab("new", ".")
+    description = (tmp_path / "assignment.toml").read_text()
+    lesson = (
+        "# Title\n\nA share of {{ SHARE }}, in {{ LANGUAGE }}.\n\n"
+        "```python\nwith open('poem.txt') as file:\n    print(file.read())\n```\n\n"
+        "```output\nRoses\n```\n"
+    )
+    written(
+        tmp_path,
+        {
+            "assignment.toml": f'files = ["poem.txt"]\n{description}',
+            "poem.txt": "Roses",
+            "lesson/counting.md": lesson,
+        },
+    )
+    append(tmp_path / "words/counting.py", 'SHARE = -0.5\nLANGUAGE = "Welsh"')
+    cardlab("release", "--out", "release")
+    shown = (tmp_path / "release/student/lessons/counting.md").read_text()
+    assert "A share of -0.5, in Welsh." in shown

@@ -58,6 +58,7 @@ MISTAKES = [
     ("lesson/counting.md", "", "# Title\n<!-- warm-up x -->", r"md, line 2: .*warmups/x.py"),
     ("lesson/counting.md", "", "# Title\n![a](pictures/x.png)", r"md, line 2: .*no picture"),
     ("lesson/counting.md", "", "# Title\n```python\nprint(1)\n```", r"md, line 3: .*prints '1"),
+    ("lesson/counting.md", "", "# Title\n```python\n1 / 0\n```", r"md, line 3: .*raises ZeroDiv"),
     ("lab.py", "", "def f(:", r"lab.py, line 1: SyntaxError"),
 ]
 

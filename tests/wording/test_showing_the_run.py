@@ -228,3 +228,30 @@ def test_nothing_but_the_students_own_output_is_shown_as_theirs():
     )
     assert failures(result)
     assert not any("\0" in check["printed"] for check in checks_of(result))
+
+
+DEEP_CRASH = """
+def get_score(hand, soft_aces=True):
+    return sum([worth(card) for card in hand])
+
+
+def worth(card):
+    return number(card.get_rank())
+
+
+def number(rank):
+    return rank.value
+"""
+
+
+def test_a_crash_shows_the_line_that_raised_however_deep_it_is():
+    check = first_failure({"scoring": DEEP_CRASH}, "scoring")
+    assert [frame["line"] for frame in check["trace"]] == [3, 7, 11]
+    shown = re.findall(r"line (\d+):", "\n".join(terminal.chain_of_calls(check["trace"])))
+    assert shown == ["3", "11"]
+
+
+def test_a_trace_shows_an_exception_only_once_it_was_raised():
+    steps = first_failure({"scoring": DEEP_CRASH}, "scoring")["steps"]
+    assert steps.index("raises") > steps.index("rank.value")
+    assert "comp>" not in steps

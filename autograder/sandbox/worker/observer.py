@@ -4,6 +4,7 @@ import dis
 import sys
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import zip_longest
 from types import CodeType, FrameType
 from typing import Any
 
@@ -71,9 +72,16 @@ class Observer:
             if is_student_code(trace.tb_frame) and place_of(trace.tb_frame)[0] in self._names:
                 frames.append((trace.tb_frame, trace.tb_lineno))
             trace = trace.tb_next
+        # Before Python 3.12, a comprehension has a frame of its own, on its function's line.
+        frames = [
+            each
+            for each, inner in zip_longest(frames, frames[1:])
+            if inner is None or not _is_comprehension(inner[0])
+        ]
+        del frames[_MOST_FRAMES - 1 : -1]  # The last one is where it was raised.
         return [
             [*place_of(frame, line), frame.f_code.co_name, self._values(frame, line)]
-            for frame, line in frames[:_MOST_FRAMES]
+            for frame, line in frames
         ]
 
     def _values(self, frame: FrameType, line: int) -> dict[str, str]:
@@ -109,18 +117,20 @@ class Observer:
                 raise TooManyLines
             if self._total and not _FIRST_STEPS < self._count <= self._total - _LAST_STEPS:
                 self._open_step(frame, module, line)
-        elif event == "exception" and (step := self._open.get(frame, (None,))[0]):
-            step |= {} if argument[0] is StopIteration else {"raised": argument[0].__name__}
+        elif event == "exception" and argument[0] is not StopIteration:
+            step, _ = self._open.get(frame, (None, {}))
+            if step is not None:
+                step["raised"] = argument[0].__name__
         return self._event
 
     def _open_step(self, frame: FrameType, module: str, line: int) -> None:
         values = {} if module == EXAMPLE else self._values(frame, line)
         step = {"number": self._count, "module": module, "line": line, "reads": values}
         state = step["state"] = self._state(frame)
-        if frame not in self._open and module != EXAMPLE:
+        if frame not in self._open and module != EXAMPLE and not _is_comprehension(frame):
             code = frame.f_code
             given = (n for n in code.co_varnames[: code.co_argcount] if n in frame.f_locals)
-            shown = [f"{n}={short(frame.f_locals[n])}" for n in given if n not in ("self", ".0")]
+            shown = [f"{n}={short(frame.f_locals[n])}" for n in given if n != "self"]
             step["call"] = f"{code.co_name}({', '.join(shown)})"
         self._steps.append(step)
         self._open[frame] = step, state
@@ -132,11 +142,16 @@ class Observer:
         self._open[frame] = None, {}
         state = self._state(frame)
         changes = {n: as_text(value) for n, value in state.items() if before.get(n) != value}
+        raised = step.pop("raised", None)
         if step is not self._steps[-1]:  # What it called has been shown, so come back to it.
             step = {**step, "number": self._count, "call": "", "resumed": True}
             self._steps.append(step)
         step["changes"], step["state"] = changes, state
-        if event == "return" and step["module"] != EXAMPLE and "raised" not in step:
+        if _is_comprehension(frame):  # Its function's step shows what became of it.
+            return
+        if raised:
+            step["raised"] = raised
+        elif event == "return" and step["module"] != EXAMPLE:
             step["returned"] = short(returned)
 
     def _state(self, frame: FrameType) -> dict[str, str | Chain]:
@@ -155,6 +170,10 @@ class Observer:
             n: v for n, v in variables.items() if n != "self" and not is_a(v, *display.containers)
         }
         return {**{name: short(value) for name, value in plain.items()}, **drawn}
+
+
+def _is_comprehension(frame: FrameType) -> bool:
+    return frame.f_code.co_name in ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 
 
 @lru_cache(maxsize=200)

@@ -63,7 +63,7 @@ def _text(value: Any, depth: int) -> str:
 
 def _container(value: Any, depth: int) -> str:
     ends = {"list": "[]", "tuple": "()", "deque": "[]"}.get(type(value).__name__, "{}")
-    if depth > 1:
+    if depth > 2:
         return f"{ends[0]}...{ends[1]}"
     items = [item for item, _ in zip(value, range(_MOST_ITEMS), strict=False)]
     texts = [short(item, depth + 1) for item in items]

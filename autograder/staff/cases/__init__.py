@@ -12,7 +12,9 @@ from typing import Any
 from autograder.assignment.catalogue import Tables
 from autograder.assignment.folder import Assignment
 from autograder.checking.check_run import HiddenCases
+from autograder.common import syntax
 from autograder.common.errors import UsageError, suggestion, where_raised
+from autograder.staff.authoring.outline import solutions
 
 
 @cache
@@ -64,4 +66,8 @@ def hidden_cases(assignment: Assignment, seed: str | None) -> HiddenCases:
 
 def template_values(assignment: Assignment) -> dict[str, Any]:
     """What docstrings, lessons, titles and advice may name: the constants, and the author's own."""
-    return {**assignment.constants, **_definitions(assignment).get("TEMPLATE_VALUES", {})}
+    values: dict[str, Any] = {}
+    for source in solutions(assignment).values():
+        values |= syntax.constants(syntax.body_of(source))
+    own = _definitions(assignment).get("TEMPLATE_VALUES", {})
+    return {**values, **assignment.constants, **own}

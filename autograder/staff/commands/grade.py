@@ -226,5 +226,9 @@ def _summary(finals: list[Final], out: Path) -> Iterator[str]:
         named = (f"{name} ({len(students)})" for name, students in mistakes)
         yield f"Commonest mistakes: {', '.join(named)}."
     if pairs := similar_pairs(results):
-        yield f"Code that is alike: {counted(len(pairs), 'pair')}, on the class page."
+        classmates = sum(pair.other is not None for pair in pairs)
+        yield (
+            f"Code that is alike: {counted(classmates, 'pair')} of students, and "
+            f"{len(pairs) - classmates} like the solutions. See the class page."
+        )
     yield from held_lines(finals, "Held, so not final yet", out, _MOST_LISTED)

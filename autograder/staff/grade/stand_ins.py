@@ -121,7 +121,7 @@ def _extra_methods(ours: ast.ClassDef, theirs: ast.ClassDef, adapter: str) -> li
         if adapter and not _fields_used(method) <= {*methods}:
             text = adapter
             if any(getattr(mark, "id", "") == "property" for mark in method.decorator_list):
-                text = "@property" + text.replace("NAME(*arguments, **options)", "NAME")
+                text = "@property\n" + text.replace("NAME(*arguments, **options)", "NAME")
             extras += ast.parse(text.replace("NAME", name)).body
         else:
             extras.append(method)

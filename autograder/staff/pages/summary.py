@@ -15,7 +15,7 @@ _MOST_PAGES = 100
 def spread(results: Sequence[Result]) -> str:
     scores = [result["score"] for result in results]
     return (
-        f"Out of {results[0]['max_score']:g}: median {statistics.median(scores):g}, "
+        f"On the checks, out of {results[0]['max_score']:g}: median {statistics.median(scores):g}, "
         f"mean {statistics.mean(scores):.1f}, lowest {min(scores):g}, highest {max(scores):g}."
     )
 

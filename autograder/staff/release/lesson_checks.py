@@ -23,29 +23,30 @@ def check_examples(assignment: Assignment, shown: dict[str, Lesson]) -> None:
     """Run each example on its own, in a folder like a kit's, and compare what it prints."""
     home = Path.cwd()
     with tempfile.TemporaryDirectory(prefix="cardlab-") as folder:
-        for name, data in lesson_data(assignment, shown).items():
+        for name, data in (assignment.data | lesson_data(assignment, shown)).items():
             write_atomically(Path(folder, name), data)
         os.chdir(folder)
         try:
             for name, lesson in shown.items():
                 for example in (each for each in lesson.blocks if isinstance(each, Example)):
-                    if (printed := _output(example.code)) != example.output:
-                        raise UsageError(
-                            f"{place_of(assignment, name, example.code)}: this example prints "
-                            f"{printed!r}, and not {example.output!r}. Put what it prints in an "
-                            "`output` fence below it."
-                        )
+                    if problem := _problem_with(example):
+                        raise UsageError(f"{place_of(assignment, name, example.code)}: {problem}")
         finally:
             os.chdir(home)
 
 
-def _output(code: str) -> str:
+def _problem_with(example: Example) -> str | None:
     with redirect_stdout(io.StringIO()) as printed:
         try:
-            exec(code, {"__name__": "__main__"})
+            exec(example.code, {"__name__": "__main__"})
         except Exception as error:
-            print(repr(error))
-    return printed.getvalue()
+            return f"this example raises {type(error).__name__}: {error}"
+    if printed.getvalue() == example.output:
+        return None
+    return (
+        f"this example prints {printed.getvalue()!r}, and not {example.output!r}. "
+        "Put what it prints in an `output` fence below it."
+    )
 
 
 def shapes(source: str) -> Iterator[str]:

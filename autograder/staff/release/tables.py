@@ -27,7 +27,9 @@ def make_table(assignment: Assignment, name: str) -> Any:
             return texts.texts_table(assignment, rules)
         case "values":
             values = template_values(assignment)
-            return {key: value for key, value in values.items() if isinstance(value, int | str)}
+            return {
+                key: value for key, value in values.items() if isinstance(value, int | float | str)
+            }
         case "cases":
             return public_cases(assignment, *details)
     return _from_the_lessons(assignment, kind)
