@@ -14,7 +14,7 @@ from autograder.staff.intake import read_contents, submission_in
 from autograder.submission import files as reading
 from autograder.submission import submission_from
 from corpus import REFERENCE, STARTERS
-from shared.default_lab import PARTS
+from shared.default_lab import LAB, PARTS
 from support import (
     FULL_MARKS,
     changed,
@@ -35,7 +35,7 @@ WRONG_CARD = changed("card", "return self._rank", "return 1")["card"]
 def load(tmp_path):
     def loaded(files):
         folder = written(tmp_path / "work", files)
-        return submission_in("invented", read_contents(lambda found: found.add_path(folder)))
+        return submission_in("invented", read_contents(lambda found: found.add_path(folder)), LAB)
 
     return loaded
 
