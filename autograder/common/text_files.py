@@ -73,5 +73,8 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     try:
         draft.write_bytes(data)
         os.replace(draft, path)
+    except OSError as error:
+        error.filename = error.filename or str(path)  # A full disk names no file.
+        raise
     finally:
         draft.unlink(missing_ok=True)

@@ -111,3 +111,12 @@ def test_a_lesson_can_use_data_files_and_any_plain_constant(cardlab, tmp_path):
     cardlab("release", "--out", "release")
     shown = (tmp_path / "release/student/lessons/counting.md").read_text()
     assert "A share of -0.5, in Welsh." in shown
+
+
+def test_export_waits_for_a_regrade_only_if_the_assignment_has_changed(cardlab, bank):
+    written(bank, {"book.csv": "Student,ID,SIS Login ID,Section,Bank (1)\nA,1,ada-finished,A,\n"})
+    export = ("export", "out", "--gradebook", "book.csv", "--provisional")
+    cardlab(*GRADE)
+    cardlab(*export)
+    append(bank / "bank/account.py", "# Changed.")
+    assert "has changed since these were graded" in cardlab(*export, expect=2)

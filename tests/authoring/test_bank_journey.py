@@ -75,8 +75,6 @@ def test_from_the_browser_to_the_gradebook(bank, context):
     ]
     with marking_page(folder / "graded", str(python), folder.parent) as address:
         page.goto(address)
-        page.get_by_label("Your name").fill("Marker")
-        page.keyboard.press("Enter")
         expect(page.get_by_text("Otherwise anyone could add")).to_be_visible()
         with page.expect_response(lambda response: "/set" in response.url):
             page.keyboard.press("1")

@@ -1,5 +1,7 @@
 """Plain `pytest` in a student's folder."""
 
+import shlex
+
 import pytest
 
 from autograder.checking.collection import collect_checks
@@ -9,7 +11,8 @@ from support import ROOT, changed, module_files, run, written
 
 @pytest.fixture
 def work(tmp_path):
-    ini = (ROOT / "assignments/pytest.ini").read_bytes()
+    ini = (ROOT / "assignments/pytest.ini").read_text()
+    ini = ini.replace("../solutions", shlex.quote(LAB.folder.as_posix()))
     typo = changed("card", "return self._suit", "return self._siut")
     return written(tmp_path, module_files(typo) | {"pytest.ini": ini})
 

@@ -8,7 +8,7 @@ from autograder.source.program import program_of
 from autograder.staff.similarity import likenesses, pieces_of, telling_runs
 from corpus import REFERENCE, STARTERS
 from shared.copies import HONEST, disguised, honest_students
-from shared.default_lab import PARTS, course_with, work_of
+from shared.default_lab import LAB, PARTS, course_with, work_of
 from support import module_files, results_in, written
 
 
@@ -46,7 +46,7 @@ def test_a_ring_is_found_but_not_what_half_the_class_has():
 def test_copies_in_a_class_do_not_change_what_counts_as_common():
     honest = pieces(dict([*honest_students(HONEST).items()][:36]))
     copies = {f"{name}-copy{n}": own for name, own in honest.items() for n in range(2)}
-    alone, with_copies = telling_runs(honest), telling_runs(honest | copies)
+    alone, with_copies = telling_runs(honest, LAB), telling_runs(honest | copies, LAB)
     assert [name for name in honest if alone[name] != with_copies[name]] == []
 
 

@@ -13,6 +13,7 @@ from autograder.common.errors import UsageError
 from autograder.common.text_files import read_text
 from autograder.source.queries import imported_names
 from autograder.staff.authoring.markers import BEGIN, starter_of
+from autograder.staff.authoring.package_init import is_ours
 
 
 def path_of(assignment: Assignment, module: str) -> Path:
@@ -80,7 +81,7 @@ def outline(assignment: Assignment) -> dict[str, Any]:
         "given": _given(sources, list(entries)),
         "homes": homes,
         "bases": bases,
-        "has_own_init": any(map(_is_code, syntax.body_of(sources.get("__init__", "")))),
+        "has_own_init": _is_authors_own(assignment, sources.get("__init__", "")),
         "constants": constants,
     }
 
@@ -112,8 +113,9 @@ def _todos(node: ast.stmt) -> Iterator[str]:
             yield each.name
 
 
-def _is_code(node: ast.stmt) -> bool:
-    return not syntax.is_docstring(node)
+def _is_authors_own(assignment: Assignment, init: str) -> bool:
+    has_code = not all(map(syntax.is_docstring, syntax.body_of(init)))
+    return has_code and not is_ours(assignment.package, init)
 
 
 def _is_public_definition(node: ast.stmt) -> bool:

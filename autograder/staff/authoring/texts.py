@@ -7,24 +7,8 @@ from autograder.assignment.folder import Assignment
 from autograder.common.errors import UsageError
 from autograder.staff.authoring.markers import solved, starter_of
 from autograder.staff.authoring.outline import path_of, solutions
+from autograder.staff.authoring.package_init import init_offering
 from autograder.staff.cases import template_values
-
-_INIT = '''"""The package that holds your parts. This file is given: there is nothing to do here."""
-
-from importlib import import_module
-from typing import Any
-
-_HOME_OF = {{
-{homes}}}
-__all__ = list(_HOME_OF)
-
-
-def __getattr__(name: str) -> Any:
-    # Imported on first use, so that a slip in one file does not break all the others.
-    if name not in _HOME_OF:
-        raise AttributeError(f"module '{package}' has no attribute {{name!r}}")
-    return getattr(import_module(f"{package}.{{_HOME_OF[name]}}"), name)
-'''
 
 
 def marked_texts(assignment: Assignment, rules: dict[str, bool]) -> dict[str, str]:
@@ -43,8 +27,7 @@ def init_text(assignment: Assignment, modules: list[str]) -> str:
     homes = assignment.homes
     # A package cannot offer a function under the name of one of its modules.
     offered = [name for name in homes if homes[name] in modules and name not in homes.values()]
-    lines = "".join(f'    "{name}": "{homes[name]}",\n' for name in offered)
-    return _INIT.format(homes=lines, package=assignment.package)
+    return init_offering(assignment.package, {name: homes[name] for name in offered})
 
 
 def texts_table(assignment: Assignment, rules: dict[str, bool]) -> dict[str, dict[str, str]]:

@@ -8,6 +8,7 @@ from autograder.assignment.folder import Assignment
 from autograder.common.errors import UsageError
 from autograder.common.installation import DATA, PACKAGE
 from autograder.common.text_files import write_atomically
+from autograder.staff.authoring.outline import path_of
 from autograder.staff.release.handout import starter_files
 from autograder.staff.release.lesson_checks import check_examples
 from autograder.staff.release.lessons import lessons
@@ -19,6 +20,8 @@ ASSIGNMENTS = DATA / "assignments"
 
 def generated(course: Course) -> dict[Path, bytes]:
     files = {ASSIGNMENTS / name: data for name, data in starter_files(course, False).items()}
+    init = path_of(course.assignment, "__init__")
+    files[init] = course.given_modules()["__init__"].encode()
     return files | {DATA / name: data for name, data in course.assignment.data.items()}
 
 

@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.common.errors import UsageError
@@ -17,9 +18,15 @@ def run(options: Namespace) -> int:
         raise UsageError("Say where the marks go: --gradebook FILE, or --nbgrader COURSE.")
     folder = open_graded(options.graded)
     now = current_settings(None, folder)
-    if now.course != folder.settings.course:
+    graded = folder.settings.course  # Its assignment may be the folder's own copy.
+    changed: Path | None = None
+    if now.course.assignment.fingerprint != graded.assignment.fingerprint:
+        changed = now.course.assignment.folder
+    elif replace(now.course, assignment=graded.assignment) != graded:
+        changed = now.path
+    if changed:
         raise UsageError(
-            f"{now.path} has changed since these were graded. "
+            f"{changed} has changed since these were graded. "
             f"First run: cardlab grade --out {folder.path}"
         )
     warnings = read_sheets(folder)

@@ -38,7 +38,7 @@ def exercises_table(assignment: Assignment) -> dict[str, Any]:
     kit = {path.stem: text for path, text in _texts(assignment, "kit/*.py").items()}
     return {
         "warm_ups": _warm_ups(assignment),
-        "example_tests": examples,
+        "example_tests": {part: examples[part] for part in assignment.parts if part in examples},
         "try_it": kit["try_it"],
         "run_directly": kit["package"].replace("PACKAGE", assignment.package),
         "teaches_testing": bool(lesson_files(assignment, "testing.md")),
