@@ -6,6 +6,7 @@ from hypothesis import settings
 from playwright.sync_api import expect
 
 from autograder.cli import main
+from autograder.staff.grade import follow_through
 from shared.browser import chromium, chromium_path
 from support import SMALL, run, unavailable, written
 
@@ -27,6 +28,12 @@ def cardlab(capsys, tmp_path, monkeypatch):
         return printed
 
     return command
+
+
+@pytest.fixture
+def no_search(monkeypatch):
+    """Grading without the search for a slip, which is slow and decides no verdict."""
+    monkeypatch.setattr(follow_through, "find_slip", lambda *_: None)
 
 
 @pytest.fixture

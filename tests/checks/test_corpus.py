@@ -3,7 +3,6 @@
 import pytest
 
 from autograder.assignment import catalogue
-from autograder.staff.grade import follow_through
 from autograder.wording.results import checks_of
 from corpus import REFERENCE, STARTERS, entries, submission
 from shared.default_lab import LAB, PARTS, course_with, work_of
@@ -47,10 +46,9 @@ def test_correct_code_scores_everything(entry):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("entry", WRONG, ids=name_of)
-def test_wrong_code_loses_marks_in_its_own_part_alone(entry, monkeypatch):
-    # The search for a slip would take most of the time. It decides no verdict, and only one name.
-    if "method-not-called" not in entry["mistakes"]:
-        monkeypatch.setattr(follow_through, "find_slip", lambda *_: None)
+def test_wrong_code_loses_marks_in_its_own_part_alone(entry, request):
+    if "method-not-called" not in entry["mistakes"]:  # The one name that the search can give.
+        request.getfixturevalue("no_search")
     work, own = submission(entry["modules"]), [name for name in entry["modules"] if name in PARTS]
     failed = failures(grade(work, course_with())).values()
     assert {check["id"].partition(".")[0] for check in failed} == set(own)

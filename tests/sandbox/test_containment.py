@@ -46,6 +46,7 @@ LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pa
     ],
     ids=lambda value: value[:30],
 )
+@pytest.mark.usefixtures("no_search")
 def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, cause, line):
     seconds = 1 if status == "timeout" else 6  # Filling the memory can take a second of CPU.
     course = course_with(limits=Limits(cpu_seconds=seconds, wait_seconds=2), slip_credit=0)
@@ -59,6 +60,7 @@ def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, c
     assert result["score"] == 19
 
 
+@pytest.mark.usefixtures("no_search")
 def test_memory_that_fills_slowly_is_not_taken_for_a_hang():
     leak = score_does(slow_leak("process_time", 0.008))
     course = course_with(limits=Limits(cpu_seconds=6, memory_mb=64), slip_credit=0)

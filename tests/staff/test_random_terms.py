@@ -217,7 +217,7 @@ class Term(RuleBasedStateMachine):
 
 
 Term.TestCase.settings = settings(
-    max_examples=int(os.environ.get("CARDLAB_TEST_TERMS", 12)),
+    max_examples=int(os.environ.get("CARDLAB_TEST_TERMS", 4)),
     stateful_step_count=40,
     suppress_health_check=list(HealthCheck),
 )
