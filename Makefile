@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE := frontend/node_modules/.package-lock.json
 
-.PHONY: demo test test-quick test-windows lint frontend browser-demo benchmark mutation
+.PHONY: demo test test-quick test-all test-windows lint frontend browser-demo benchmark mutation
 
 demo: .venv/core
 	$(BIN)/cardlab grade examples/class --out graded
@@ -17,7 +17,11 @@ test: .venv/dev $(if $(shell command -v npm),$(NODE))
 	$(BIN)/python -m pytest -n auto --dist worksteal
 
 test-quick: .venv/dev
-	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow"
+	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow and not thorough"
+
+# Also the long tests that would take CI past half an hour.
+test-all: .venv/dev $(NODE)
+	$(BIN)/python -m pytest -n auto --dist worksteal -m ""
 
 # Windows CPython under Wine, on x86-64 Debian. Needs micromamba, and 1 GB in WINDOWS.
 WINDOWS ?= $(HOME)/.cache/cardlab-windows

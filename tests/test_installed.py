@@ -98,7 +98,7 @@ def repository(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
+@pytest.mark.parametrize("route", ["wheel", pytest.param("git", marks=pytest.mark.thorough)])
 def test_an_installed_copy_grades_and_releases(repository, released, tmp_path, route):
     source = f"git+{repository.as_uri()}"
     if route == "wheel":

@@ -22,6 +22,7 @@ def test_reading_a_private_field_does_not_pay_while_its_class_is_broken(own_fiel
     assert (after == 12) == (own_field == "_rank")
 
 
+@pytest.mark.thorough
 def test_a_very_deep_expression_runs_and_harms_nothing_else(cardlab, tmp_path):
     deep_helper = f"\n\ndef spare():\n    total = 1{DEEP}\n    return total\n"
     right = {part: source + deep_helper for part, source in REFERENCE.items()}

@@ -95,6 +95,7 @@ def test_a_dodge_keeps_at_most_a_third(part, dodge):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_first_drafts(tmp_path):
     labels = write_drafts(ROOT / "tests/corpus/drafts.toml", tmp_path / "class")
     run("autograder", "grade", "class", "--out", "out", cwd=tmp_path)

@@ -55,6 +55,7 @@ def exported(course):
     return {row["student_id"]: float(row["score"]) if row["score"] else None for row in rows}
 
 
+@pytest.mark.thorough
 def test_nbgrader_gives_the_same_marks_as_we_do(course, tmp_path):
     release = course / "release/blackjack"
     files = {str(p): p.read_bytes() for p in release.rglob("*") if p.is_file()}
@@ -112,6 +113,7 @@ def test_our_marks_go_into_its_gradebook_and_hand_marks_survive(course, cardlab)
     assert 'href="javascript:1' not in page
 
 
+@pytest.mark.thorough
 def test_a_dropped_penalty_other_points_and_a_held_mark(course, cardlab):
     lab = hand_in(course, "ada", REFERENCE)
 
@@ -134,6 +136,7 @@ def test_a_dropped_penalty_other_points_and_a_held_mark(course, cardlab):
     assert exported(course) == {"ada": None}
 
 
+@pytest.mark.thorough
 def test_a_course_from_before_2_0_keeps_its_penalty_through_autograde(course, cardlab):
     config = course / "nbgrader_config.py"
     config.write_text(config.read_text().partition("# cardlab's late penalty")[0])

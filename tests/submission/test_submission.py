@@ -270,7 +270,7 @@ def test_a_damaged_zip_never_raises(position, junk):
     good = zipped({"card.py": b"class Card: pass\n" * 9, "in.zip": zipped({"stack.py": b"x"})})
     data = good[: position % len(good)] + junk + good[position % len(good) + len(junk) :]
     contents = read_contents(lambda files: files._add("a.zip", lambda: io.BytesIO(data), 0))
-    submission = submission_in("x", contents)
+    submission = submission_in("x", contents, LAB)
     assert submission.has_parts or submission.attention
 
 
@@ -280,5 +280,5 @@ def test_a_damaged_zip_never_raises(position, junk):
 def test_any_bytes_load(name, data):
     files = reading.Files()
     files.content[name] = data
-    submission = submission_from("x", files)
+    submission = submission_from("x", files, LAB)
     assert submission.has_parts or submission.attention
