@@ -78,7 +78,9 @@ def failing_on_hidden_hands(failure):
 SCORING = COURSE.replace('"card"', '"card", "scoring"')
 
 
-@pytest.mark.parametrize("failure", [pytest.param("return told", marks=pytest.mark.thorough), "raise ValueError(told)"])
+@pytest.mark.parametrize(
+    "failure", [pytest.param("return told", marks=pytest.mark.thorough), "raise ValueError(told)"]
+)
 def test_nothing_that_goes_to_a_student_quotes_a_hidden_input(cardlab, tmp_path, failure):
     work = {"card.py": REFERENCE["card"], "scoring.py": failing_on_hidden_hands(failure)}
     written(tmp_path, {"course.toml": SCORING, "book.csv": canvas_book("ada")})

@@ -123,9 +123,10 @@ def test_the_download_is_what_submit_makes(page, cardlab, tmp_path):
         }
 
 
-def test_every_correct_entry_scores_everything(page):
+@pytest.mark.parametrize("step", [8, pytest.param(1, marks=pytest.mark.thorough)])
+def test_correct_entries_score_everything(page, step):
     """Each also frees a chain of 5,000 nodes, which later versions of Pyodide cannot do."""
-    for entry in entries("correct"):
+    for entry in entries("correct")[::step]:
         modules = submission(entry["modules"], STARTERS).modules
         open_work(page, "work.zip", zipped({f"{n}.py": t.encode() for n, t in modules.items()}))
         finished(page, "Check all")
@@ -174,7 +175,9 @@ def test_runaway_code_is_stopped_and_no_work_is_lost(page):
 @pytest.mark.parametrize(
     "slip",
     [
-        changed("stack", "return self._size", "return len(self)"),
+        pytest.param(
+            changed("stack", "return self._size", "return len(self)"), marks=pytest.mark.thorough
+        ),
         changed("deck", "return len(self)", "return self.num_of_cards"),
     ],
 )
