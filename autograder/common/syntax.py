@@ -76,7 +76,7 @@ def bound_names(node: ast.stmt) -> list[str]:
 
 def constants(body: list[ast.stmt]) -> dict[str, int | float | str]:
     """The names in capitals that these statements give a number or a text."""
-    found = {}
+    found: dict[str, int | float | str] = {}
     for node in body:
         if isinstance(node, ast.Assign | ast.AnnAssign) and node.value is not None:
             with suppress(ValueError, TypeError):  # It is worked out from something else.
