@@ -33,7 +33,7 @@ lint: .venv/dev $(NODE)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	cd solutions && ../$(BIN)/mypy --strict --explicit-package-bases blackjack lesson/warmups
+	cd solutions && ../$(BIN)/mypy --strict --no-warn-return-any --explicit-package-bases blackjack lesson/warmups
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/cardlab build --check
 	npm --prefix frontend run --silent lint

@@ -41,7 +41,7 @@ def solutions(assignment: Assignment) -> dict[str, str]:
 def outline(assignment: Assignment) -> dict[str, Any]:
     sources, entries = solutions(assignment), {p.name: p for p in assignment.description.part}
     parts, homes, constants = {}, dict[str, str](), dict[str, int]()
-    bases = {}
+    bases, named_values = {}, dict[str, int | float | str]()
     for name, source in sources.items():
         path = path_of(assignment, name)
         body = _starter_tree(source, path).body
@@ -71,6 +71,7 @@ def outline(assignment: Assignment) -> dict[str, Any]:
             for each in syntax.bound_names(node):
                 if not each.startswith("_"):
                     homes.setdefault(each, name)
+        named_values |= syntax.constants(body)
         if name in entries:
             constants |= syntax.whole_number_constants(body)
             for node in written:
@@ -83,6 +84,7 @@ def outline(assignment: Assignment) -> dict[str, Any]:
         "bases": bases,
         "has_own_init": _is_authors_own(assignment, sources.get("__init__", "")),
         "constants": constants,
+        "named_values": named_values,
     }
 
 

@@ -66,8 +66,5 @@ def hidden_cases(assignment: Assignment, seed: str | None) -> HiddenCases:
 
 def template_values(assignment: Assignment) -> dict[str, Any]:
     """What docstrings, lessons, titles and advice may name: the constants, and the author's own."""
-    values: dict[str, Any] = {}
-    for source in solutions(assignment).values():
-        values |= syntax.constants(syntax.body_of(source))
     own = _definitions(assignment).get("TEMPLATE_VALUES", {})
-    return {**values, **assignment.constants, **own}
+    return {**assignment.table("outline")["named_values"], **assignment.constants, **own}
