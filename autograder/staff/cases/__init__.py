@@ -12,9 +12,7 @@ from typing import Any
 from autograder.assignment.catalogue import Tables
 from autograder.assignment.folder import Assignment
 from autograder.checking.check_run import HiddenCases
-from autograder.common import syntax
 from autograder.common.errors import UsageError, suggestion, where_raised
-from autograder.staff.authoring.outline import solutions
 
 
 @cache
