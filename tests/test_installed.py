@@ -120,7 +120,10 @@ def test_an_installed_copy_grades_and_releases(repository, released, tmp_path, r
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
-@pytest.mark.parametrize("base_python", PYTHONS)
+@pytest.mark.parametrize(
+    "base_python",
+    [PYTHONS[0], *(pytest.param(each, marks=pytest.mark.thorough) for each in PYTHONS[1:])],
+)
 def test_gradescope_in_a_stand_in_of_its_folders(tmp_path, cardlab, base_python):
     settings = "[deadline]\ndue = 2026-03-02T12:00:00-05:00\npercent_per_day = 10\n"
     written(tmp_path, {"course.toml": settings + '[extensions]\n"bo@example.invalid" = 2026-03-09'})
