@@ -60,7 +60,7 @@ class Assignment:
     def is_default(self) -> bool:
         return self.folder == DEFAULT_ASSIGNMENT
 
-    @property
+    @cached_property
     def has_solutions(self) -> bool:
         return (self.folder / self.package).is_dir()
 

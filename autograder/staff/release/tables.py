@@ -36,15 +36,15 @@ def make_table(assignment: Assignment, name: str) -> Any:
 
 
 def _from_the_lessons(assignment: Assignment, name: str) -> Any:
-    """These need Jinja and nbformat, which are slow to import."""
-    from autograder.staff.release import exercises, handout, lessons, proof
+    """These need Jinja, which is slow to import."""
+    from autograder.staff.release import exercises, lessons, our_lines, proof
 
     makers = {
         "exercises": exercises.exercises_table,
         "lessons": lessons.contents,
         "lesson_code": lessons.lesson_code,
-        "printed": handout.printed_lines,
-        "given_lines": handout.given_lines,
+        "printed": our_lines.printed_lines,
+        "given_lines": our_lines.given_lines,
         "problems": proof.problems_table,
         "recorded": proof.recorded_values,
     }
