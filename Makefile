@@ -45,8 +45,9 @@ frontend: $(NODE)
 $(NODE): frontend/package-lock.json
 	npm --prefix frontend ci --silent
 
+# REAL is the zip of real students' programs that docs/benchmarks.md describes.
 benchmark: .venv/dev $(NODE)
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(if $(REAL),--real "$(REAL)")
 
 mutation: .venv/mutation
 	$(BIN)/python -m benchmarks.mutation

@@ -27,7 +27,7 @@ from autograder.checking.collection import (
 )
 from autograder.checking.failures import why_not_runnable
 from autograder.checking.student import Student
-from autograder.checking.verdicts import Call, Crash, Failure
+from autograder.checking.verdicts import Call, Crash, Failure, Input
 from autograder.common import syntax
 from autograder.common.errors import UsageError, suggestion
 from autograder.common.escaping import counted, for_terminal
@@ -48,7 +48,7 @@ from autograder.submission.locate import course_for
 from autograder.wording.messages import message_for
 
 __all__ = [
-    "Call", "Failure", "Lab", "NotReady", "Picture", "Plain", "Raised", "Report", "Shown",
+    "Call", "Failure", "Input", "Lab", "NotReady", "Picture", "Plain", "Raised", "Report", "Shown",
     "Student", "Tables", "Tally", "Trial", "Turn", "UsageError", "Work", "activity", "constant",
     "counted", "for_terminal", "points", "probe", "pytest_pycollect_makemodule", "queries",
     "read_toml", "require_matplotlib", "save_pictures", "solution", "syntax", "usable_cores",

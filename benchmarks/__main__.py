@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.common.archives import zipped
 from autograder.sandbox.process import usable_cores
-from benchmarks import browser, feedback, marking, peers, same_work
+from benchmarks import browser, feedback, marking, peers, real_students, real_tasks, same_work
 from benchmarks.measure import Cost, measure
 from tests.shared import submissions
 from tests.shared.browser import PYODIDE, chromium_path
@@ -97,6 +97,29 @@ def drafts(folder: Path, file: Path, size: int) -> None:
     print(f"    the line {(line - verdict) / one_run:.1f} later (target: at most 2)")
 
 
+def real(folder: Path, options: argparse.Namespace) -> None:
+    size = options.size // 4 or 1
+    theirs = nbgrader(folder / "nbgrader 1", size).cpu
+    one_run = plain_pytest(folder / "pytest 1", size).wall
+    tasks = [
+        real_students.measure_task(task, folder / task.name, options.every, options.first)
+        for task in real_tasks.read_tasks(options.real)
+    ]
+    theirs = (theirs + nbgrader(folder / "nbgrader 2", size).cpu) / (2 * size)
+    one_run = (one_run + plain_pytest(folder / "pytest 2", size).wall) / (2 * size)
+    print(
+        f"\nReal students' programs, in {len(tasks)} tasks", *real_students.figures(tasks), sep="\n"
+    )
+    ours = sum(task.cpu for task in tasks) / sum(len(task.wrong) for task in tasks)
+    print(
+        f"  CPU, grade / nbgrader: {ours:.2f} s / {theirs:.2f} s = {ours / theirs:.2f} (target: 1)"
+    )
+    wait = real_students.median_wait(tasks) / one_run
+    print(f"  check names the line after {wait:.1f} plain pytest runs (target: at most 3)")
+    if options.messages:
+        options.messages.write_text(real_students.messages_to_read(tasks), "utf-8")
+
+
 def web(folder: Path, size: int) -> None:
     folder.mkdir()
     measure(folder, "autograder", "release", "--out", "out", "--pyodide", PYODIDE)
@@ -150,12 +173,20 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=20, help="submissions in the comparison")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument(
-        "--only", choices=("same", "compare", "drafts", "web", "marking", "scale", "hang")
+        "--only", choices=("same", "compare", "drafts", "real", "web", "marking", "scale", "hang")
     )
     parser.add_argument(
         "--drafts", type=Path, default=Path(__file__).with_name("drafts.toml"), metavar="FILE"
     )
+    parser.add_argument("--real", type=Path, metavar="ZIP", help="Refactory's data set")
+    parser.add_argument("--every", type=int, default=6, metavar="N", help="take each Nth program")
+    parser.add_argument("--first", type=int, default=0, metavar="N", help="counting from this one")
+    parser.add_argument(
+        "--messages", type=Path, metavar="FILE", help="save what check says of them"
+    )
     options = parser.parse_args()
+    if options.only == "real" and not options.real:
+        parser.error("--only real needs the data set: add --real ZIP.")
     if options.only in (None, "web") and not chromium_path():
         parser.error("the web benchmark needs Chromium on the PATH. --only runs another one alone.")
     print(f"Python {platform.python_version()}, {platform.system()}, {usable_cores()} cores")
@@ -166,6 +197,8 @@ def main() -> None:
             compare(Path(scratch, "compare"), options.size, options.rounds)
         if options.only in (None, "drafts"):
             drafts(Path(scratch, "drafts"), options.drafts, options.size // 4 or 1)
+        if options.only in (None, "real") and options.real:
+            real(Path(scratch, "real"), options)
         if options.only in (None, "web"):
             web(Path(scratch, "web"), options.size // 2 or 1)
         if options.only in (None, "marking"):

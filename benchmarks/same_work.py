@@ -11,7 +11,7 @@ from autograder.assignment.folder import Assignment
 from autograder.checking import solution
 from autograder.checking.check_run import CheckRun
 from autograder.checking.collection import collect_checks
-from autograder.checking.student import call_of
+from autograder.checking.examples import call_of
 from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.source.program import solution_of
 from autograder.staff.release.kit import write_files

@@ -32,8 +32,8 @@ def cardlab(capsys, tmp_path, monkeypatch):
 
 @pytest.fixture
 def no_search(monkeypatch):
-    """Grading without the search for a slip, which is slow and decides no verdict."""
-    monkeypatch.setattr(follow_through, "find_slip", lambda *_: None)
+    """Grading without the search for a repair, which is slow and decides no verdict."""
+    monkeypatch.setattr(follow_through, "smallest_repair", lambda *_: None)
 
 
 @pytest.fixture

@@ -62,8 +62,9 @@ class CheckRun:
         verdict, hidden = run_once(check, student), self.hidden.get(check.part, {})
         if verdict.status != "passed" or student.cases_used.isdisjoint(hidden):
             return verdict
-        verdict = run_once(check, replace(student, hidden=hidden))
-        return replace(verdict, hidden=verdict.status not in ("passed", "error"))
+        again = run_once(check, replace(student, hidden=hidden, judged=[]))
+        # Only public cases are kept, as any of them may be shown.
+        return replace(again, hidden=again.status not in ("passed", "error"), tried=verdict.tried)
 
 
 def run_once(check: Check, student: Student) -> Verdict:
@@ -72,8 +73,8 @@ def run_once(check: Check, student: Student) -> Verdict:
     except (pytest.skip.Exception, pytest.xfail.Exception) as skipped:
         return Verdict("skipped", Remark(skipped.msg or ""))
     except (Exception, pytest.fail.Exception, SystemExit) as error:
-        return verdict_of(error, student)
-    return Verdict("passed")
+        return replace(verdict_of(error, student), tried=student.judged)
+    return Verdict("passed", tried=student.judged)
 
 
 def verdict_of(error: BaseException, student: Student) -> Verdict:

@@ -2,17 +2,29 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from autograder.checking.check_run import Verdicts
 from autograder.checking.collection import Check
+from autograder.checking.faults import faults_in_failure, faults_of_part, is_a_sure_cause
+from autograder.checking.repairs import Repair, find_repair
 from autograder.checking.replay import Replay, replay_failure
-from autograder.checking.slips import Slip, find_slip
 from autograder.checking.verdicts import BadSyntax, Crash, Remark, Verdict
 from autograder.sandbox.runner import Runner
+from autograder.source.faults import Fault
+from autograder.source.patches import Change
 from autograder.source.program import Place, Program
 
 # With these, the line that raises is the line that is wrong.
 _CERTAIN_MISTAKES = ("todo-left-in", "asks-for-input", "property-called", "field-instead-of-getter")
+
+
+class Lead(NamedTuple):
+    """The line to look at, with the proof: a fault on it, a repair that changes it, or both."""
+
+    place: Place
+    fault: Fault | None = None
+    change: Change | None = None
 
 
 @dataclass(frozen=True)
@@ -20,7 +32,9 @@ class Inquiry:
     program: Program
     verdicts: Verdicts
     replays: dict[Check, Replay] = field(default_factory=dict)
-    slips: dict[str, Slip] = field(default_factory=dict)  # By part.
+    faults: dict[str, list[Fault]] = field(default_factory=dict)  # By part, in the file's order.
+    causes: dict[Check, list[Fault]] = field(default_factory=dict)  # Those seen in each failure.
+    repairs: dict[str, Repair | None] = field(default_factory=dict)  # For each part searched.
 
     def of_part(self, part: str) -> Verdicts:
         return {check: verdict for check, verdict in self.verdicts.items() if check.part == part}
@@ -29,49 +43,69 @@ class Inquiry:
     def failing_parts(self) -> list[str]:
         return list(dict.fromkeys(c.part for c, v in self.verdicts.items() if v.is_failure))
 
-    def slip_for(self, check: Check) -> Slip | None:
-        slip = self.slips.get(check.part)
-        return slip if slip and slip.only in (None, check) else None
+    def lead(self, check: Check) -> Lead | None:
+        """Only a line that is proved to be at fault, since a wrong one would mislead.
 
-    def line_to_look_at(self, check: Check) -> Place | None:
-        """The line at fault, if there is good evidence for one. A wrong line would mislead."""
-        verdict = self.verdicts[check]
+        One that is given before the search for a repair is still the one after it.
+        """
+        verdict, causes = self.verdicts[check], self.causes.get(check, [])
         if not verdict.is_failure:
             return None
-        if slip := self.slip_for(check):
-            return slip.place
-        if verdict.replaced or verdict.place is None:
+        repair = self.repairs.get(check.part)
+        changes = repair.patch.changes if repair and not repair.is_rewrite else ()
+        by_place = {change.place: change for change in reversed(changes)}
+        if causes and is_a_sure_cause(causes[0]) and causes[0].kind != "syntax-error":
+            return Lead(causes[0].place, causes[0], by_place.get(causes[0].place))
+        if check.part not in self.repairs:
             return None
-        is_own = verdict.place[0] in self.program.own_sources(check.part)
-        return verdict.place if is_own and _is_certain(verdict) else None
+        for fault in causes:
+            if fault.place in by_place:
+                return Lead(fault.place, fault, by_place[fault.place])
+        if changes:
+            ran = self.replays.get(check, Replay()).lines
+            change = next((each for each in changes if each.place in ran), changes[0])
+            return Lead(change.place, None, by_place[change.place])
+        if verdict.place and self._is_certain(check, verdict):
+            return Lead(verdict.place)
+        return Lead(causes[0].place, causes[0]) if causes else None
 
-
-def _is_certain(verdict: Verdict) -> bool:
-    finding = verdict.finding
-    if isinstance(finding, Crash):
-        raised = finding.raised
-        is_here = raised.places[-1:] == [verdict.place]
-        lacks_a_name = raised.kinds[0] in ("NameError", "AttributeError") and not raised.slip
-        return verdict.mistake in _CERTAIN_MISTAKES or (
-            is_here and lacks_a_name and "NoneType" not in raised.text
-        )
-    return isinstance(finding, BadSyntax | Remark)
+    def _is_certain(self, check: Check, verdict: Verdict) -> bool:
+        """Whether the failure itself shows its line to be wrong."""
+        own = self.program.own_sources(check.part)
+        if verdict.replaced or not verdict.place or verdict.place[0] not in own:
+            return False
+        if isinstance(verdict.finding, Crash):
+            return verdict.mistake in _CERTAIN_MISTAKES
+        return isinstance(verdict.finding, BadSyntax | Remark)
 
 
 def with_replays(inquiry: Inquiry, runner: Runner) -> Inquiry:
-    """The inquiry with each failing call made again. A part's first one gets its steps."""
-    replays: dict[Check, Replay] = {}
+    """With each failing call made again, and the faults that are certain.
+
+    A part's first failing call gets its steps.
+    """
+    program, replays = inquiry.program, dict[Check, Replay]()
+    faults, causes = dict[str, list[Fault]](), dict[Check, list[Fault]]()
     for part in inquiry.failing_parts:
         failures = [(c, v) for c, v in inquiry.of_part(part).items() if v.is_failure]
         if any(verdict.example is not None for _, verdict in failures):
             with runner.isolated() as fresh:
                 for number, (check, verdict) in enumerate(failures):
-                    replays[check] = replay_failure(
-                        inquiry.program, fresh, part, verdict, not number
-                    )
-    return replace(inquiry, replays=replays)
+                    replays[check] = replay_failure(program, fresh, part, verdict, not number)
+        in_code = faults_of_part(program, part)
+        for check, verdict in failures:
+            replay = replays.get(check, Replay())
+            causes[check] = faults_in_failure(program, part, verdict, replay, in_code)
+        faults[part] = _one_to_a_line([*(f for c, _ in failures for f in causes[c]), *in_code])
+    return replace(inquiry, replays=replays, faults=faults, causes=causes)
 
 
-def with_slips(inquiry: Inquiry, runner: Runner, parts: Iterable[str]) -> Inquiry:
-    found = {part: find_slip(inquiry.program, runner, inquiry.of_part(part)) for part in parts}
-    return replace(inquiry, slips={part: slip for part, slip in found.items() if slip})
+def _one_to_a_line(faults: list[Fault]) -> list[Fault]:
+    """Of two on a line, the first is kept: the other may be the same fault, seen in another way."""
+    by_place = {fault.place: fault for fault in reversed(faults)}
+    return [by_place[place] for place in sorted(by_place)]
+
+
+def with_repairs(inquiry: Inquiry, runner: Runner, parts: Iterable[str]) -> Inquiry:
+    found = {part: find_repair(inquiry.program, runner, inquiry.of_part(part)) for part in parts}
+    return replace(inquiry, repairs=found)

@@ -9,9 +9,10 @@ from autograder.sandbox.replies import MALFORMED, place
 from autograder.sandbox.runner import Request, Runner, Stopped
 from autograder.sandbox.worker.lab import Lab
 from autograder.sandbox.worker.observer import MOST_LINES
+from autograder.sandbox.worker.signs import Outline
 from autograder.sandbox.worker.values import Chain
+from autograder.source import queries
 from autograder.source.program import Place, Program
-from autograder.source.queries import names_by_line
 
 _MOST_SEEDS = 24
 Values = dict[str, str]
@@ -21,6 +22,14 @@ class Frame(NamedTuple):
     place: Place
     function: str
     values: Values  # Of the names on that line.
+
+
+class Sign(NamedTuple):
+    """Something that happened in the run: see sandbox/worker/signs.py."""
+
+    kind: str
+    place: Place
+    details: list[str]
 
 
 class Step(NamedTuple):
@@ -49,6 +58,7 @@ class Replay:
     frames: list[Frame] = field(default_factory=list)  # Outermost first.
     lines: list[Place] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
+    signs: list[Sign] = field(default_factory=list)
 
     @property
     def was_stopped(self) -> bool:
@@ -94,19 +104,27 @@ def replay_lines(program: Program, runner: Runner, part: str, verdict: Verdict) 
 
 
 def replay(program: Program, runner: Runner, part: str, example: Example, mode: str) -> Replay:
-    names = {m: names_by_line(s) for m, s in program.sources.items() if program.is_students(m)}
-    focus = [module for module in program.own_sources(part) if module in names]
+    outlines = {m: _outline(s) for m, s in program.sources.items() if program.is_students(m)}
+    focus = [module for module in program.own_sources(part) if module in outlines]
     code = example.code if isinstance(example, Call) else ""
     probe, arguments, allowance = (
         ProbeCall(typed, [code], 1) if isinstance(example, Call) else example
     )
     try:
         (seen,) = runner.run(
-            Request(program, part, probe, [arguments], allowance, (names, focus, mode))
+            Request(program, part, probe, [arguments], allowance, (outlines, focus, mode))
         )
         return _checked(code, seen)
     except (Stopped, *MALFORMED, AttributeError):
         return Replay(code)
+
+
+def _outline(source: str) -> Outline:
+    return {
+        "names": queries.names_by_line(source),
+        "loops": queries.for_loops(source),
+        "handlers": queries.catch_all_handlers(source),
+    }
 
 
 def _seeded(program: Program, runner: Runner, part: str, call: Call, raised: str | None) -> str:
@@ -147,7 +165,7 @@ def _checked(code: str, seen: dict[str, Any]) -> Replay:
             returned,
             raised,
             "resumed" in found,
-            {text(name): picture(value) for name, value in list(found["state"].items())[:12]},
+            {text(name): picture(value) for name, value in list(found["state"].items())[:20]},
         )
 
     return Replay(
@@ -158,4 +176,8 @@ def _checked(code: str, seen: dict[str, Any]) -> Replay:
         [Frame(place(each[:2]), text(each[2]), values(each[3])) for each in seen["frames"][:10]],
         [place(each) for each in seen["lines"][:2000]],
         [step(each) for each in seen["steps"][:200]],
+        [
+            Sign(text(each[0]), place(each[1:3]), [text(detail) for detail in each[3:5]])
+            for each in seen["signs"][:30]
+        ],
     )

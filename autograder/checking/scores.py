@@ -1,6 +1,6 @@
 """Turns verdicts into marks."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -21,14 +21,14 @@ Scores = dict[str, list[CheckScore]]  # By part.
 
 
 def score_parts(
-    course: Course, parts: Sequence[str], verdicts: Verdicts, slipped: Container[str] = ()
+    course: Course, parts: Sequence[str], verdicts: Verdicts, credits: Mapping[str, float]
 ) -> Scores:
-    """Each check's marks. In a `slipped` part, a failed check earns the course's slip credit."""
+    """Each check's marks. `credits` has, by part, the share that a failed check earns."""
     return {
         part: _score_part(
             course.marked[part],
             {c: v for c, v in verdicts.items() if c.part == part},
-            course.slip_credit if part in slipped else 0,
+            credits.get(part, 0),
         )
         for part in parts
     }
@@ -41,6 +41,10 @@ def _score_part(points: float, verdicts: Verdicts, credit: float) -> list[CheckS
     scores = []
     for check, verdict in verdicts.items():
         most = unit * weights[check]
-        share = 1 if verdict.status == "passed" else Fraction(verdict.share or credit)
+        share = (
+            1
+            if verdict.status == "passed"
+            else Fraction(verdict.share or credit).limit_denominator()
+        )
         scores.append(CheckScore(check, verdict, most * share, most))
     return scores

@@ -9,9 +9,8 @@ from itertools import groupby
 from typing import Any, NoReturn, TypeVar
 
 from autograder.assignment import catalogue
-from autograder.checking import failures, solution
-from autograder.checking.verdicts import Call, Failure, ProbeCall, WrongValue
-from autograder.common import syntax
+from autograder.checking import examples, failures, solution
+from autograder.checking.verdicts import Call, Failure, Input, ProbeCall, Tried, WrongValue
 from autograder.common.errors import GraderFault
 from autograder.sandbox.probes import Probe
 from autograder.sandbox.replies import MALFORMED, Raised, place
@@ -21,6 +20,7 @@ from autograder.source.program import Place, Program
 
 Seen = TypeVar("Seen")
 Row = TypeVar("Row")
+Case = TypeVar("Case")
 _MOST_IN_A_SMALL_CASE = 200
 Cases = Sequence[Sequence[object]]
 
@@ -33,6 +33,7 @@ class Student:
     hidden: catalogue.Tables = field(default_factory=dict)
     remembered: dict[object, Any] = field(default_factory=dict)  # Shared between checks.
     cases_used: set[str] = field(default_factory=set)
+    judged: list[Tried] = field(default_factory=list)
     # The calls that this check has made, by their results where those are exceptions.
     _calls: dict[int | None, ProbeCall] = field(default_factory=dict)
 
@@ -61,27 +62,36 @@ class Student:
             raise GraderFault("same_as_solution takes one or more texts. Put * before a list")
         codes = tuple(textwrap.dedent(code).strip() for code in codes)
         wanted = solution.expected_values(self.program.course, self.part, codes)
-        done = 0
-        while done < len(codes):  # An answer ends early after many exceptions.
-            cases = [(code, 1) for code in codes[done:]]
-            for got in self.attempts(solution.value_of, cases, call_of):
-                self._compare(codes[done], got, wanted[done])
-                done += 1
+        results: list[Any] = []
+        rightness: list[float] = []
+        # An answer ends early after many exceptions.
+        while len(results) < len(codes) and min(rightness, default=1) == 1:
+            cases = [(code, 1) for code in codes[len(results) :]]
+            results += self.attempts(solution.value_of, cases, examples.call_of)
+            rightness = list(map(_rightness, results, wanted))
+        self.tried(codes, rightness, examples.input_of)
+        if wrong := [code for code, share in zip(codes, rightness, strict=False) if share < 1]:
+            at = codes.index(wrong[0] if self.program.is_trial else examples.clearest(wrong))
+            self._fail_to_match(codes[at], results[at], wanted[at])
 
-    def _compare(self, code: str, got: Any, wanted: Any) -> None:
-        if isinstance(wanted, list) and wanted[0] == solution.RAISES:
-            if not isinstance(got, Raised):
-                call = call_of(code)
-                said = f"{call} returned {_text_of(got)}; it should raise {wanted[1]}."
-                self.fail(said, call=call)
-            if not got.is_a(wanted[1]):
-                call = call_of(code)
-                raise self.explain(got, call.saying(f"{call} should raise {wanted[1]}, but"))
-        elif isinstance(got, Raised):
-            raise self.explain(got, call_of(code))
-        elif not _is_equal(got, wanted):
-            mistake = "missing-return" if got is None else None
-            self.wrong(call_of(code), _text_of(got), _text_of(wanted), mistake)
+    def tried(
+        self, cases: Sequence[Case], are_right: Sequence[float], describe: Callable[[Case], Input]
+    ) -> None:
+        """Say which cases were right, before failing on one.
+
+        The student is then shown the nearest that works, and a repair is guided by how many do.
+        """
+        self.judged.append(Tried(cases, are_right, describe))
+
+    def _fail_to_match(self, code: str, got: Any, wanted: Any) -> NoReturn:
+        call = examples.call_of(code)
+        if isinstance(got, Raised):
+            if _is_an_exception(wanted):
+                call = call.saying(f"{call} should raise {wanted[1]}, but")
+            raise self.explain(got, call)
+        if _is_an_exception(wanted):
+            self.fail(f"{call} returned {_text_of(got)}; it should raise {wanted[1]}.", call=call)
+        self.wrong(call, _text_of(got), _text_of(wanted), "missing-return" if got is None else None)
 
     def run(
         self, probe: Probe[Seen], *arguments: object, call: str = "", allowance: float = 1
@@ -208,19 +218,21 @@ class Student:
         return bool(around) and isinstance(around[-1], ast.Raise | ast.Assert)
 
 
-def call_of(code: str, *_: object) -> Call:
-    """Code such as "a = f(); a.g()", in words and with one statement to a line."""
-    statements = syntax.body_of(code)
-    *before, last = [ast.get_source_segment(code, each) or "" for each in statements] or [code]
-    words = f"After {'; '.join(before)}: {last}" if before else last
-    return Call(" ".join(words.split("\n")), *before, last)
+def _is_an_exception(wanted: Any) -> bool:
+    return isinstance(wanted, list) and wanted[0] == solution.RAISES
 
 
-def _is_equal(got: Any, wanted: Any) -> bool:
+def _rightness(got: Any, wanted: Any) -> float:
+    """1 for the right value. A wrong one is nearer than a crash, above all if it has its type."""
+    if isinstance(got, Raised):
+        return float(_is_an_exception(wanted) and got.is_a(wanted[1]))
     try:
-        return solution.is_equal(got, wanted)
+        if not _is_an_exception(wanted) and solution.is_equal(got, wanted):
+            return 1
+        is_alike = type(got) is type(wanted) and (not isinstance(got, list) or got[0] == wanted[0])
     except MALFORMED:  # Student code could have written the worker's reply.
-        return False
+        return 0
+    return 0.3 if is_alike else 0.1
 
 
 def _text_of(value: Any) -> str:

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
+from autograder.checking.check_run import run_once
 from autograder.checking.collection import Check
-from autograder.checking.slips import first_objection
+from autograder.checking.student import Student
 from autograder.checking.test_runs import TestEndings, TestRuns
 from autograder.checking.verdicts import Halted, Remark, Verdict, WrongValue
 from autograder.sandbox.runner import Runner
 from autograder.source.edits import Edit, edits_of
 from autograder.source.program import Program
 
-_CHANGES, _MOST_TRIED = 10, 80
+_CHANGES, _MOST_TRIED, _MOST_LINES = 10, 80, 400
 
 
 class Strength(NamedTuple):
@@ -41,17 +42,21 @@ def _wrong_changes(
 ) -> Iterator[Edit]:
     """Each line in turn. A change that is harmless, or that any call would show, is no use."""
     by_line: dict[int, list[Edit]] = {}
-    for edit in edits_of(program, part, part):
+    source, counted = program.sources[part], program.as_trial({})
+    for edit in edits_of(program, part, part, range(_MOST_LINES)):
         by_line.setdefault(edit.line, []).append(edit)
     lines = sorted(by_line)
     spread = [line for start in range(3) for line in lines[start::3]]
     in_turn = (e for edits in zip_longest(*map(by_line.__getitem__, spread)) for e in edits if e)
     hangs = 0
     for edit in islice(in_turn, _MOST_TRIED):
-        edited = program.with_edit(part, edit.applied(program.sources[part]))
-        if edited and hangs < 2 and (objection := first_objection(edited, runner, checks)):
-            hangs += isinstance(objection[1].finding, Halted)
-            if _is_a_wrong_result(objection[1]):
+        edited = counted.as_trial({part: edit.applied(source)})
+        if edited.compiled[part] is None or hangs == 2:
+            continue
+        verdicts = (run_once(check, Student(runner, edited, part)) for check in checks)
+        if failure := next((each for each in verdicts if not each.is_settled), None):
+            hangs += isinstance(failure.finding, Halted)
+            if _is_a_wrong_result(failure):
                 yield edit
 
 

@@ -1,6 +1,6 @@
 """What a check found, as data. The sentences are made later, in wording/messages.py."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -22,14 +22,18 @@ class Call(str):
 
     code: str
     shows_it: str
+    steps: Sequence[str]  # For a long sequence: its calls, of which the last is the one that fails.
 
-    def __new__(cls, words: str, *code: str, shows_it: str = "") -> "Call":
+    def __new__(
+        cls, words: str, *code: str, shows_it: str = "", steps: Sequence[str] = ()
+    ) -> "Call":
         call = super().__new__(cls, words)
         call.code, call.shows_it = "\n".join(filter(None, code)), shows_it
+        call.steps = steps
         return call
 
     def saying(self, words: str) -> "Call":
-        return Call(words, self.code, shows_it=self.shows_it)
+        return Call(words, self.code, shows_it=self.shows_it, steps=self.steps)
 
 
 class ProbeCall(NamedTuple):
@@ -41,6 +45,21 @@ class ProbeCall(NamedTuple):
 
 
 Example = Call | ProbeCall
+
+
+class Input(NamedTuple):
+    """One case of a check, as a student is told of it."""
+
+    words: str
+    traits: Sequence[str] = ()  # What is true of it. Each completes "Every wrong call has ...".
+
+
+class Tried(NamedTuple):
+    """Some cases that a check has judged."""
+
+    cases: Sequence[Any]
+    rightness: Sequence[float]  # For each, 1 if it was right. A near miss may get more than 0.
+    describe: Callable[[Any], Input]
 
 
 @dataclass(frozen=True)
@@ -103,11 +122,16 @@ class Verdict:
     waiting_on: str | None = None  # An earlier part that fails, and may be the cause.
     replaced: tuple[str, ...] = ()  # Earlier parts that staff's retry took from the solutions.
     example: Example | None = field(default=None, compare=False)
+    tried: Sequence[Tried] = field(default=(), compare=False)
     share: float = 0  # Of its marks, for a check that can be partly met.
 
     @property
     def is_failure(self) -> bool:
         return self.status in ("failed", "timeout", "crashed")
+
+    @property
+    def ran_out_of_steps(self) -> bool:
+        return isinstance(self.finding, Crash) and self.finding.raised.is_a("TooManySteps")
 
     @property
     def is_settled(self) -> bool:

@@ -32,6 +32,35 @@ def body_of(source: str) -> list[ast.stmt]:
     return [] if isinstance(tree, SyntaxError) else tree.body
 
 
+def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
+    """The lists of statements that stand directly inside this statement or module."""
+    clauses = [*getattr(node, "handlers", ()), *getattr(node, "cases", ())]
+    blocks = [getattr(node, "body", None), *(clause.body for clause in clauses)]
+    blocks += [getattr(node, "orelse", None), getattr(node, "finalbody", None)]
+    return [block for block in blocks if block]
+
+
+def all_statements(body: list[ast.stmt]) -> list[ast.stmt]:
+    """These and all within them, outermost first. It is far quicker than a walk of all nodes."""
+    found = list(body)
+    for node in found:
+        if hasattr(node, "body") or hasattr(node, "cases"):
+            for block in blocks_of(node):
+                found += block
+    return found
+
+
+def functions_of(body: list[ast.stmt]) -> list[tuple[ast.ClassDef | None, ast.FunctionDef]]:
+    """A module's functions and methods, each with its class."""
+    found: list[tuple[ast.ClassDef | None, ast.FunctionDef]] = []
+    for top in body:
+        if isinstance(top, ast.FunctionDef):
+            found.append((None, top))
+        elif isinstance(top, ast.ClassDef):
+            found += [(top, node) for node in top.body if isinstance(node, ast.FunctionDef)]
+    return found
+
+
 def is_too_deep(node: ast.AST) -> bool:
     """Such code still runs. It is only left out of searches and rewriting."""
     level = [node]

@@ -29,7 +29,6 @@ class LimitedRunner(Runner):
         self._has_hung: set[str] = set()
         self._loaded: Compiled = {}  # What the worker holds.
         self._probes: dict[Probe[Any], int] = {}  # Those that the worker holds, numbered.
-        self._number = 0
 
     def isolated(self, has_budget: bool = True) -> Runner:
         limits = self._limits if has_budget else replace(self._limits, submission_seconds=math.inf)
@@ -58,9 +57,9 @@ class LimitedRunner(Runner):
 
     def _message(self, request: Request) -> Message:
         """With only the modules and the probe that the worker lacks."""
-        self._number += 1
-        message = request.message(self._probes.get(request.probe, self._number))
-        message["number"], message["most_rounds"] = self._number, 0
+        self.requests += 1
+        message = request.message(self._probes.get(request.probe, self.requests))
+        message["number"], message["most_rounds"] = self.requests, 0
         if self._may_hang(request):
             message["most_rounds"] = int(MOST_ROUNDS * request.allowance)
         if self._loaded is not request.program.compiled:
@@ -73,7 +72,7 @@ class LimitedRunner(Runner):
             self._loaded = request.program.compiled
         if request.probe not in self._probes:
             message["code"] = request.probe.code
-            self._probes[request.probe] = self._number
+            self._probes[request.probe] = self.requests
         return message
 
     def _may_hang(self, request: Request) -> bool:
@@ -92,6 +91,8 @@ class LimitedRunner(Runner):
         if "refused" in message:
             if len(self.incidents.refused) < 10:
                 self.incidents.refused[str(message["refused"])[:250]] = None
+        elif "steps" in message:
+            self.steps += max(int(message["steps"]), 0)
         elif "left_out" in message:
             if len(self.incidents.left_out) < 50 and isinstance(message["because"], Raised):
                 self.incidents.left_out[place(message["left_out"])] = message["because"]

@@ -14,11 +14,13 @@ from autograder.common.errors import UsageError, where_raised
 from autograder.sandbox.probes import Probe, with_file_name
 from autograder.sandbox.replies import Progress, Raised
 from autograder.sandbox.worker.lab import Message
+from autograder.sandbox.worker.observer import Outlines
 from autograder.source.program import Compiled, Place, Program
 
 Cause = Literal[
     "cpu", "waiting", "output", "memory", "threads", "files", "exit", "garbled", "submission"
 ]
+MOST_STEPS = 300_000  # In one request, for a change that is being tried.
 _Runner = TypeVar("_Runner", bound="Runner")
 
 
@@ -29,13 +31,12 @@ class Request(NamedTuple):
     cases: Sequence[Sequence[object]]  # The probe's arguments, for each call of it.
     allowance: float = 1  # A multiple of the usual limits.
     # To get an Observer's report on the one case, in place of its result: that class's arguments.
-    observe: tuple[object, list[str], str] | None = None
+    observe: tuple[Outlines, list[str], str] | None = None
 
     def message(self, probe: int) -> Message:
         """What a Lab needs, apart from the program and the code of the probe with that number."""
-        message = Message(
-            part=self.part, probe=probe, cases=self.cases, is_trial=self.program.is_trial
-        )
+        most_steps = int(MOST_STEPS * self.allowance) if self.program.is_trial else 0
+        message = Message(part=self.part, probe=probe, cases=self.cases, most_steps=most_steps)
         if self.observe:
             message["observe"] = self.observe
         return message
@@ -80,6 +81,7 @@ class Runner(ABC):
 
     def __init__(self) -> None:
         self.incidents = Incidents()
+        self.requests = self.steps = 0  # So far. Only a change that is being tried counts steps.
 
     @abstractmethod
     def run(self, request: Request) -> list[Any]:

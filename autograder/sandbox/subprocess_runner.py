@@ -96,7 +96,7 @@ class SubprocessRunner(LimitedRunner):
                 break
             try:
                 for message in self._messages(data or b""):
-                    if message.get("number") == self._number:
+                    if message.get("number") == self.requests:
                         self._spent[request.part] += meter.spent if meter else 0
                         return message["reply"]
                     self._note(message, progress)

@@ -3,13 +3,16 @@
 import __future__
 
 import ast
+import re
 import warnings
 from functools import lru_cache
 from types import CodeType
 from typing import Any
 
 from autograder.common.syntax import TOO_COMPLEX, bound_names, parse, parse_anew
-from autograder.source.counted_loops import PERIOD_IN_AN_EDIT, count_rounds
+from autograder.source.counted_loops import PERIOD_IN_AN_EDIT, count_rounds, count_steps
+
+_DEFINITION = re.compile(r"(?<=\n\n)(?=def |class |@)")
 
 Statement = tuple[int, bool, CodeType]  # Its line, whether it could run for long, and its code.
 
@@ -47,20 +50,34 @@ def compile_statements(path: str, body: list[ast.stmt]) -> list[Statement] | Syn
     return statements
 
 
-def compile_whole(path: str, source: str) -> CodeType | None:
-    """Quicker than a statement at a time. None if it is not Python."""
+def compile_trial(path: str, source: str) -> list[Statement] | None:
+    """A changed module that we are trying, made to count its steps. None if it is not Python.
+
+    Most of it is as it was in the last trial, so each definition is compiled on its own, and kept.
+    """
+    statements: list[Statement] = []
+    line = 0
+    for piece in _DEFINITION.split(source):
+        compiled = _compile_counted(path, "\n" * line + piece)
+        if compiled is None:  # The cut may have been in a string, or below a decorator.
+            return _compile_counted(path, source)
+        statements += compiled
+        line += piece.count("\n")
+    return statements
+
+
+@lru_cache(maxsize=128)
+def _compile_counted(path: str, source: str) -> list[Statement] | None:
     tree = parse_anew(source)
     if isinstance(tree, SyntaxError):
         return None
+    count_steps(tree)
     if "while" in source:
         count_rounds(tree, PERIOD_IN_AN_EDIT)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            flags = __future__.annotations.compiler_flag
-            return compile(tree, path, "exec", flags, True, optimize=0)
-    except (SyntaxError, *TOO_COMPLEX):
+    statements = compile_statements(path, tree.body)
+    if isinstance(statements, SyntaxError):
         return None
+    return [(line, False, code) for line, _, code in statements]
 
 
 def _may_be_slow(node: ast.stmt) -> bool:

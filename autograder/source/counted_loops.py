@@ -1,26 +1,25 @@
-"""Makes `while` loops count their rounds, so that a worker can stop an endless one with no clock.
+"""Makes code count its rounds and steps, so that a worker can stop and measure it with no clock.
 
-The count is part of the loop's condition, so line numbers and traces stay as they were.
+Line numbers and traces stay as they were.
 """
 
 import ast
 
+from autograder.common.syntax import Function, all_statements, blocks_of, is_docstring
+
 # The worker looks at the last few rounds of every so many. No loop of a usual check is that long.
 PERIOD, ROUNDS_LOOKED_AT = 8192, 32
 PERIOD_IN_AN_EDIT = 256  # Many edits that we try are endless.
-LOOK = "__look_at_loop__"
+LOOK, STEP = "__look_at_loop__", "__count_step__"
+_STATEMENTS_IN_A_STEP = 8
 _LEAVES_THE_FRAME = (ast.Yield, ast.YieldFrom, ast.Await, ast.Import, ast.ImportFrom)
 
 
 def count_rounds(tree: ast.Module, period: int = PERIOD) -> None:
     """Changes the tree. It uses no recursion, as a student's expression may be very deep."""
-    blocks = [
-        block
-        for node in ast.walk(tree)
-        for field in ("body", "orelse", "finalbody")
-        if isinstance(block := getattr(node, field, None), list)
+    loops = [
+        (block, loop) for _, block in _blocks(tree) for loop in block if isinstance(loop, ast.While)
     ]
-    loops = [(block, loop) for block in blocks for loop in block if isinstance(loop, ast.While)]
     used = [_names_used(loop) for _, loop in loops]
     for (block, loop), names in zip(loops, used, strict=True):
         start, counting = ast.parse(
@@ -36,7 +35,36 @@ def count_rounds(tree: ast.Module, period: int = PERIOD) -> None:
         block.insert(block.index(loop), start)
 
 
-def _put_at(node: ast.AST, place: ast.expr) -> None:
+def count_steps(tree: ast.Module) -> None:
+    """Changes the tree. Each call, each round of a loop and every few statements are one step."""
+    for owner, block in _blocks(tree):
+        places = list(range(_STATEMENTS_IN_A_STEP, len(block), _STATEMENTS_IN_A_STEP))
+        if isinstance(owner, Function | ast.For | ast.While) and block is owner.body:
+            places.insert(0, int(is_docstring(block[0])))
+        elif isinstance(owner, ast.Module | ast.ClassDef):
+            continue
+        for at in reversed(places):
+            name = ast.Name(STEP, ast.Load())
+            step = ast.Expr(ast.Call(name, [], []))
+            for node in (name, step.value, step):
+                _put_at(node, block[min(at, len(block) - 1)])
+            block.insert(at, step)
+
+
+def _blocks(tree: ast.Module) -> list[tuple[ast.AST, list[ast.stmt]]]:
+    """Each list of statements, with what holds it."""
+    owners = [
+        tree,
+        *(
+            node
+            for node in all_statements(tree.body)
+            if hasattr(node, "body") or hasattr(node, "cases")
+        ),
+    ]
+    return [(owner, block) for owner in owners for block in blocks_of(owner)]
+
+
+def _put_at(node: ast.AST, place: ast.expr | ast.stmt) -> None:
     for name in ("lineno", "end_lineno"):
         setattr(node, name, place.lineno)
     for name in ("col_offset", "end_col_offset"):

@@ -79,21 +79,21 @@ class Program:
         }
         modules = {n: text for n, text in now.items() if n in kept or n not in self.parts}
         changed = Program(modules, self.course, self._origins, self.data)
-        changed._constants = values
+        changed._constants, changed.is_trial = values, self.is_trial
         return changed
 
     def with_modules(self, replacements: dict[str, str]) -> "Program":
         modules = self._modules | replacements
         return Program(modules, self.course, self._origins, self.data, self.parts)
 
-    def with_edit(self, module: str, source: str) -> "Program | None":
-        """For trying edits quickly. None if it is not Python."""
-        if (code := compiling.compile_whole(self.course.path_of(module), source)) is None:
-            return None
-        edited = copy.copy(self)
-        edited.sources, edited.is_trial = self.sources | {module: source}, True
-        edited.compiled = self.compiled | {module: [(0, False, code)]}
-        return edited
+    def as_trial(self, changed: dict[str, str]) -> "Program":
+        """For trying changes quickly. Its code counts its steps."""
+        trial = copy.copy(self)
+        trial.sources, trial.is_trial = self.sources | changed, True
+        trial.compiled = dict(self.compiled) if self.is_trial else {}
+        for module, source in (changed if self.is_trial else trial.sources).items():
+            trial.compiled[module] = compiling.compile_trial(self.course.path_of(module), source)
+        return trial
 
     def own_sources(self, part: str) -> dict[str, str]:
         """A part's module, and the student's helper modules."""

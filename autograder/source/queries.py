@@ -6,9 +6,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from autograder.common.syntax import body_of, bound_names, is_docstring, parse
+from autograder.common.syntax import (
+    all_statements,
+    body_of,
+    bound_names,
+    is_docstring,
+    parse,
+    text_of,
+)
 
 _PRINTERS = {"print", "pprint", "write", "debug", "info", "warning", "log"}
+# Methods of Python's own containers that change their object, and give back None.
+CHANGES_IN_PLACE = ("append", "extend", "insert", "remove", "sort", "reverse", "clear", "shuffle")
 _DYNAMIC_IMPORTS = {"import_module", "__import__"}
 
 
@@ -37,8 +46,8 @@ def called_name(node: ast.AST | None) -> str:
 
 def statements_around(source: str, line: int) -> list[ast.stmt]:
     """The statements that hold this line, outermost first."""
-    nodes = (node for top in body_of(source) if _spans(top, line) for node in ast.walk(top))
-    return [node for node in nodes if isinstance(node, ast.stmt) and _spans(node, line)]
+    tops = [top for top in body_of(source) if _spans(top, line)]
+    return [node for node in all_statements(tops) if _spans(node, line)]
 
 
 def calls_on_line(source: str, line: int) -> set[str]:
@@ -103,6 +112,35 @@ def names_by_line(source: str) -> dict[int, list[str]]:
         for statement in body_of(source):
             visit(statement)
     return {line: list(names)[:8] for line, names in found.items()}
+
+
+@lru_cache(maxsize=48)
+def for_loops(source: str) -> dict[int, tuple[int, int, str]]:
+    """For each `for` line: its body's first and last line, and what it loops over.
+
+    That is left empty if working it out again could change anything.
+    """
+    found = {}
+    for loop in all_statements(body_of(source)):
+        if isinstance(loop, ast.For) and loop.body[0].lineno > (loop.iter.end_lineno or 0):
+            over = loop.iter
+            if isinstance(over, ast.Call) and called_name(over) == "enumerate" and over.args:
+                over = over.args[0]
+            calls = {called_name(node) for node in ast.walk(over) if isinstance(node, ast.Call)}
+            text = text_of(over) if calls <= {"range", "len"} else ""
+            found[loop.lineno] = loop.body[0].lineno, loop.body[-1].end_lineno or 0, text
+    return found
+
+
+@lru_cache(maxsize=48)
+def catch_all_handlers(source: str) -> list[tuple[int, int]]:
+    """The first and last line of each `except` that catches every kind of error."""
+    return [
+        (handler.lineno, handler.end_lineno or handler.lineno)
+        for node in all_statements(body_of(source))
+        for handler in getattr(node, "handlers", ())
+        if handler.type is None or dotted_name(handler.type) in ("Exception", "BaseException")
+    ]
 
 
 def dotted_name(node: ast.AST) -> str:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from autograder.activities.activity import Turn, Work, function_of
 from autograder.assignment.course import Course, Limits
-from autograder.checking.inquiry import with_slips
+from autograder.checking.inquiry import with_repairs
 from autograder.sandbox.runner import Runner
 from autograder.source.program import Program, program_of
 from autograder.student import handing_in
@@ -58,7 +58,7 @@ class Workspace:
         first, parts = first_to_fix(report.result), report.inquiry.failing_parts
         if not in_every_part:
             parts = [part for part in parts if first and part == first[0]]
-        inquiry = with_slips(report.inquiry, self._runner, parts)
+        inquiry = with_repairs(report.inquiry, self._runner, parts)
         checked = [part["name"] for part in report.result["parts"]]
         result = render(self.work, self.course, inquiry, self._runner.incidents, checked)
         return Report(result, inquiry)

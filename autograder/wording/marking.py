@@ -8,22 +8,25 @@ from autograder.assignment.lessons import TASK, TESTING, lesson_names, lesson_wi
 from autograder.assignment.parts import TESTS
 from autograder.checking.check_run import CheckRun, verdicts_for_student
 from autograder.checking.collection import Check, collect_checks
-from autograder.checking.inquiry import Inquiry, with_replays, with_slips
+from autograder.checking.edges import edge_of
+from autograder.checking.faults import is_a_sure_cause
+from autograder.checking.inquiry import Inquiry, with_repairs, with_replays
+from autograder.checking.repairs import Repair
 from autograder.checking.replay import Replay
 from autograder.checking.scores import CheckScore, score_parts
-from autograder.checking.slips import Slip
-from autograder.checking.verdicts import Crash, Verdict
+from autograder.checking.verdicts import Call, Crash, Verdict
 from autograder.sandbox.runner import Incidents, Runner
 from autograder.source.program import Place, Program, program_of
 from autograder.submission import Submission
 from autograder.submission.flags import Flag
-from autograder.wording import messages, python_errors, traces
+from autograder.wording import leads, messages, python_errors, traces
 from autograder.wording.examples import runnable
 from autograder.wording.flags import flags_for_staff, unused_copies
 from autograder.wording.results import (
     CheckResult,
     Line,
     PartResult,
+    RepairResult,
     Result,
     Section,
     flag_as_json,
@@ -36,7 +39,7 @@ def check_submission(
 ) -> Result:
     """Mark the given parts, or all that are assigned, as a student sees them."""
     inquiry = examine(submission, course, runner, parts)
-    inquiry = with_slips(inquiry, runner, inquiry.failing_parts)
+    inquiry = with_repairs(inquiry, runner, inquiry.failing_parts)
     return render(submission, course, inquiry, runner.incidents, parts)
 
 
@@ -60,15 +63,13 @@ def render(
     incidents: Incidents,
     parts: Sequence[str] = (),
     more_flags: Sequence[Flag] = (),
-    gives_credit: bool = False,
+    is_for_staff: bool = False,
 ) -> Result:
-    credited = inquiry.slips if gives_credit and course.slip_credit else {}
-    slipped = [part for part, slip in credited.items() if slip.only is None]
+    credited = {part: each for part, each in inquiry.repairs.items() if each and each.credit}
     parts = parts or [name for name in course.marked if name != TESTS]
-    scores = score_parts(course, parts, inquiry.verdicts, slipped)
-    marked = [
-        _part_result(name, checks, inquiry, name in slipped) for name, checks in scores.items()
-    ]
+    shares = {part: repair.credit for part, repair in credited.items()}
+    scores = score_parts(course, parts, inquiry.verdicts, shares)
+    marked = [_part_result(name, checks, inquiry, is_for_staff) for name, checks in scores.items()]
     flags = [
         *submission.flags,
         *flags_for_staff(submission, inquiry.program, scores, incidents),
@@ -77,10 +78,7 @@ def render(
     ]
     if course.questions:
         flags += submission.answer_flags
-    credits = [
-        messages.credit_note(inquiry.program, part, inquiry.slips[part].place, course.slip_credit)
-        for part in slipped
-    ]
+    credits = [leads.credit_note(inquiry.program, *each) for each in credited.items()]
     return {
         "student": submission.student,
         "score": tidy(sum(part["score"] for part in marked)),
@@ -114,27 +112,45 @@ def _notes(program: Program, course: Course, incidents: Incidents) -> Iterator[s
 
 
 def _part_result(
-    name: str, checks: list[CheckScore], inquiry: Inquiry, has_credit: bool
+    name: str, checks: list[CheckScore], inquiry: Inquiry, is_for_staff: bool
 ) -> PartResult:
+    program, repair = inquiry.program, inquiry.repairs.get(name)
+    first = next((each for each in checks if each.verdict.is_failure), None)
     return {
         "name": name,
         "score": tidy(sum(check.score for check in checks)),
         "max_score": tidy(sum(check.max_score for check in checks)),
-        "slip": _line(inquiry.program, inquiry.slips[name].place) if has_credit else None,
-        "checks": [_check_result(check, inquiry) for check in checks],
+        "faults": [
+            {**_line(program, fault.place), "kind": fault.kind, "text": leads.fault_text(fault)}
+            for fault in inquiry.faults.get(name, [])
+        ],
+        "repair": _repair_result(program, repair, is_for_staff) if repair else None,
+        "slip": _line(program, repair.patch.lines[0]) if repair and repair.credit else None,
+        "checks": [_check_result(check, inquiry, check is first) for check in checks],
     }
 
 
-def _check_result(scored: CheckScore, inquiry: Inquiry) -> CheckResult:
+def _repair_result(program: Program, repair: Repair, is_for_staff: bool) -> RepairResult:
+    patch = repair.patch
+    result: RepairResult = {"lines": [_line(program, place) for place in patch.lines]}
+    if is_for_staff:
+        result["patch"] = "".join(patch.as_diff(m, program.origin(m)) for m in patch.sources)
+    return result
+
+
+def _check_result(scored: CheckScore, inquiry: Inquiry, is_first: bool) -> CheckResult:
     check, verdict, score, max_score = scored
     program, replay = inquiry.program, inquiry.replays.get(check, Replay())
-    where = inquiry.line_to_look_at(check)
-    slip = inquiry.slip_for(check) if where else None
-    mistake = (
-        "method-not-called"
-        if slip and slip.aspect.name == "call" and not verdict.mistake
-        else verdict.mistake
-    )
+    lead = inquiry.lead(check)
+    cause = lead.fault if lead and lead.fault and is_a_sure_cause(lead.fault) else None
+    mistake, explanation = verdict.mistake, python_errors.explain(verdict, replay, program)
+    if cause and cause.kind == "not-called":
+        mistake = mistake or "method-not-called"
+    elif cause and isinstance(verdict.finding, Crash) and not leads.is_the_error_itself(cause):
+        explanation = ""  # The error is only a symptom.
+    edge = edge_of(verdict, inquiry.of_part(check.part).values()) if is_first else None
+    repair, is_explained = inquiry.repairs.get(check.part), bool(mistake or explanation)
+    topics = (leads.aspect_for(lead).name, lead.fault.kind if lead and lead.fault else "", mistake)
     return {
         "id": check.id,
         "title": check.title,
@@ -146,7 +162,9 @@ def _check_result(scored: CheckScore, inquiry: Inquiry) -> CheckResult:
         "advice": catalogue.mistakes(program.assignment)[mistake] if mistake else None,
         "hidden": verdict.hidden,
         "waiting_on": verdict.waiting_on,
-        "explanation": python_errors.explain(verdict, replay, program),
+        "explanation": explanation,
+        "edge": leads.edge_text(edge),
+        "calls": list(verdict.example.steps) if isinstance(verdict.example, Call) else [],
         "example": runnable(replay, program.assignment)
         if check.part in program.assignment.parts
         else "",
@@ -161,14 +179,14 @@ def _check_result(scored: CheckScore, inquiry: Inquiry) -> CheckResult:
             for frame in replay.frames
         ],
         "steps": traces.steps_text(replay, program),
-        "where": _line(program, where) if where else None,
-        "where_text": messages.where_text(program, where, slip, bool(mistake)) if where else "",
-        "lesson": _lesson(check, verdict, mistake, slip, program.course),
+        "where": _line(program, lead.place) if lead else None,
+        "where_text": leads.lead_text(program, lead, repair, is_explained) if lead else "",
+        "lesson": _lesson(check, verdict, topics, program.course),
     }
 
 
 def _lesson(
-    check: Check, verdict: Verdict, mistake: str | None, slip: Slip | None, course: Course
+    check: Check, verdict: Verdict, topics: Sequence[str | None], course: Course
 ) -> Section | None:
     """The section that teaches what went wrong; failing that, the part's own steps."""
     if check.part == TESTS and not verdict.is_settled and TESTING in lesson_names(course):
@@ -179,7 +197,7 @@ def _lesson(
         named = catalogue.sections(course.assignment, check.part)
         error = verdict.finding.raised.kinds[0] if isinstance(verdict.finding, Crash) else ""
         # The edit that mends it says more than a symptom does, such as a missing return.
-        taught = map(named.get, (slip.aspect.name if slip else "", mistake or "", error))
+        taught = (named.get(topic) for topic in (*topics, error) if topic)
         for section in filter(
             None, (*taught, python_errors.section_for(verdict, course.assignment), TASK)
         ):

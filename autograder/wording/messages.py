@@ -1,10 +1,7 @@
 """Puts a verdict into a beginner's words. Every message about a check is made here."""
 
 import ast
-from functools import cache
-from pathlib import Path
 
-from autograder.checking.slips import Slip
 from autograder.checking.verdicts import (
     BadSyntax,
     Crash,
@@ -16,7 +13,6 @@ from autograder.checking.verdicts import (
     Verdict,
     WrongValue,
 )
-from autograder.common.text_files import read_toml
 from autograder.sandbox.replies import Raised
 from autograder.sandbox.runner import Cause, Stopped
 from autograder.source.program import Place, Program
@@ -94,46 +90,9 @@ def _sentence(finding: Finding, program: Program, mistake: str | None) -> str:
             return f"The grader failed, not your code: {reason[:450]}."
 
 
-_NEAR = {
-    "insert": "just after that line",
-    "no-return": "just after that line",
-    "swap": "at that line and the next",
-}
-
-
-@cache
-def _questions() -> dict[str, str]:
-    return read_toml(Path(__file__).with_name("aspects.toml"))
-
-
-def where_text(program: Program, place: Place, slip: Slip | None, has_advice: bool) -> str:
-    """Where to look, but never the edit."""
-    if slip is None:
-        return f"Look at {program.quote(place)}"
-    name, piece = slip.aspect
-    if has_advice and name in ("", "name"):
-        # The edit may only work round the mistake, so the advice is the better guide.
-        return f"Look at {program.quote(place)}"
-    there = piece if piece and not slip.only else _NEAR.get(name, "there")
-    mended = (
-        "this check pass, but more may be needed" if slip.only else "every check of this part pass"
-    )
-    question = _questions().get(name, "")
-    promise = f"One small change {there} makes {mended}. {question}".strip()
-    return f"Look at {program.quote(place)}\n{promise}"
-
-
 def why_it_stopped(cause: Cause, line: int) -> str:
     where = f" at line {line}" if line else ""
     return f"Your code {_CAUSES[cause]}, so it was stopped{where}."
-
-
-def credit_note(program: Program, part: str, place: Place, share: float) -> str:
-    where = f"{program.origin(place[0])}, line {place[1]}"
-    return (
-        f"one small change at {where} would fix {part}, so each of its failed checks earns "
-        f"{share:.0%} of its marks"
-    )
 
 
 def left_out_note(program: Program, place: Place, reason: Raised | Stopped) -> str:

@@ -5,17 +5,15 @@ import builtins
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from autograder.assignment import catalogue
 from autograder.assignment.folder import Assignment
 from autograder.checking.replay import Replay
-from autograder.checking.verdicts import BadSyntax, Crash, Verdict
-from autograder.common.syntax import text_of
+from autograder.checking.verdicts import BadSyntax, Crash, Verdict, WrongValue
 from autograder.common.text_files import read_toml
 from autograder.source import queries
-from autograder.source.edits.context import members_of_classes
-from autograder.source.edits.expressions import is_bare_value
 from autograder.source.program import Place, Program
 
 # The advice for these already says it.
@@ -52,16 +50,42 @@ def explain(verdict: Verdict, replay: Replay, program: Program) -> str:
     if isinstance(finding, Crash) and finding.raised.kinds[0] in vars(builtins):
         if verdict.mistake in _EXPLAINED_BY_ADVICE:
             return ""
-        around = (each for place in replay.lines for each in _upward_range(program, place))
         said, places = (
             _exception(str(finding.raised), replay, program.assignment),
             finding.raised.places,
         )
         if said and places and not program.is_students(places[-1][0]):
             said = _IN_GIVEN_CODE.format(places[-1][0])
-        return " ".join([said, *around]).strip()
-    traps = (trap for place in replay.lines for trap in _traps(program, place, replay))
-    return next(traps, "")
+        is_unset = finding.raised.is_a("UnboundLocalError")
+        return " ".join(
+            [said, *_source_of_none(replay), *(_empty_loops(replay) if is_unset else ())]
+        ).strip()
+    gave_none = isinstance(finding, WrongValue) and finding.got == "None"
+    return " ".join(_empty_loops(replay, only_ranges=not gave_none))
+
+
+def _empty_loops(replay: Replay, only_ranges: bool = False) -> list[str]:
+    """That may be right for this input, so it is told and not blamed."""
+    sentences = []
+    for kind, (_, line), details in replay.signs:
+        over = details[0] if details else ""
+        if kind == "empty-loop" and (over.startswith("range") or not only_ranges):
+            why = f", because it was over {over}, which is empty" if over else ""
+            sentences.append(f"The loop on line {line} ran zero times{why}.")
+    return sentences[:1]
+
+
+def _source_of_none(replay: Replay) -> list[str]:
+    """The line on which the crashing line's variable last became None."""
+    if not replay.frames or not replay.error or "'NoneType'" not in replay.error[1]:
+        return []
+    crash = replay.frames[-1]
+    names = [name for name, value in crash.values.items() if value == "None"]
+    is_whole = all(b.number - a.number <= 1 for a, b in pairwise(replay.steps))
+    for step in reversed(replay.steps) if len(names) == 1 and is_whole else ():
+        if step.changes.get(names[0]) in ("None", "-> None") and step.place[0] == crash.place[0]:
+            return [f"It became None on line {step.place[1]}."]
+    return []
 
 
 def _errors(assignment: Assignment) -> list[dict[str, str]]:
@@ -127,60 +151,6 @@ def endless_loop(replay: Replay, program: Program) -> Iterator[str]:
     ]
     if fixed and len(rounds) > 1:
         yield f"Each time that line {place[1]} is tested, {' and '.join(fixed)}."
-
-
-def _traps(program: Program, place: Place, replay: Replay) -> Iterator[str]:
-    """What this line, which did run, does without any error but not as it looks."""
-    statement = _statement(program, place)
-    if statement is None:
-        return
-    test = getattr(statement, "test", None)
-    shown = replay.printed + (replay.error[1] if replay.error else "")
-    for node in ast.walk(test or statement) if test or not hasattr(statement, "body") else ():
-        if isinstance(node, ast.BoolOp) and isinstance(node.values[0], ast.Compare):
-            for value in (text_of(each) for each in node.values[1:] if is_bare_value(each)):
-                yield (
-                    f"On line {place[1]}, {value} is not compared with anything: each side of "
-                    "`or` and `and` is a test of its own, and any number but 0 counts as "
-                    "true, as does any text."
-                )
-        text = node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
-        for field in (each for each in re.findall(r"\{[A-Za-z_][^{}]*\}", text) if each in shown):
-            yield (
-                f"On line {place[1]}, {field} came out just as it is written. Python fills in "
-                "braces only in a string that has an f before its opening quote."
-            )
-    if isinstance(statement, ast.Assign) and len(statement.targets) > 1:
-        names = [text_of(target) for target in statement.targets]
-        if text_of(statement.value) in ("[]", *(f"{c}()" for c in members_of_classes(program))):
-            yield f"On line {place[1]}, {' and '.join(names)} become names for the same value."
-    if isinstance(statement, ast.For) and isinstance(looped := statement.iter, ast.Name):
-        removals = (f"{looped.id}.remove", f"{looped.id}.pop")
-        for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call)):
-            if text_of(call.func) in removals and (place[0], call.lineno) in replay.lines:
-                yield (
-                    f"Line {call.lineno} takes an item out of {looped.id} while line {place[1]} "
-                    "loops over it, so the loop misses some items."
-                )
-    yield from _upward_range(program, place)
-    uncalled = (
-        statement.value if isinstance(statement, ast.Expr) else getattr(test, "operand", test)
-    )
-    kinds = (
-        members.get(getattr(uncalled, "attr", ""))
-        for members in members_of_classes(program).values()
-    )
-    if isinstance(uncalled, ast.Attribute) and "method" in kinds:
-        effect = "so it always counts as true" if test else "so nothing happens"
-        yield f"On line {place[1]}, the method {uncalled.attr} is named but not called, {effect}."
-
-
-def _upward_range(program: Program, place: Place) -> Iterator[str]:
-    """A loop that was meant to count down."""
-    loop = _statement(program, place)
-    over = text_of(loop.iter) if isinstance(loop, ast.For) else ""
-    if re.fullmatch(r"range\([^,]*[a-z][^,]*, (0|-1)\)", over):
-        yield f"On line {place[1]}, {over} counts upwards, as any range with two arguments does."
 
 
 def _statement(program: Program, place: Place) -> ast.stmt | None:

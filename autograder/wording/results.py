@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from autograder.checking.verdicts import Status
 from autograder.submission.flags import Flag
@@ -19,6 +19,19 @@ class FrameResult(Line):
     function: str
     values: dict[str, str]
     code: str
+
+
+class FaultResult(Line):
+    kind: str
+    text: str
+
+
+class _RepairedLines(TypedDict):
+    lines: list[Line]  # One for each line that is changed, removed or added.
+
+
+class RepairResult(_RepairedLines, total=False):
+    patch: str  # A unified diff. Only staff get it.
 
 
 class Section(TypedDict):
@@ -38,6 +51,10 @@ class CheckResult(TypedDict):
     hidden: bool  # The message quotes a staff-only input.
     waiting_on: str | None
     explanation: str  # What Python did in this run, in plain words.
+    edge: str  # The nearest input that works, and what the failing ones share.
+    calls: list[
+        str
+    ]  # A long sequence that led to the failure. Its last call is the one that fails.
     example: str  # Code that makes the failing call.
     printed: str
     trace: list[FrameResult]
@@ -51,7 +68,9 @@ class PartResult(TypedDict):
     name: str
     score: float
     max_score: float
-    slip: Line | None  # The line for which slip credit was given.
+    faults: list[FaultResult]  # Those that are certain.
+    repair: RepairResult | None
+    slip: Line | None  # The repair's first line, if it has earned credit.
     checks: list[CheckResult]
 
 
@@ -98,3 +117,17 @@ def protections_of(results: Iterable[Result]) -> list[str]:
 
 def has_error(result: Result) -> bool:
     return any(check["status"] == "error" for check in checks_of(result))
+
+
+def with_later_keys(parts: list[Any]) -> list[PartResult]:
+    """Stored parts, with an empty value for each key that was added to the format after them."""
+    of_a_check: dict[str, Any] = {
+        "explanation": "", "edge": "", "calls": [], "example": "", "printed": "", "trace": [],
+        "steps": "", "where": None, "where_text": "", "lesson": None, "hidden": False,
+        "waiting_on": None,
+    }  # fmt: skip
+    of_a_part: Any = {"faults": [], "repair": None, "slip": None}
+    return [
+        of_a_part | part | {"checks": [of_a_check | check for check in part["checks"]]}
+        for part in parts
+    ]

@@ -12,7 +12,7 @@ from autograder.assignment.parts import TESTS
 from autograder.checking.verdicts import SETTLED
 from autograder.common.escaping import counted, for_terminal, one_line
 from autograder.common.installation import COMMAND
-from autograder.wording.results import CheckResult, FrameResult, PartResult, Result
+from autograder.wording.results import CheckResult, FaultResult, FrameResult, PartResult, Result
 
 _COLOURS = {"green": "32", "red": "31", "yellow": "33", "dim": "2", "bold": "1"}
 STATUS_WORDS = {
@@ -54,7 +54,7 @@ def progress(result: Result, every_check: bool = False) -> str:
         lines.append(_part_row(part))
         lines += [check_row(check) for check in part["checks"] if every_check]
     if len(result["parts"]) > 1:
-        lines.append(paint(f"{'total':<{17 + _BAR + 2}}{_marks(result)}", "bold"))
+        lines.append(paint(f"{'total':<{17 + _BAR + 3}}{_marks(result)}", "bold"))
     return "\n".join(lines)
 
 
@@ -100,18 +100,26 @@ def failure(check: CheckResult) -> list[str]:
     lines = "\n".join(_what_happened(check)).split("\n")
     example = [f"    {line}" for line in for_terminal(check["example"]).splitlines()]
     rows = sum(1 + len(line) // 80 for line in [*lines, *example])
-    fits = example and rows <= _MOST_ROWS
+    fits = example and rows <= _MOST_ROWS and not check["calls"]
     return [*lines, "", "  A call that you can try:", *example] if fits else lines
 
 
 def _what_happened(check: CheckResult) -> Iterator[str]:
     said, *quoted = for_terminal(check["message"]).split("\n")
     yield _wrapped(said)
+    yield from (f"    {one_line(line)}" for line in marked_calls(check))
     for line in chain_of_calls(check["trace"]) if check["trace"] else quoted[:_MOST_LINES]:
         yield paint(f"    {one_line(line)}", "yellow")
     yield from (f"  {line}" for line in what_was_printed(check["printed"], _MOST_LINES))
+    if check["edge"]:
+        yield _wrapped(for_terminal(check["edge"]))
     if advice := advice_for(check):
         yield from ("", _wrapped(for_terminal(advice)))
+
+
+def marked_calls(check: CheckResult) -> list[str]:
+    *before, last = check["calls"] or [""]
+    return [*before, f"{last}   # <-- this call goes wrong"] if last else []
 
 
 def what_was_printed(printed: str, most: int) -> list[str]:
@@ -132,12 +140,38 @@ def chain_of_calls(frames: list[FrameResult]) -> Iterator[str]:
             )
 
 
-def where_to_look(result: Result, commands: Commands = IN_TERMINAL) -> str:
+def lead_lines(check: CheckResult) -> list[str]:
+    said = for_terminal(check["where_text"]).splitlines()
+    return [*(paint(f"  {line}", "bold") for line in said[:1]), *map(_wrapped, said[1:])]
+
+
+def other_faults(result: Result, part: str, check: CheckResult) -> list[FaultResult]:
+    """The part's certain faults, apart from the one on the line to look at."""
+    faults = next(each["faults"] for each in result["parts"] if each["name"] == part)
+    where = check["where"] or {"file": "", "line": 0}
+    return [f for f in faults if (f["file"], f["line"]) != (where["file"], where["line"])]
+
+
+def _fault_lines(faults: list[FaultResult], has_lead: bool) -> Iterator[str]:
+    """The first in full, if no other line has been named. The rest can wait for their turn."""
+    if faults and not has_lead:
+        first, *faults = faults
+        said = f"{first['file']}, line {first['line']} has a fault, which may not be the only one."
+        yield _wrapped(for_terminal(f"{said} {first['text']}"))
+    for file in dict.fromkeys(fault["file"] for fault in faults):
+        numbers = [str(fault["line"]) for fault in faults if fault["file"] == file]
+        more = f" and {len(numbers) - _MOST_ROWS} more" if len(numbers) > _MOST_ROWS else ""
+        lines = f"line{'s' if numbers[1:] else ''} {', '.join(numbers[:_MOST_ROWS])}{more}"
+        yield _wrapped(for_terminal(f"After that, there is more to fix in {file}, on {lines}."))
+
+
+def where_to_look(result: Result, commands: Commands = IN_TERMINAL, lines_shown: int = 0) -> str:
+    """`lines_shown` of its lead_lines() have been printed already."""
     if (found := first_to_fix(result)) is None:
         return ""
     part, check = found
-    said = for_terminal(check["where_text"]).splitlines()
-    lines = [*(paint(f"  {line}", "bold") for line in said[:1]), *map(_wrapped, said[1:])]
+    faults = other_faults(result, part, check) if check["status"] != "todo" else []
+    lines = [*lead_lines(check), *_fault_lines(faults, bool(check["where"]))]
     offers = []
     if commands.hint and part != TESTS:
         offers.append(f"Stuck? Try: {commands.hint.format(part)}")
@@ -145,7 +179,8 @@ def where_to_look(result: Result, commands: Commands = IN_TERMINAL) -> str:
         offers.append(f"To watch it run: {commands.trace.format(part)}")
     stuck = "   ".join(offers)
     ending = [paint(line, "dim") for line in (_reading(check, commands), stuck) if line]
-    return "\n".join(line for block in (lines, ending) if block for line in ("", *block))
+    whole = [line for block in (lines, ending) if block for line in ("", *block)]
+    return "\n".join(whole[lines_shown + 1 if lines_shown else 0 :])
 
 
 def _reading(check: CheckResult, commands: Commands) -> str:
@@ -164,7 +199,7 @@ def _marks(marked: Result | PartResult) -> str:
 def _part_row(part: PartResult) -> str:
     share, state, colour = standing(part)
     bar = f"[{'#' * int(_BAR * share):.<{_BAR}}]"
-    return f"{part['name']:<17}{paint(bar, colour)}{_marks(part)} {paint(state, colour)}"
+    return f"{part['name']:<17}{paint(bar, colour)} {_marks(part)} {paint(state, colour)}"
 
 
 def standing(part: PartResult) -> tuple[float, str, str]:

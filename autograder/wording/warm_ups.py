@@ -9,8 +9,9 @@ from autograder.assignment.lessons import WarmUp, warm_ups
 from autograder.assignment.parts import Part
 from autograder.checking.check_run import CheckRun
 from autograder.checking.collection import Check
-from autograder.checking.inquiry import Inquiry, with_replays, with_slips
-from autograder.checking.student import Student, call_of
+from autograder.checking.examples import call_of
+from autograder.checking.inquiry import Inquiry, with_repairs, with_replays
+from autograder.checking.student import Student
 from autograder.common import syntax
 from autograder.common.errors import UsageError, suggestion
 from autograder.common.syntax import text_of
@@ -50,7 +51,7 @@ def examine_warm_up(
     ]
     run = CheckRun(program, runner, checks)
     inquiry = with_replays(Inquiry(program, {c: run.verdict(c) for c in checks}), runner)
-    return with_slips(inquiry, runner, inquiry.failing_parts)
+    return with_repairs(inquiry, runner, inquiry.failing_parts)
 
 
 def warm_up_result(inquiry: Inquiry, runner: Runner) -> Result:

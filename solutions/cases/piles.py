@@ -49,7 +49,7 @@ def deck_cases(rng: Random, public: bool) -> Tables:
     pairs = [sizes]
     if public:
         hands = [[13, 9], [7], [], [1, 5], [1, 5, 8], [13, 1, 1], [-9, 4], [-1, 4], [5, 5], *hands]
-        sizes = [2, 1, 0, 3, 52, 104]
+        sizes = [3, 2, 1, 0, 52, 104]
         pairs = [[1, 2], [1, 1], [2, 3], [0, 1], [1, 0], [0, 0], [52, 52]]
         pairs.append([1, DEEPER_THAN_RECURSION])
     totals = [TotalRow(hand, score(hand), score(hand, soft=False)) for hand in hands]

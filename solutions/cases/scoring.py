@@ -72,7 +72,7 @@ def _face_down_hands(rng: Random, public: bool) -> list[list[int]]:
     """What lies face up is kept easy, so that a mistake about aces is not paid for here too."""
     number, picture = (5, 13) if public else (rng.randint(2, 8), rng.randint(10, 12))
     ranks = (number, -number, ACE, -ACE, 10, -picture)
-    hands = [list(hand) for size in (1, 2, 3) for hand in product(ranks, repeat=size)]
+    hands = [list(hand) for size in (2, 3) for hand in product(ranks, repeat=size)]
     easy = [hand for hand in hands if hand.count(ACE) <= 1 and _high(hand) < TARGET]
     return [hand for hand in easy if min(hand) < 0]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, TypedDict
 
-from autograder.plugin import Call, Lab, Plain, Raised, Student, points, probe, queries
+from autograder.plugin import Call, Input, Lab, Plain, Raised, Student, points, probe, queries
 
 from .support.cards import SUIT_NAMES
 from .support.rows import CardRow
@@ -92,6 +92,8 @@ def label(value: Plain, kind: str) -> str:
 def expect_faces(student: Student, table: str, kinds: tuple[str, ...]) -> None:
     rows = student.rows(table, CardRow)
     seen = student.attempts(faces, [(row.rank, row.suit) for row in rows], made)
+    are_right = [got == list(row[2:]) for row, got in zip(rows, seen, strict=False)]
+    student.tried(rows, are_right, lambda row: Input(made(*row)))
     for (rank, suit, *wanted), got in zip(rows, seen, strict=False):
         if isinstance(got, Raised):
             refuses = table != "valid" and student.raised_on_purpose(got)

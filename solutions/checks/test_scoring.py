@@ -2,11 +2,13 @@
 
 import ast
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from autograder.plugin import (
     Call,
     Failure,
+    Input,
     Lab,
     Plain,
     Raised,
@@ -69,14 +71,33 @@ def before_and_after(lab: Lab, ranks: list[int], options: Options) -> Looks:
     return before, look(), first, lab.plain(lab.get_score(lab.cards(ranks), **options))
 
 
+def words_for(hand: list[int], options: Options) -> str:
+    return f"get_score([{hand_text(hand) if hand else ''}]{named(options)})"
+
+
+def named(options: Options) -> str:
+    return "".join(f", {name}={value}" for name, value in options.items())
+
+
 def call(hand: list[int], options: Options) -> Call:
-    more = "".join(f", {name}={value}" for name, value in options.items())
     typed = f"hand = [{', '.join(map(examples.card, hand))}]"
     if len(hand) > 3 and min(hand) > 0:
         typed = f"hand = [Card(rank, Card.SPADES) for rank in {hand}]"
-    return Call(
-        f"get_score([{hand_text(hand) if hand else ''}]{more})", typed, f"get_score(hand{more})"
-    )
+    return Call(words_for(hand, options), typed, f"get_score(hand{named(options)})")
+
+
+def described(hand: list[int], options: Options) -> Input:
+    traits = {
+        "no cards": not hand,
+        "exactly one card": len(hand) == 1,
+        "two or more aces": hand.count(ACE) > 1,
+        "a face-down ace": -ACE in hand,
+        "a face-down card": min(hand, default=0) < 0,
+        "an ace": ACE in hand,
+        "a jack, a queen or a king": max(hand, default=0) > 10,
+        "more than one card": len(hand) > 1,
+    }
+    return Input(words_for(hand, options), [trait for trait, is_true in traits.items() if is_true])
 
 
 def expect_scores(student: Student, name: str, **options: bool) -> None:
@@ -89,6 +110,7 @@ def expect_scores(student: Student, name: str, **options: bool) -> None:
         hands, expected = table["hands"][some], scores[some]
         with suppress(Failure):
             if not hands or student.run(scores_of, hands, options, allowance=2) == expected:
+                student.tried(hands, [True] * len(hands), partial(described, options=options))
                 continue
         expect_one_by_one(student, hands, expected, options)
 
@@ -98,6 +120,10 @@ def expect_one_by_one(
 ) -> None:
     """Fresh cards for each hand, smallest first: slower, but it finds the call to show."""
     seen = student.attempts(score_of, [(hand, options) for hand in hands], call, allowance=2)
+    are_right = [
+        type(got) is int and got == right for got, right in zip(seen, expected, strict=False)
+    ]
+    student.tried(hands, are_right, partial(described, options=options))
     for hand, got, right in zip(hands, seen, expected, strict=False):
         if got != right or type(got) is not int:
             mistake = None if isinstance(got, Raised) else diagnose(student, hand, got, options)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.plugin import Call, Lab, Plain, Raised, Student, points, probe
+from autograder.plugin import Call, Input, Lab, Plain, Raised, Student, points, probe
 
 from .support.rows import Step
 from .support.stack.mistakes import name_the_mistake
@@ -52,12 +52,15 @@ def expect_steps(student: Student, table: str) -> None:
         whole = story(as_steps(cells))
         return whole.saying(f"One of the steps here ({whole})")
 
-    failures = []
+    failures, shares = [], []
     seen = student.each(perform, [[steps] for steps in sequences], call)
     for steps, results in zip(sequences, seen, strict=True):
+        at = len(steps)
         if results != [step[-1] for step in steps]:
             at = next(n for n, step in enumerate(steps) if results[n] != step[-1])
             failures.append((as_steps(steps[: at + 1]), results[at]))
+        shares.append(at / len(steps))
+    student.tried(sequences, shares, lambda cells: Input(story(as_steps(cells))))
     if not failures:
         return
     steps, got = min(

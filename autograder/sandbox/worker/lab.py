@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum
+from functools import lru_cache
 from importlib import import_module
 from itertools import count, islice, repeat
 from pathlib import Path
@@ -18,8 +19,9 @@ from .chance import Chance
 from .console import Console, SleptTooLong
 from .loader import BrokenModule, Compiled, Loader, place_of, student_frames
 from .loops import loops
-from .observer import EXAMPLE, Observer, TooManyLines
+from .observer import EXAMPLE, Observer, Outlines, TooManyLines
 from .snapshot import Snapshot
+from .steps import StepCounter
 from .watch import Watch, fields_of, identity
 
 Plain = int | bool | str | None
@@ -30,7 +32,7 @@ class _AlwaysSent(TypedDict):
     part: str
     probe: int  # Its number, among those that were sent.
     cases: Sequence[Sequence[object]]
-    is_trial: bool
+    most_steps: int  # Above 0 only for a change that is being tried.
 
 
 class Message(_AlwaysSent, total=False):
@@ -38,7 +40,7 @@ class Message(_AlwaysSent, total=False):
 
     number: int
     most_rounds: int  # 0 for no limit. Without it, loops are not watched at all.
-    observe: tuple[object, list[str], str]
+    observe: tuple[Outlines, list[str], str]
     code: tuple[CodeType, ...]
     program: Compiled
     unchanged: list[str]
@@ -49,6 +51,19 @@ class Message(_AlwaysSent, total=False):
 
 class MissingName(Exception):
     """Raised when a probe asks for a class or function that the student's module lacks."""
+
+
+@lru_cache(maxsize=500)
+def _compiled_example(code: str) -> tuple[list[str], CodeType, CodeType | None]:
+    """The names that it needs, its statements, and its last line if that is an expression."""
+    tree = ast.parse(code)
+    used = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    own = {node.id for node in used if isinstance(node.ctx, ast.Store)}
+    last = None
+    if tree.body and isinstance(ending := tree.body[-1], ast.Expr):
+        last = compile(ast.Expression(ending.value), EXAMPLE, "eval")
+        tree.body.pop()
+    return sorted({node.id for node in used} - own), compile(tree, EXAMPLE, "exec"), last
 
 
 class Lab:
@@ -154,7 +169,7 @@ class Lab:
         for code in request.get("code", ()):  # Its helpers, and last of all the probe itself.
             names[code.co_name] = self._probes[request["probe"]] = FunctionType(code, names)
         probe = self._probes[request["probe"]]
-        self._is_trial = request["is_trial"]
+        self._is_trial, steps = request["most_steps"] > 0, StepCounter(request["most_steps"])
         is_limited = "most_rounds" in request  # A debugger has no limits.
         loops.watch(self._stop_loop if is_limited else None, request.get("most_rounds", 0))
         if "observe" in request:
@@ -175,22 +190,18 @@ class Lab:
                 if is_costly or exceptions == _MOST_EXCEPTIONS:
                     break
         self.started = None
+        if self._is_trial:
+            self._send(steps=steps.taken)
         return results
 
     def run_example(self, code: str) -> Any:
         """Run what a student could type, and return the value of its last line."""
-        tree = ast.parse(code)
-        used = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-        own = {node.id for node in used if isinstance(node.ctx, ast.Store)}
-        wanted = {node.id for node in used} - own
-        names = {name: getattr(self, name) for name in sorted(wanted & self._homes.keys())}
+        wanted, statements, last = _compiled_example(code)
+        names = {name: getattr(self, name) for name in wanted if name in self._homes}
         names |= {"random": self.chance.real_module, "Path": Path}
-        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
         names = {"__builtins__": vars(builtins) | names}  # Out of sight of a trace.
-        exec(compile(tree, EXAMPLE, "exec"), names)
-        if not isinstance(last, ast.Expr):
-            return None
-        return eval(compile(ast.Expression(last.value), EXAMPLE, "eval"), names)
+        exec(statements, names)
+        return eval(last, names) if last else None
 
     def run_tests(
         self, sent: bytes, files: dict[str, str], left_out: list[str], explains: bool, rounds: int
@@ -211,7 +222,9 @@ class Lab:
             return None
         return testing.run_tests(files, left_out, explains, starting)
 
-    def _observed(self, probe: FunctionType, case: Any, names: Any, focus: Any, mode: str) -> Any:
+    def _observed(
+        self, probe: FunctionType, case: Any, outlines: Outlines, focus: list[str], mode: str
+    ) -> Any:
         def call() -> Any:
             self.reset()
             self.chance.restart()
@@ -220,7 +233,7 @@ class Lab:
         for module in focus:  # What it prints on import is no part of the call.
             with suppress(ImportError):
                 self._import(module)
-        self._observer = Observer(self._console, names, focus)
+        self._observer = Observer(self._console, outlines, focus)
         try:
             return self._observer.observe(call, mode)
         finally:

@@ -10,13 +10,15 @@ from typing import Any
 
 from .console import Console
 from .loader import is_student_code, place_of
-from .slips import without_paths
-from .values import Chain, as_text, display, is_a, look_up, pictures, short
-from .watch import fields_of
+from .signs import Outline, Signs
+from .slips import text_of_error
+from .state import State, changes_between, state_of
+from .values import look_up, short
 
 EXAMPLE = "<example>"
 MOST_LINES = 20_000  # A small example that runs more lines than this is not going to end.
 _FIRST_STEPS, _LAST_STEPS, _MOST_FRAMES, _MOST_PRINTED = 30, 45, 8, 2000
+Outlines = dict[str, Outline]
 
 
 class TooManyLines(BaseException):
@@ -24,11 +26,10 @@ class TooManyLines(BaseException):
 
 
 class Observer:
-    """`names` gives, for each of the student's modules, the names that each line reads.
-    Only the modules in `focus` are stepped through."""
+    """`outlines` has each of the student's modules. Only those in `focus` are stepped through."""
 
-    def __init__(self, console: Console, names: dict[str, Any], focus: list[str]) -> None:
-        self._console, self._names, self._focus = console, names, focus
+    def __init__(self, console: Console, outlines: Outlines, focus: list[str]) -> None:
+        self._console, self._outlines, self._focus = console, outlines, focus
         self.last_error: BaseException | None = None  # One that a probe caught for itself.
 
     def observe(self, call: Callable[[], Any], mode: str) -> dict[str, Any]:
@@ -42,12 +43,17 @@ class Observer:
         if mode == "steps":  # Again, now that we know which steps are the last.
             self._total = self._count
             seen = self._run(call, True)
-        return seen | {"lines": list(self._lines), "count": self._count, "steps": self._steps}
+        return seen | {
+            "lines": list(self._lines),
+            "steps": self._steps,
+            "signs": self._signs.report(),
+        }
 
     def _run(self, call: Callable[[], Any], is_traced: bool) -> dict[str, Any]:
         self._count, self._unseen, self._steps = 0, 0, list[dict[str, Any]]()
         self._lines: dict[tuple[str, int], None] = {}
-        self._open: dict[FrameType, tuple[dict[str, Any] | None, dict[str, Any]]] = {}
+        self._open: dict[FrameType, tuple[dict[str, Any] | None, State]] = {}
+        self._signs = Signs(self._outlines)
         self.last_error, result, tracer = None, None, sys.gettrace()
         with self._console.capture(errors_too=True) as printed:
             try:
@@ -62,14 +68,14 @@ class Observer:
         return {
             "printed": text if len(text) <= _MOST_PRINTED else f"{text[:_MOST_PRINTED]}\n...",
             "result": short(result),
-            "error": error_seen and [type(error_seen).__name__, _text_of(error_seen)],
+            "error": error_seen and [type(error_seen).__name__, text_of_error(error_seen)],
             "frames": self._frames(error_seen) if error_seen else [],
         }
 
     def _frames(self, error: BaseException) -> list[list[Any]]:
         frames, trace = [], error.__traceback__
         while trace is not None:
-            if is_student_code(trace.tb_frame) and place_of(trace.tb_frame)[0] in self._names:
+            if is_student_code(trace.tb_frame) and place_of(trace.tb_frame)[0] in self._outlines:
                 frames.append((trace.tb_frame, trace.tb_lineno))
             trace = trace.tb_next
         # Before Python 3.12, a comprehension has a frame of its own, on its function's line.
@@ -86,12 +92,12 @@ class Observer:
 
     def _values(self, frame: FrameType, line: int) -> dict[str, str]:
         found: dict[str, Any] = {}
-        for dotted in self._names.get(place_of(frame)[0], {}).get(line, ()):
+        for dotted in self._outlines[place_of(frame)[0]]["names"].get(line, ()):
             found |= look_up(dotted, frame.f_locals, frame.f_globals)
         return {name: short(value) for name, value in found.items()}
 
     def _enter(self, frame: FrameType, *_: object) -> Any:
-        is_wanted = is_student_code(frame) and place_of(frame)[0] in self._names
+        is_wanted = is_student_code(frame) and place_of(frame)[0] in self._outlines
         is_importing = is_wanted and frame.f_code.co_name == "<module>"
         if (is_wanted and not is_importing) or frame.f_code.co_filename == EXAMPLE:
             frame.f_trace_opcodes = bool(_jumps_to_themselves(frame.f_code))
@@ -108,6 +114,8 @@ class Observer:
             if self._unseen > 5 * MOST_LINES:  # The loop is in an earlier part.
                 raise TooManyLines
             return self._event
+        if not is_example and not _is_comprehension(frame):
+            self._signs.note(frame, event, argument)
         if self._total and event in ("line", "return"):
             self._close_step(frame, event, argument)
         if event == "line":
@@ -118,7 +126,7 @@ class Observer:
             if self._total and not _FIRST_STEPS < self._count <= self._total - _LAST_STEPS:
                 self._open_step(frame, module, line)
         elif event == "exception" and argument[0] is not StopIteration:
-            step, _ = self._open.get(frame, (None, {}))
+            step, _ = self._open.get(frame, (None, State({}, {})))
             if step is not None:
                 step["raised"] = argument[0].__name__
         return self._event
@@ -126,7 +134,8 @@ class Observer:
     def _open_step(self, frame: FrameType, module: str, line: int) -> None:
         values = {} if module == EXAMPLE else self._values(frame, line)
         step = {"number": self._count, "module": module, "line": line, "reads": values}
-        state = step["state"] = self._state(frame)
+        state = state_of(frame)
+        step["state"] = state.shown
         if frame not in self._open and module != EXAMPLE and not _is_comprehension(frame):
             code = frame.f_code
             given = (n for n in code.co_varnames[: code.co_argcount] if n in frame.f_locals)
@@ -136,12 +145,11 @@ class Observer:
         self._open[frame] = step, state
 
     def _close_step(self, frame: FrameType, event: str, returned: Any) -> None:
-        step, before = self._open.get(frame, (None, {}))
+        step, before = self._open.get(frame, (None, State({}, {})))
         if step is None:
             return
-        self._open[frame] = None, {}
-        state = self._state(frame)
-        changes = {n: as_text(value) for n, value in state.items() if before.get(n) != value}
+        self._open[frame] = None, before
+        changes, state = changes_between(before, state_of(frame))
         raised = step.pop("raised", None)
         if step is not self._steps[-1]:  # What it called has been shown, so come back to it.
             step = {**step, "number": self._count, "call": "", "resumed": True}
@@ -154,23 +162,6 @@ class Observer:
         elif event == "return" and step["module"] != EXAMPLE:
             step["returned"] = short(returned)
 
-    def _state(self, frame: FrameType) -> dict[str, str | Chain]:
-        variables = {n: v for n, v in frame.f_locals.items() if n[:2] != "__" and n[0] != "."}
-        for name, value in list(variables.items()):
-            if name == "self" or is_a(value, *display.opened):
-                variables |= {f"{name}.{field}": v for field, v in fields_of(value).items()}
-        drawn = pictures(
-            {
-                n: v
-                for n, v in variables.items()
-                if not n.startswith("self.") or is_a(v, *display.containers)
-            }
-        )
-        plain = {
-            n: v for n, v in variables.items() if n != "self" and not is_a(v, *display.containers)
-        }
-        return {**{name: short(value) for name, value in plain.items()}, **drawn}
-
 
 def _is_comprehension(frame: FrameType) -> bool:
     return frame.f_code.co_name in ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
@@ -181,10 +172,3 @@ def _jumps_to_themselves(code: CodeType) -> set[int]:
     """`while True: pass` is one such instruction, and Python reports no line while it repeats."""
     jumps = (each for each in dis.get_instructions(code) if "JUMP" in each.opname)
     return {each.offset for each in jumps if each.argval == each.offset}
-
-
-def _text_of(error: BaseException) -> str:
-    try:
-        return without_paths(str(error))[:300]
-    except Exception:
-        return ""

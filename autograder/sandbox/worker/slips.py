@@ -29,6 +29,13 @@ def without_paths(text: str) -> str:
     return text.replace(folder, "").replace(repr(folder)[1:-1], "")
 
 
+def text_of_error(error: BaseException) -> str:
+    try:
+        return without_paths(str(error))[:300]
+    except Exception:  # The exception misbehaves too.
+        return ""
+
+
 def describe(error: BaseException, explain: bool = True) -> dict[str, Any]:
     places, frame, trace = [], None, error.__traceback__
     while trace is not None:
@@ -38,11 +45,11 @@ def describe(error: BaseException, explain: bool = True) -> dict[str, Any]:
         trace = trace.tb_next
     if isinstance(error, RecursionError) and places:  # The last line is only where it ran out.
         places = [Counter(places).most_common(1)[0][0]]
+    text = text_of_error(error)
     try:
-        text = without_paths(str(error))[:300]
         slip = _slip(error, text, frame) if explain else None
-    except Exception:  # The exception, or an object that it names, misbehaves too.
-        text, slip = "", None
+    except Exception:  # An object that the exception names misbehaves too.
+        slip = None
     return {
         "kinds": [cls.__name__ for cls in type(error).__mro__],
         "text": text,

@@ -100,6 +100,17 @@ def _chain(node: Any) -> tuple[list[Any], Any]:
     return list(nodes.values()), node
 
 
+def items_of(field: Any) -> list[Any]:
+    """What one of a container's fields holds, whether that is a list or the first of some nodes."""
+    if type(field) in (list, deque):
+        return list(field)
+    items = []
+    for node in _chain(field)[0]:
+        link = _link_of(node)
+        items.append(next((v for name, v in fields_of(node).items() if name != link), None))
+    return items
+
+
 def _size(container: Any) -> int | None:
     fields = fields_of(container).values()
     sizes = [len(v) if type(v) in (list, deque) else len(_chain(v)[0]) for v in fields]

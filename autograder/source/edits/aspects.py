@@ -22,6 +22,7 @@ _ASPECTS = (
     ("equal", ">=?", ">=?"), ("and-or", "and|or", "and|or"), ("plus-after", r"= \+", r"\+="),
 )  # fmt: skip
 _ABOUT_THE_WHOLE_CALL = ("order", "argument", "unused", "randint", "randrange")
+_ABOUT_THE_WHOLE_LINE = ("delete", "swap", "syntax", "no-self", "early", "in-place", "borrowed")
 _LONGEST_PIECE = 45
 
 
@@ -36,7 +37,7 @@ def aspect_of(edit: Edit, source: str) -> Aspect:
     removed, added = Counter(old) - Counter(new), Counter(new) - Counter(old)
     if edit.kind == "insert":
         return Aspect("no-return" if "return" in added else "insert")
-    if edit.kind in ("delete", "swap", "syntax", "import", "property", "no-self"):
+    if edit.only_adds or edit.kind in _ABOUT_THE_WHOLE_LINE:
         return Aspect(edit.kind)
     if old == new:
         return Aspect("indentation")

@@ -1,17 +1,20 @@
 """What the makers of edits share: an edit, and the function that it is made in."""
 
 import ast
+import re
 import zlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from autograder.assignment.description import PartEntry
 from autograder.common import syntax
-from autograder.common.syntax import is_docstring
+from autograder.common.syntax import functions_of, is_docstring
 from autograder.source.program import Program
 
 LONGEST_LINE = 300
+_MOST_VARIABLES = 12
 
 
 class Edit(NamedTuple):
@@ -22,26 +25,52 @@ class Edit(NamedTuple):
     weight: float  # Above 2, the line itself shows that something is wrong.
     kind: str = ""
 
+    @property
+    def lines(self) -> list[str]:
+        return self.text.split("\n") if self.text else []
+
+    @property
+    def only_adds(self) -> bool:
+        """Whether the lines that are there stay as they are."""
+        return self.kind in ("insert", "opening", "guard", "start", "field", "import", "property")
+
+    @property
+    def is_evident(self) -> bool:
+        return self.weight > 2
+
     def applied(self, source: str) -> str:
         lines = source.split("\n")
-        return "\n".join([*lines[: self.first - 1], self.text, *lines[self.last :]])
+        return "\n".join([*lines[: self.first - 1], *self.lines, *lines[self.last :]])
+
+    def moved(self, by: int) -> "Edit":
+        return self._replace(line=self.line + by, first=self.first + by, last=self.last + by)
 
 
 NO_EDIT = Edit(0, 0, 0, "", 0)
 
 
 class Scope:
-    """One function; or, for a module or a class, what it holds outside its functions."""
+    """One function; or, for a module or a class, what it holds outside its functions.
+
+    Edits are made only for what starts on one of the lines in `focus`.
+    """
 
     def __init__(
-        self, program: Program, module: str, part: str, node: ast.AST, owner: ast.ClassDef | None
+        self,
+        program: Program,
+        module: str,
+        part: str,
+        node: ast.AST,
+        owner: ast.ClassDef | None,
+        focus: Container[int],
     ) -> None:
         self.program, self.module, self.part = program, module, program.parts[part]
         self.node, self.owner = node, owner
         self.function = node if isinstance(node, ast.FunctionDef) else None
         self.lines = program.sources[module].split("\n")
         self.parents: dict[ast.AST, ast.AST] = {}
-        self.nodes = list(self._walk(node))
+        self.nodes, self.focus = list(self._walk(node)), focus
+        self.nodes_in_focus = [n for n in self.nodes if getattr(n, "lineno", 0) in focus]
 
     def _walk(self, node: ast.AST) -> Iterator[ast.AST]:
         hints = (getattr(node, "annotation", None), getattr(node, "returns", None))
@@ -53,7 +82,17 @@ class Scope:
                 yield from self._walk(child)
 
     @cached_property
-    def variables(self) -> list[str]:
+    def blocks(self) -> list[tuple[ast.AST, list[ast.stmt]]]:
+        """Each list of statements, with what holds it."""
+        found = []
+        for node in (self.node, *(n for n in self.nodes if isinstance(n, ast.stmt))):
+            for block in syntax.blocks_of(node):
+                if kept := [each for each in block if each in self.parents]:
+                    found.append((self.parents[kept[0]], kept))
+        return found
+
+    @cached_property
+    def all_variables(self) -> list[str]:
         stored = (
             n.id for n in self.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
         )
@@ -61,11 +100,40 @@ class Scope:
         return [name for name in dict.fromkeys([*given, *stored]) if name not in ("self", "_")]
 
     @cached_property
+    def variables(self) -> list[str]:
+        """Those that an edit may bring in."""
+        if len(self.all_variables) <= _MOST_VARIABLES:
+            return self.all_variables
+        near = {getattr(node, "id", getattr(node, "arg", "")) for node in self.nodes_in_focus}
+        near.update(self.parameters)
+        likeliest = sorted(self.all_variables, key=lambda n: n not in near or not self.reads[n])
+        return likeliest[:_MOST_VARIABLES]
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        given = self.function.args.args if self.function else []
+        return [each.arg for each in given if each.arg != "self"]
+
+    @cached_property
+    def reads(self) -> Counter[str]:
+        names = (node for node in self.nodes if isinstance(node, ast.Name))
+        return Counter(name.id for name in names if isinstance(name.ctx, ast.Load))
+
+    @cached_property
+    def top_level_names(self) -> list[str]:
+        body = syntax.body_of(self.program.sources[self.module])
+        found = [name for node in body for name in syntax.bound_names(node)]
+        for node in (*body, *self.nodes):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                found += [(each.asname or each.name).partition(".")[0] for each in node.names]
+            elif isinstance(node, ast.FunctionDef | ast.ExceptHandler) and node.name:
+                found.append(node.name)
+        return list(dict.fromkeys(found))
+
+    @cached_property
     def unused(self) -> list[str]:
         """Variables that are never read: most likely, one was meant somewhere."""
-        names = (n for n in self.nodes if isinstance(n, ast.Name))
-        read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
-        return [name for name in self.variables if name not in read]
+        return [name for name in self.variables if not self.reads[name]][:4]
 
     @cached_property
     def counters(self) -> list[str]:
@@ -76,7 +144,19 @@ class Scope:
             if isinstance(node, ast.AugAssign)
             or (isinstance(node, ast.For) and "range(" in self.text(node.iter))
         )
-        return list(dict.fromkeys(each.id for each in counting if isinstance(each, ast.Name)))
+        names = dict.fromkeys(each.id for each in counting if isinstance(each, ast.Name))
+        return [name for name in names if name in self.variables]
+
+    @cached_property
+    def indices(self) -> list[int]:
+        """The places in a pair, if this function takes anything apart with square brackets."""
+        return [0, 1] if re.search(r"[\w\]]\[\w+\]", self.code) else []
+
+    @cached_property
+    def code(self) -> str:
+        """The text of the function's body."""
+        body = self.function.body if self.function else []
+        return "\n".join(ast.unparse(node) for node in body if not is_docstring(node))
 
     @cached_property
     def entry(self) -> PartEntry:
@@ -126,24 +206,29 @@ class Scope:
         if edit is NO_EDIT or len(line) > LONGEST_LINE:
             return False
         name = getattr(self.node, "name", "")
-        given = self.program.assignment.table("given_lines").get(self.module, ())
-        is_given = fingerprint(name, line) in given
-        return not is_given or edit.kind in ("insert", "property")
+        return edit.only_adds or not is_given(self.program, self.module, name, line)
+
+
+def is_given(program: Program, module: str, scope: str, line: str) -> bool:
+    """Whether the starter has this line, in the function or class of that name."""
+    return fingerprint(scope, line) in program.assignment.table("given_lines").get(module, ())
 
 
 def fingerprint(scope: str, line: str) -> int:
     return zlib.crc32(f"{scope}:{line.strip()}".encode("utf-8", "replace"))
 
 
-def functions_in(program: Program, module: str, part: str, tree: ast.Module) -> Iterator[Scope]:
-    yield Scope(program, module, part, tree, None)
+def scopes_in(program: Program, module: str, part: str, focus: Container[int]) -> Iterator[Scope]:
+    tree = syntax.parse(program.sources[module])
+    assert isinstance(tree, ast.Module)
+    yield Scope(program, module, part, tree, None, focus)
     for top in tree.body:
-        owner = top if isinstance(top, ast.ClassDef) else None
-        if owner:
-            yield Scope(program, module, part, top, owner)
-        for node in owner.body if owner else [top]:
-            if isinstance(node, ast.FunctionDef) and has_work(node):
-                yield Scope(program, module, part, node, owner)
+        if isinstance(top, ast.ClassDef):
+            yield Scope(program, module, part, top, top, focus)
+    for owner, function in functions_of(tree.body):
+        lines = range(function.lineno, (function.end_lineno or function.lineno) + 1)
+        if any(line in focus for line in lines) and has_work(function):
+            yield Scope(program, module, part, function, owner, focus)
 
 
 def has_work(function: ast.FunctionDef) -> bool:
@@ -166,18 +251,27 @@ def members_of_classes(program: Program) -> dict[str, dict[str, str]]:
     """For each class, its members: each a "method", "property", "constant" or "field"."""
     found: dict[str, dict[str, str]] = {}
     for source in program.sources.values():
-        for top in (node for node in syntax.body_of(source) if isinstance(node, ast.ClassDef)):
-            members = found.setdefault(top.name, {})
-            for node in top.body:
-                if isinstance(node, ast.FunctionDef):
-                    is_property = "property" in map(syntax.text_of, node.decorator_list)
-                    members[node.name] = "property" if is_property else "method"
-                else:
-                    members |= dict.fromkeys(syntax.bound_names(node), "constant")
-            for inner in ast.walk(top):
-                is_field = isinstance(inner, ast.Attribute) and isinstance(inner.ctx, ast.Store)
-                if is_field and syntax.text_of(inner.value) == "self":  # type: ignore[attr-defined]
-                    members.setdefault(inner.attr, "field")  # type: ignore[attr-defined]
+        for name, members in _members_in(source):
+            found.setdefault(name, {}).update(members)
+    return found
+
+
+@lru_cache(maxsize=48)
+def _members_in(source: str) -> list[tuple[str, dict[str, str]]]:
+    found = []
+    for top in (node for node in syntax.body_of(source) if isinstance(node, ast.ClassDef)):
+        members: dict[str, str] = {}
+        for node in top.body:
+            if isinstance(node, ast.FunctionDef):
+                is_property = "property" in map(syntax.text_of, node.decorator_list)
+                members[node.name] = "property" if is_property else "method"
+            else:
+                members |= dict.fromkeys(syntax.bound_names(node), "constant")
+        for inner in ast.walk(top):
+            match inner:
+                case ast.Attribute(ast.Name("self"), name, ast.Store()):
+                    members.setdefault(name, "field")
+        found.append((top.name, members))
     return found
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, product
 
+from autograder.common import syntax
 from autograder.common.syntax import whole_number_constants
 from autograder.source.edits.context import (
     Edit,
@@ -21,8 +22,8 @@ _Replacements = Iterator[tuple[str, float] | tuple[str, float, str]]  # Text, we
 _Swaps = dict[type[ast.AST], dict[type[ast.AST], float]]
 OPERATORS: _Swaps = {
     ast.Lt: {ast.LtE: 1.3, ast.Gt: 0.7, ast.GtE: 0.4, ast.NotEq: 0.2},
-    ast.LtE: {ast.Lt: 1.3, ast.GtE: 0.7, ast.Gt: 0.4, ast.Eq: 0.2},
-    ast.Gt: {ast.GtE: 1.3, ast.Lt: 0.7, ast.LtE: 0.4, ast.Eq: 0.3},
+    ast.LtE: {ast.Lt: 1.3, ast.GtE: 0.7, ast.Gt: 0.4, ast.Eq: 0.4},
+    ast.Gt: {ast.GtE: 1.3, ast.Lt: 0.7, ast.LtE: 0.4, ast.Eq: 0.3, ast.NotEq: 0.4},
     ast.GtE: {ast.Gt: 1.3, ast.LtE: 0.7, ast.Lt: 0.4, ast.Eq: 0.4},
     ast.Eq: {ast.NotEq: 0.7, ast.GtE: 0.4, ast.LtE: 0.4, ast.Gt: 0.3, ast.Lt: 0.3, ast.In: 0.4,
              ast.Is: 0.2},
@@ -45,7 +46,7 @@ _CONVERSIONS = ("len", "int", "str", "list")
 
 
 def expression_edits(scope: Scope) -> Iterator[Edit]:
-    for node in scope.nodes:
+    for node in scope.nodes_in_focus:
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         if isinstance(node, ast.expr) and is_read and not scope.is_in_f_string(node):
             for text, weight, *kind in _replacements(scope, node):
@@ -57,9 +58,7 @@ def _replacements(scope: Scope, node: ast.expr) -> _Replacements:
     if isinstance(node, ast.Constant):
         yield from _constants(scope, node)
     elif isinstance(node, ast.Compare):
-        for at, operator in enumerate(node.ops):
-            for other, weight in OPERATORS[type(operator)].items():
-                yield _with(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]]), weight
+        yield from _comparisons(scope, node)
     elif isinstance(node, ast.BoolOp):
         yield from _and_or(scope, node)
     elif isinstance(node, ast.BinOp):
@@ -72,6 +71,7 @@ def _replacements(scope: Scope, node: ast.expr) -> _Replacements:
         owner, inside = scope.text(node.value), scope.text(node.slice)
         yield f"{owner}({inside})", 0.3
         yield f"{owner}.get_at({inside})", 0.2
+        yield owner, 0.4
         if not isinstance(node.slice, ast.Slice):
             yield from ((f"{owner}[{inside}:]", 0.6), (f"{owner}[:{inside}]", 0.3))
         else:
@@ -118,6 +118,10 @@ def _in_its_place(scope: Scope, node: ast.expr) -> _Replacements:
         yield from (
             (f"{text}.{member}", 0.8 if is_result else 0.2) for member in _likely_members(scope)
         )
+    if isinstance(parent, ast.Compare) and isinstance(node, ast.Name | ast.Subscript):
+        yield from ((f"{text}[{index}]", 0.35, "inside") for index in scope.indices)
+    if isinstance(parent, ast.BinOp | ast.AugAssign) and isinstance(parent.op, ast.Add):
+        yield from ((f"[{text}]", 0.2, "one-item"), (f"({text},)", 0.15, "one-item"))
     if isinstance(node, ast.Name) and node.id in scope.counters and (is_argument or is_value):
         yield from ((f"{name}[{text}]", 0.5) for name in scope.variables if name != text)
     is_index = isinstance(parent, ast.Subscript | ast.Slice) and node is not getattr(
@@ -162,6 +166,8 @@ def _constants(scope: Scope, node: ast.Constant) -> _Replacements:
         others = (
             n.value for n in scope.nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)
         )
+        if called_name(scope.parents[node]) in ("open", "Path"):
+            yield from ((name, 4, "unused") for name in scope.unused)
         if len(value) < 8:
             yield from ((repr(other), 0.2) for other in others if len(other) < 8)
             yield from (
@@ -174,6 +180,30 @@ def _constants(scope: Scope, node: ast.Constant) -> _Replacements:
                     yield f"{cls.name}.{value.upper()}", 0.7
     elif value is None:
         yield from ((name, 0.3) for name in scope.variables)
+
+
+def _comparisons(scope: Scope, node: ast.Compare) -> _Replacements:
+    for at, operator in enumerate(node.ops):
+        for other, weight in OPERATORS[type(operator)].items():
+            yield _with(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]]), weight
+    if len(node.ops) > 1:
+        return
+    (operator,), (other_side,) = node.ops, node.comparators
+    left, right = scope.text(node.left), scope.text(other_side)
+    if syntax.text_of(other_side) in ("()", "[]", "''", "None"):  # It is not the only empty value.
+        is_equal = isinstance(operator, ast.Eq | ast.Is)
+        yield f"len({left}) {'==' if is_equal else '>'} 0", 0.4 if right == "None" else 1.6, "empty"
+    elif right.isdigit() and isinstance(operator, ast.Lt | ast.GtE):
+        sign = "==" if isinstance(operator, ast.Lt) else "!="  # `< 2` also lets 0 through.
+        yield f"{left} {sign} {int(right) - 1}", 0.4
+    elif not isinstance(other_side, ast.Constant):  # Pairs are compared, and not their members.
+        for index in scope.indices:
+            yield f"{left}[{index}] {_symbol(operator)} {right}[{index}]", 0.35, "inside"
+
+
+def _symbol(operator: ast.cmpop) -> str:
+    name = ast.Name("x")
+    return ast.unparse(ast.Compare(name, [operator], [name]))[2:-2]
 
 
 def _and_or(scope: Scope, node: ast.BoolOp) -> _Replacements:
@@ -225,6 +255,9 @@ def _calls(scope: Scope, node: ast.Call) -> Iterator[tuple[str, float]]:
     name, arguments, text = called_name(node), node.args, scope.text(node)
     if name == "print":
         return
+    if name in ("sort", "sorted") and all(each.arg != "reverse" for each in node.keywords):
+        descending = ast.keyword("reverse", ast.Constant(True))
+        yield _with(node, keywords=[*node.keywords, descending]), 1
     given = [scope.text(argument) for argument in arguments]
     named_alike = map(str.__eq__, parameters_of(scope.program).get(name, []), given)
     is_in_order = sum(named_alike) >= min(len(given), 2)

@@ -4,6 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from autograder.common import syntax
 from autograder.source.edits.context import Edit, Scope, members_of_classes
@@ -21,8 +22,8 @@ _FAMILIES = [
 ]  # fmt: skip
 _FOREIGN = {"true": "True", "false": "False", "null": "None", "none": "None", "this": "self"}
 _SIZES = ("size", "length", "len", "count", "__len__")
-_BUILT_IN_METHODS = {*dir(list), *dir(str), *dir(dict), "readlines", "read", "close", "readline"}
-_BUILT_IN_METHODS |= {"randint", "randrange", "random", "choice", "getrandbits"}
+BUILT_IN_METHODS = {*dir(list), *dir(str), *dir(dict), "readlines", "read", "close", "readline"}
+BUILT_IN_METHODS |= {"randint", "randrange", "random", "choice", "getrandbits"}
 
 
 def name_edits(scope: Scope) -> Iterator[Edit]:
@@ -31,7 +32,7 @@ def name_edits(scope: Scope) -> Iterator[Edit]:
     own = dict(classes.get(scope.owner.name, {})) if scope.owner else {}
     for base in scope.owner.bases if scope.owner else ():
         own = classes.get(ast.unparse(base), {}) | own
-    for node in scope.nodes:
+    for node in scope.nodes_in_focus:
         if (
             isinstance(node, ast.Name | ast.Attribute)
             and scope.text(node) != ast.unparse(node).strip()
@@ -54,22 +55,19 @@ def _plain_name(
     name, parent = node.id, scope.parents[node]
     on_self = [f"self.{member}" for member in (name, f"_{name}") if member in own]
     if isinstance(node.ctx, ast.Store):
-        reads = sum(
-            isinstance(n, ast.Name) and n.id == name and isinstance(n.ctx, ast.Load)
-            for n in scope.nodes
-        )
+        reads = scope.reads[name]
         if scope.owner and scope.function and name != "_":
             for text in [*on_self, f"self.{name}", f"self._{name}"]:
                 yield scope.replace(node, text, 0.5 if reads and not on_self else 2.5)
         for other in scope.variables:
-            yield scope.replace(node, other, 0.25 if reads else 1 + 2 * _likeness(name, other))
+            yield scope.replace(node, other, 0.25 if reads else 1 + 2 * likeness(name, other))
         return
     is_called = isinstance(parent, ast.Call) and parent.func is node
-    top_level = _top_level_names(scope)
-    if name not in (*scope.variables, *top_level, "self", *dir(builtins)):
+    top_level = scope.top_level_names
+    if name not in (*scope.all_variables, *top_level, "self") and name not in vars(builtins):
         constants = [f"{cls}.{name}" for cls, members in classes.items() if name in members]
-        close = _closest(name, [*scope.variables, *top_level, *dir(builtins)])
-        close += [f"self.{member}" for member in _closest(name, own)]
+        close = closest(name, [*scope.variables, *top_level, *dir(builtins)])
+        close += [f"self.{member}" for member in closest(name, own)]
         for text in (*on_self, *constants, _FOREIGN.get(name, name), *close, repr(name)):
             yield scope.replace(node, text, 4, "name")
         yield from (scope.replace(node, other, 2, "name") for other in scope.variables)
@@ -79,15 +77,18 @@ def _plain_name(
             if name in assignment.homes:
                 found = f"from {assignment.package}.{assignment.homes[name]} {found}"
             yield Edit(node.lineno, 1, 1, f"{found}\n{scope.lines[0]}", 4, "import")
-    elif name in scope.variables:
+    elif name in scope.all_variables:
         yield from (scope.replace(node, text, 1) for text in on_self)
         for other in scope.variables:
             if other in scope.unused:
                 yield scope.replace(node, other, 2.2, "unused")
             # Of two like lines, the later is the one that was copied and not changed.
-            yield scope.replace(node, other, 0.2 + 0.5 * _likeness(name, other) + node.lineno / 1e6)
+            yield scope.replace(node, other, 0.2 + 0.5 * likeness(name, other) + node.lineno / 1e6)
         if isinstance(parent, ast.Attribute):
             yield scope.replace(node, "self", 0.3)
+    elif is_called and name in top_level:  # A function that was copied, and calls its twin.
+        for other in closest(name, top_level):
+            yield scope.replace(node, other, 0.7)
     elif name == "random" and isinstance(parent, ast.Attribute):
         generators = [v for v in scope.variables if v in ("rng", "generator")] or ["self.rng"]
         yield scope.replace(node, generators[0], 2.5)
@@ -95,7 +96,7 @@ def _plain_name(
         yield from (scope.replace(node, other, 0.25) for other in scope.variables[:3])
     if isinstance(parent, ast.Attribute) and classes.get(name, {}).get(parent.attr) == "method":
         for other in scope.variables:
-            yield scope.replace(node, other, 3 + 2 * _likeness(name, other), "on-class")
+            yield scope.replace(node, other, 3 + 2 * likeness(name, other), "on-class")
     is_an_owner = isinstance(parent, ast.Attribute | ast.Raise | ast.ExceptHandler)
     if name in classes and not is_called and not is_an_owner:
         yield scope.replace(node, f"{name}()", 3, "call")
@@ -109,7 +110,7 @@ def _attribute(
     name, owner, parent = node.attr, scope.text(node.value), scope.parents[node]
     call = parent if isinstance(parent, ast.Call) and parent.func is node else None
     kind = (
-        members.get(name) or everything.get(name) or ("method" if name in _BUILT_IN_METHODS else "")
+        members.get(name) or everything.get(name) or ("method" if name in BUILT_IN_METHODS else "")
     )
     is_stored = isinstance(node.ctx, ast.Store)
     if kind == "method" and not call and not is_stored:
@@ -119,7 +120,7 @@ def _attribute(
     if name in _SIZES:
         yield scope.replace(call or node, f"len({owner})", 0.5 if kind == "field" else 3)
     if not kind or name not in members or (is_stored and kind == "field"):
-        for other in _closest(name, [*members, *_BUILT_IN_METHODS]):
+        for other in closest(name, [*members, *BUILT_IN_METHODS]):
             is_uncalled = members.get(other) == "method" and not call and not is_stored
             yield scope.replace(
                 node, f"{owner}.{other}{'()' if is_uncalled else ''}", 1.5 if kind else 4, "name"
@@ -143,7 +144,7 @@ def _attribute(
         for other in siblings if owner == "self" else _same_class(scope, name):
             weight = (
                 0.15
-                + 0.6 * _likeness(name, other)
+                + 0.6 * likeness(name, other)
                 + (0.4 if _is_opposite(scope, name, other) else 0)
             )
             yield scope.replace(node, f"{owner}.{other}", weight)
@@ -161,7 +162,7 @@ def _definition(scope: Scope, function: ast.FunctionDef) -> Iterator[Edit]:
     if function.name not in scope.part.todos:
         for name in missing:
             renamed = header.replace(f"def {function.name}", f"def {name}", 1)
-            yield scope.rewrite(line, renamed, 2 + 3 * _likeness(function.name, name), "name")
+            yield scope.rewrite(line, renamed, 2 + 3 * likeness(function.name, name), "name")
     arguments = [each.arg for each in function.args.args]
     if scope.owner and arguments[:1] != ["self"] and not function.decorator_list:
         yield scope.rewrite(
@@ -174,25 +175,6 @@ def _definition(scope: Scope, function: ast.FunctionDef) -> Iterator[Edit]:
         )
     for decorator in function.decorator_list:
         yield scope.rewrite(decorator.lineno, "", 0.3)
-
-
-def _top_level_names(scope: Scope) -> list[str]:
-    body = syntax.body_of(scope.program.sources[scope.module])
-    imports = (
-        node
-        for top in (*body, *scope.nodes)
-        for node in [top]
-        if isinstance(node, ast.Import | ast.ImportFrom)
-    )
-    imported = [
-        (alias.asname or alias.name).partition(".")[0] for n in imports for alias in n.names
-    ]
-    inner = [
-        node.name
-        for node in scope.nodes
-        if isinstance(node, ast.FunctionDef | ast.ExceptHandler) and node.name
-    ]
-    return [*imported, *inner, *(name for node in body for name in syntax.bound_names(node))]
 
 
 def _same_class(scope: Scope, field: str) -> list[str]:
@@ -210,12 +192,13 @@ def _is_opposite(scope: Scope, one: str, other: str) -> bool:
     return one != other and any(one.replace(*pair) == other.replace(*pair) for pair in pairs)
 
 
-def _likeness(one: str, other: str) -> float:
+@lru_cache(maxsize=4096)
+def likeness(one: str, other: str) -> float:
     one, other = (name.replace("_", "").lower() for name in (one, other))
     return SequenceMatcher(None, one, other).ratio()
 
 
-def _closest(name: str, known: Iterable[str]) -> list[str]:
+def closest(name: str, known: Iterable[str]) -> list[str]:
     near = (other for other in known if other != name and abs(len(other) - len(name)) < 6)
-    scored = sorted((-_likeness(name, other), other) for other in near)
+    scored = sorted((-likeness(name, other), other) for other in near)
     return [other for score, other in scored[:3] if score <= -0.65]

@@ -1,12 +1,12 @@
-"""Edits of statements: a keyword, `return`, indentation, and a line too many or too few."""
+"""Edits of statements: a keyword, `return`, indentation, and a line too many."""
 
 import ast
 import re
 from collections.abc import Iterator
 
-from autograder.common.syntax import is_docstring
-from autograder.source.edits.context import Edit, Scope, helper_fields, members_of_classes
-from autograder.source.queries import called_name
+from autograder.source.edits.context import Edit, Scope
+from autograder.source.edits.insertions import assignments_above, likely_answers, links
+from autograder.source.queries import CHANGES_IN_PLACE, called_name
 
 _EXCEPTION = r"(?:\w*Error|Exception|[A-Z][a-z]+[A-Z]\w+)"
 _SIMPLE = ast.Expr | ast.Assign | ast.AugAssign | ast.Return | ast.Raise | ast.Break | ast.Continue
@@ -23,8 +23,6 @@ _KEYWORDS = (
     (r"return\b", "yield from", 0.4), (r"return ", "", 0.4),
     (rf"(?={_EXCEPTION}(\(|$))", "raise ", 4),
     (r"print\(", "return (", 1), (r"return (.+)", r"print(\2)", 0.4), (r"elif\b.*:", "else:", 0.3),
-    (r"print\(", "raise ValueError(", 0.4), (r"print\(", "raise IndexError(", 0.4),
-    (r"return( None)?$", "raise IndexError", 0.5),
 )  # fmt: skip
 _ASSIGNMENTS = (
     (r"=\s?([+-])\s*", r"\1= ", 2.5), (r"\+=", "-=", 0.9), (r"-=", "+=", 0.9), (r"[+-]=", "=", 0.5),
@@ -37,16 +35,11 @@ def statement_edits(scope: Scope) -> Iterator[Edit]:
         bases = scope.program.assignment.table("outline")["bases"].get(scope.node.name)
         if bases:
             yield scope.rewrite(scope.node.lineno, f"class {scope.node.name}({bases}):", 4)
-    for node in (scope.node, *scope.nodes):
-        for field in ("body", "orelse"):
-            block = getattr(node, field, None)
-            if isinstance(block, list) and (
-                block := [each for each in block if each in scope.parents]
-            ):
-                for at, statement in enumerate(block):
-                    yield from _one_line(scope, statement)
-                    yield from _moves(scope, node, block, at)
-                yield from _insertions(scope, node, block)
+    for parent, block in scope.blocks:
+        for at, statement in enumerate(block):
+            if statement.lineno in scope.focus:
+                yield from _one_line(scope, statement)
+                yield from _moves(scope, parent, block, at)
 
 
 def _one_line(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
@@ -57,6 +50,10 @@ def _one_line(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     if isinstance(node, _SIMPLE):
         is_todo = isinstance(node, ast.Raise) and "NotImplementedError" in text
         yield scope.replace(node, "pass", 5 if is_todo else 0.6, "delete")
+    is_an_excuse = isinstance(node, ast.Return) and not isinstance(node.value, ast.Name | ast.Call)
+    if scope.parents[node] is not scope.node and (is_an_excuse or text.startswith("print(")):
+        for error in _errors_to_raise(scope):
+            yield scope.replace(node, f"raise {error}", 1 if '"' in text or "'" in text else 0.5)
     if isinstance(node, ast.Assign | ast.AugAssign):
         for pattern, new, weight in _ASSIGNMENTS:
             yield scope.rewrite(number, re.sub(pattern, new, line, count=1), weight)
@@ -64,7 +61,7 @@ def _one_line(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         target, value = scope.text(node.targets[0]), scope.text(node.value)
         starts = (f"{target} = {empty}" for empty in ("0", '""', "''"))
         if scope.parents[node] is not scope.node and {*starts} & {
-            *_assignments_above(scope, target, number)
+            *assignments_above(scope, target, number)
         }:  # It was started as a running total.
             yield scope.replace(node, f"{target} += {value}", 1.2)
         yield scope.replace(node, f"{value} = {target}", 0.6)
@@ -76,7 +73,7 @@ def _one_line(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         elif isinstance(targets, ast.Subscript) and not isinstance(targets.slice, ast.Slice):
             yield from (scope.replace(targets.slice, name, 0.5) for name in scope.variables)
         elif isinstance(targets, ast.Attribute):
-            yield from (scope.replace(targets, f"{target}.{f}", 0.4) for f in _links(scope))
+            yield from (scope.replace(targets, f"{target}.{f}", 0.4) for f in links(scope))
     elif isinstance(node, ast.Expr) and called_name(node.value) != "print":
         does_nothing = not isinstance(alone := node.value, ast.Call | ast.Yield)
         yield scope.replace(node, f"return {text}", 2.5 if does_nothing else 0.7)
@@ -89,8 +86,8 @@ def _one_line(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             for name in (each.id for each in inputs if isinstance(each, ast.Name)):
                 yield scope.replace(node, f"{name} = {text}", 0.6)
             yield scope.replace(node, f"print({text})", 0.3)
-    elif isinstance(node, ast.Return) and node.value is None:
-        yield from (scope.replace(node, f"return {name}", 1) for name in scope.variables)
+    elif isinstance(node, ast.Return):
+        yield from _results(scope, node)
     elif isinstance(node, ast.For) and isinstance(node.target, ast.Tuple):
         yield scope.replace(node.target, ", ".join(map(scope.text, node.target.elts[::-1])), 1)
     elif isinstance(node, ast.If) and not node.orelse:
@@ -112,6 +109,16 @@ def _moves(scope: Scope, parent: ast.AST, block: list[ast.stmt], at: int) -> Ite
         is_early_return = isinstance(node, ast.Return) and isinstance(outer, ast.For | ast.While)
         yield at_margin(scope.margin(outer), 2.5 if is_early_return else 0.7)
         outer = scope.parents[outer]
+    holder = scope.parents.get(parent)
+    if isinstance(parent, ast.If) and block == parent.orelse and len(block) == 1:
+        # `else: return ...` in a loop answers in the first round, and was meant for after the last.
+        is_else = scope.lines[first - 2].strip() == "else:" and isinstance(node, ast.Return)
+        while isinstance(holder, ast.If):
+            holder = scope.parents[holder]
+        if is_else and isinstance(holder, ast.For | ast.While) and holder.end_lineno == last:
+            yield Edit(
+                first, first - 1, last, scope.margin(holder) + scope.text(node), 2.5, "early"
+            )
     inner = above
     while inner is not None and (
         body := getattr(inner, "orelse", None) or getattr(inner, "body", None)
@@ -123,63 +130,22 @@ def _moves(scope: Scope, parent: ast.AST, block: list[ast.stmt], at: int) -> Ite
         yield Edit(above.lineno, above.lineno, last, "\n".join(lines), 0.45, "swap")
 
 
-def _insertions(scope: Scope, parent: ast.AST, block: list[ast.stmt]) -> Iterator[Edit]:
-    """A forgotten line that only hands back, counts or steps along what is already there."""
-    if scope.function is None or (
-        len(block) == 1 and parent is scope.node and is_docstring(block[0])
-    ):
-        return
-    ends = isinstance(block[-1], ast.Return | ast.Raise)
-    kept = block[:-1] if ends else block
-
-    def after(node: ast.stmt, statement: str, weight: float) -> Edit:
-        line = node.end_lineno or node.lineno
-        text = f"{scope.lines[line - 1]}\n{scope.margin(node)}{statement}"
-        return Edit(line, line, line, text, weight, "insert")
-
-    if not kept:
-        return
-    if not ends and (parent is scope.node or isinstance(parent, ast.If)):
-        has_none = not any(isinstance(n, ast.Return) and n.value for n in scope.nodes)
-        for name in scope.variables[len(scope.function.args.args) - bool(scope.owner) :]:
-            weight = 1.2 if has_none and parent is scope.node else 0.2
-            for text in (name, *(f"{name}.{field}" for field in helper_fields(scope))):
-                yield after(kept[-1], f"return {text}", weight)
-    if isinstance(parent, ast.While | ast.For):
-        tested = getattr(parent, "test", parent)
-        stored = {
-            n.id
-            for n in ast.walk(parent)
-            if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-        }
-        for name in dict.fromkeys(n.id for n in ast.walk(tested) if isinstance(n, ast.Name)):
-            if name in scope.variables and name not in stored:
-                steps = [
-                    f"{name} += 1",
-                    f"{name} -= 1",
-                    *(f"{name} = {name}.{f}" for f in _links(scope)),
-                ]
-                steps += _assignments_above(scope, name, parent.lineno)[-1:]
-                yield from (
-                    after(kept[-1], step, 1.2 if tested is not parent else 0.2) for step in steps
-                )
-    fields = members_of_classes(scope.program).get(scope.owner.name, {}) if scope.owner else {}
-    for name in (
-        name for name in fields if re.search("size|count|len", name) and fields[name] == "field"
-    ):
-        yield from (after(kept[-1], f"self.{name} {sign}= 1", 0.4) for sign in "+-")
-    if scope.function.name == "__init__" and scope.owner and scope.owner.bases:
-        yield after(kept[0], "super().__init__()", 2.5)
-    for call in scope.entry.calls if scope.owner else ():
-        yield from (after(node, call, 0.2) for node in kept if isinstance(node, ast.Expr))
+def _results(scope: Scope, node: ast.Return) -> Iterator[Edit]:
+    """Another answer, or none: a result may have to be stored, or an error raised."""
+    value, margin = node.value, scope.margin(node)
+    text = scope.text(value) if value else "None"
+    for answer, weight in likely_answers(scope).items():
+        yield scope.replace(
+            node, f"return {answer}", weight * (1 if text == "None" else 0.4), "answer"
+        )
+    if isinstance(value, ast.Name):
+        for name in scope.parameters:
+            yield scope.replace(node, f"{name}[:] = {text}", 0.5, "in-place")
+    elif isinstance(value, ast.Call) and called_name(value) in CHANGES_IN_PLACE:
+        changed = scope.text(getattr(value.func, "value", value))
+        yield scope.replace(node, f"{text}\n{margin}return {changed}", 4, "stored-result")
 
 
-def _assignments_above(scope: Scope, name: str, line: int) -> list[str]:
-    above = (node for node in scope.nodes if isinstance(node, ast.Assign) and node.lineno < line)
-    return [scope.text(node) for node in above if scope.text(node.targets[0]) == name]
-
-
-def _links(scope: Scope) -> list[str]:
-    classes = members_of_classes(scope.program)
-    fields = (name for cls in scope.own_classes for name in classes[cls.name])
-    return [name for name in fields if re.search("below|next|link", name) and "__" not in name]
+def _errors_to_raise(scope: Scope) -> list[str]:
+    """Those that the module names anywhere, as its docstrings do."""
+    return list(dict.fromkeys(re.findall(r"\b[A-Z]\w+Error\b", "\n".join(scope.lines))))[:3]

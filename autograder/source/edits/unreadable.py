@@ -7,6 +7,7 @@ from autograder.source.edits.context import LONGEST_LINE, Edit
 
 # What other languages, or a slip of the finger, put in place of Python's own spelling.
 _HABITS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+    (r"^(\s*)(>>>|\.\.\.) ?", r"\1"),
     (r"\|\|", " or "), (r"&&", " and "), (r"!(?!=)", " not "), (r"\+\+;?", " += 1"),
     (r"--;?", " -= 1"), (r"\belse\s*if\b|\belsif\b", "elif"), (r"\belse\b(?=\s*[^:\s])", "elif"),
     (r"\belif\s*:", "else:"), (r"\belse\b.+:", "else:"), ("=<", "<="), ("=>", ">="),

@@ -1,4 +1,4 @@
-"""Keeps hidden inputs hidden. Whatever goes to a student is made from `for_student`."""
+"""Keeps hidden inputs and answers hidden. Whatever goes to a student is made from `for_student`."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,17 @@ _OUR_FAULT = "The grader failed, not your code."
 
 
 def for_student(parts: Sequence[PartResult]) -> list[PartResult]:
-    return [{**part, "checks": [_without_run(c) for c in part["checks"]]} for part in parts]
+    return [_without_answers(part) for part in parts]
+
+
+def _without_answers(part: PartResult) -> PartResult:
+    """A repair's patch is a piece of a solution."""
+    repair = part["repair"]
+    return {
+        **part,
+        "repair": {"lines": repair["lines"]} if repair else None,
+        "checks": [_without_run(check) for check in part["checks"]],
+    }
 
 
 def _without_run(check: CheckResult) -> CheckResult:
@@ -20,6 +30,8 @@ def _without_run(check: CheckResult) -> CheckResult:
         **check,
         "message": _OUR_FAULT if check["status"] == "error" else _HIDDEN,
         "explanation": "",
+        "edge": "",
+        "calls": [],
         "example": "",
         "printed": "",
         "trace": [],

@@ -15,6 +15,7 @@ from autograder.staff.identity import page_name
 from autograder.staff.intake import Contents
 from autograder.staff.marks.results import GradedWork
 from autograder.submission.files import Files
+from autograder.wording.results import with_later_keys
 
 FOLDER, _FORMAT = "hand-ins", 1
 _MANIFEST = ".attempt.json"
@@ -80,6 +81,7 @@ def load_result(out: Path, student: str, name: str) -> Saved | None:
     """None if it is missing or damaged. `grade` then makes it again."""
     try:
         saved: Saved = json.loads((home_of(out, student) / name).read_bytes())
-    except (OSError, ValueError):
+        saved["result"]["parts"] = with_later_keys(saved["result"]["parts"])
+    except (OSError, ValueError, LookupError, TypeError):
         return None
-    return saved if isinstance(saved, dict) and "result" in saved else None
+    return saved

@@ -15,12 +15,13 @@ from autograder.assignment.parts import TESTS
 from autograder.checking.check_run import CheckRun, Verdicts, with_waivers
 from autograder.checking.collection import Check
 from autograder.checking.inquiry import Inquiry, with_replays
-from autograder.checking.slips import Slip, find_slip
+from autograder.checking.repairs import Repair
 from autograder.checking.verdicts import Crash, OurFault, Remark, Verdict
 from autograder.sandbox.runner import Runner
 from autograder.source.program import Program, program_of
 from autograder.staff.cases import hidden_cases
 from autograder.staff.grade.marking_tests import mark_tests
+from autograder.staff.grade.repairing import smallest_repair
 from autograder.staff.grade.stand_ins import stand_in
 from autograder.submission import Submission
 from autograder.submission.flags import Flag
@@ -55,22 +56,22 @@ def grade_submission(
     verdicts = with_waivers(verdicts, course)
     flags = list(dict.fromkeys(flag for part in parts for flag in grades[part].flags_for_staff))
     inquiry = with_replays(Inquiry(program, verdicts), runner)
-    slips = {part: _slip(run, part, grades) for part in parts if part in inquiry.failing_parts}
-    inquiry = replace(inquiry, slips={part: slip for part, slip in slips.items() if slip})
+    repairs = {part: _repair(run, part, grades) for part in inquiry.failing_parts}
+    inquiry = replace(inquiry, repairs=repairs)
     if marks_tests:
         of_tests, about_tests = mark_tests(submission, course, runner)
         inquiry = replace(inquiry, verdicts=verdicts | with_waivers(of_tests, course))
         parts, flags = [*course.marked], [*flags, *about_tests]
-    return render(submission, course, inquiry, runner.incidents, parts, flags, gives_credit=True)
+    return render(submission, course, inquiry, runner.incidents, parts, flags, is_for_staff=True)
 
 
-def _slip(run: CheckRun, part: str, grades: dict[str, PartGrade]) -> Slip | None:
+def _repair(run: CheckRun, part: str, grades: dict[str, PartGrade]) -> Repair | None:
     """With any broken earlier part replaced, so that the credit depends on this part alone."""
     earlier = [name for name in run.program.rests_on(part) if run.checks_of(name)]
     for name in earlier:
         grades = _with_part(run, name, grades)
     broken = [name for name in earlier if not grades[name].is_sound]
-    return find_slip(
+    return smallest_repair(
         _with_stand_ins(run.program, broken), run.runner, grades[part].verdicts, run.hidden
     )
 

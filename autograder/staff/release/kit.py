@@ -33,7 +33,7 @@ from autograder.wording.results import Result, checks_of
 Files = dict[str, bytes]
 TEMPLATES = Path(__file__).parent / "templates"
 _ALLOWED = (
-    "*.py", "activities/*.py", "assignment/*.py", "assignment/*.toml", "checking/*.py",
+    "*.py", "activities/*.py", "assignment/*.py", "assignment/*.toml", "checking/**/*.py",
     "checking/*.ini", "common/*.py", "sandbox/**/*.py", "source/**/*.py", "student/*.py",
     "student/terminal/*.py", "student/notebook/*.py", "student/notebook/settings/*.json",
     "submission/*.py", "wording/*.py", "wording/*.toml",

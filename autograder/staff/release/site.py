@@ -45,6 +45,7 @@ _STATIC = PACKAGE / "student" / "browser" / "static"
 _PACKAGES = {
     "pytest": "pytest _pytest py", "pluggy": "pluggy", "iniconfig": "iniconfig", "tqdm": "tqdm",
     "packaging": "packaging", "pygments": "pygments", "charset-normalizer": "charset_normalizer",
+    "pyflakes": "pyflakes",
 }  # fmt: skip
 _LEXERS_USED = ("__init__.py", "_mapping.py", "python.py", "diff.py")
 _MARKDOWN = MarkdownIt("js-default")  # Tables on, raw HTML off.
@@ -151,7 +152,8 @@ def _packages() -> kit.Files:
             main = Path(str(import_module(name).__file__))
             is_package = main.name == "__init__.py"
             for path in sorted(main.parent.rglob("*.py")) if is_package else [main]:
-                if path.parent.name != "lexers" or path.name in _LEXERS_USED:
+                is_unused_lexer = path.parent.name == "lexers" and path.name not in _LEXERS_USED
+                if not is_unused_lexer and path.parent.name != "test":
                     home = main.parents[is_package]
                     files[path.relative_to(home).as_posix()] = path.read_bytes()
         for file in metadata.files(distribution) or ():

@@ -55,11 +55,14 @@ def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
 
 
 def _show(workspace: Workspace, report: Report, every_check: bool) -> None:
-    """The verdict is printed at once. The line to look at follows when it has been found."""
+    """The verdict is printed at once, as is a certain fault. What a repair shows comes later."""
     print(terminal.overview(report.result, every_check), flush=True)
     if found := terminal.first_to_fix(report.result):
         print(terminal.verdict(report.result), flush=True)
-        print(terminal.where_to_look(workspace.locate(report).result))
+        if certain := terminal.lead_lines(found[1]):
+            print("", *certain, sep="\n", flush=True)
+        located = workspace.locate(report).result
+        print(terminal.where_to_look(located, lines_shown=len(certain)))
         if found[1]["status"] != "todo":
             return  # The student has enough to think about.
     tests = workspace.own_tests(report)

@@ -23,17 +23,12 @@ from autograder.staff.marks.changes import snapshot
 from autograder.staff.marks.results import FinalResult, GradedWork
 from autograder.submission.files import Files
 from autograder.submission.flags import KINDS, Flag
-from autograder.wording.results import flag_as_json
+from autograder.wording.results import flag_as_json, with_later_keys
 
 CACHE = ".cache"
 _DOCUMENT = re.compile(r"(?m)^\[See the file (.*) \(checksum (\w+)\)\.\]$")
 _SEED = "cardlab"  # Of every course that set none.
 _RESULT = "upgraded.json"
-# The first release's checks had only a message.
-_LATER_KEYS: dict[str, Any] = {
-    "explanation": "", "example": "", "printed": "", "trace": [], "steps": "", "where": None,
-    "where_text": "", "lesson": None, "hidden": False, "waiting_on": None,
-}  # fmt: skip
 Old = dict[str, Any]
 
 
@@ -138,10 +133,7 @@ def _work(result: Old, state: Old, waived: tuple[str, ...]) -> GradedWork:
     }
     # A mark for other work was the first flag, and is now a hold.
     flags = [flag_in(text) for text in result["attention"][bool(result.get("outdated")) :]]
-    parts: list[Old] = [
-        {"slip": None, **part, "checks": [_LATER_KEYS | check for check in part["checks"]]}
-        for part in result["parts"]
-    ]
+    parts = with_later_keys(result["parts"])
     started = [
         part["name"]
         for part in parts

@@ -1,6 +1,6 @@
 """Judging decide_winner, on every pair of totals."""
 
-from autograder.plugin import Call, Lab, Plain, Student, constant, probe
+from autograder.plugin import Call, Input, Lab, Plain, Student, constant, probe
 
 from ..rows import WinnerRow
 from .sessions import OUTCOMES
@@ -27,6 +27,19 @@ def printed_by_decision(lab: Lab) -> str:
     return str(printed.getvalue())
 
 
+def described(row: WinnerRow) -> Input:
+    player, dealer, _ = row
+    traits = {
+        "two equal totals": player == dealer,
+        f"two totals over {TARGET}": min(player, dealer) > TARGET,
+        f"a total of exactly {TARGET}": TARGET in (player, dealer),
+        f"a player's total over {TARGET}": player > TARGET,
+        f"a dealer's total over {TARGET}": dealer > TARGET,
+    }
+    shared = [trait for trait, is_true in traits.items() if is_true]
+    return Input(f"decide_winner({player}, {dealer})", shared)
+
+
 def expect_winners(student: Student, highest: range) -> None:
     """On the pairs whose higher total is in this range."""
     rows = [r for r in student.public("winners") if (r[0] if r[0] > r[1] else r[1]) in highest]
@@ -34,6 +47,7 @@ def expect_winners(student: Student, highest: range) -> None:
     usual = f"decide_winner({first[0]}, {first[1]})"
     student.run(winners, [first[:2]], call=Call(usual, usual))  # A crash gets an ordinary example.
     seen = student.run(winners, [row[:2] for row in rows])
+    student.tried(rows, [got == row[2] for row, got in zip(rows, seen, strict=True)], described)
     wrong = [(WinnerRow(*row), got) for row, got in zip(rows, seen, strict=True) if got != row[2]]
     if wrong:
         # The totals nearest to a real game's make the clearest example.

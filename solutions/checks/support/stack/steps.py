@@ -7,6 +7,7 @@ from autograder.plugin import Call, Lab, Raised, probe
 from ..rows import Step
 
 CHANGES = ("push", "pop", "delete_at")
+_MOST_IN_A_SENTENCE = 4
 
 
 @probe
@@ -73,10 +74,14 @@ def story(steps: list[Step]) -> Call:
     earlier = steps[:-1]
     if len(earlier) > 8:
         earlier = [step for step in earlier if step.operation in CHANGES]
+    setup = [_typed(step) for step in earlier if step.expected != "IndexError"]
+    code = "stack = Stack()", "; ".join(setup), _typed(steps[-1])
+    if len(earlier) > _MOST_IN_A_SENTENCE:
+        calls = ["stack = Stack()", *map(_typed, earlier), _typed(steps[-1])]
+        return Call(f"After the calls below, {step_text(*steps[-1])}", *code, steps=calls)
     before = ", ".join(step_text(*step) for step in earlier if step.operation != "pairs")
     words = f"{f'After {before}' if before else 'On a new stack'}: {step_text(*steps[-1])}"
-    setup = [_typed(step) for step in earlier if step.expected != "IndexError"]
-    return Call(words, "stack = Stack()", "; ".join(setup), _typed(steps[-1]))
+    return Call(words, *code)
 
 
 def _typed(step: Step) -> str:

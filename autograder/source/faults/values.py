@@ -1,0 +1,153 @@
+"""Values that are not what they look like, and results that are thrown away."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from autograder.common import syntax
+from autograder.source.edits.context import members_of_classes
+from autograder.source.faults.fault import Fault, Reading, shown
+from autograder.source.queries import CHANGES_IN_PLACE, called_name
+
+# Calls that change nothing, so that their result is all that they are for.
+_ONLY_RESULTS = {"sorted", "reversed", "list", "tuple", "str", "len", "abs", "min", "max", "sum"}
+_TEXT_METHODS = {"strip", "lstrip", "rstrip", "lower", "upper", "split", "replace", "join", "copy"}
+_LIST_METHODS = {*CHANGES_IN_PLACE, "pop"}
+_USES_OF_A_RESULT = ast.Expr | ast.Compare | ast.BinOp | ast.BoolOp | ast.UnaryOp | ast.AugAssign
+_NEW_CONTAINERS = ("[]", "{}", "list()")
+
+
+def value_faults(reading: Reading) -> Iterator[Fault]:
+    for node in reading.nodes:
+        if isinstance(node, ast.Attribute | ast.Name) and _is_not_called(reading, node):
+            yield reading.fault("not-called", node.lineno, name=shown(node))
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield from _text(reading, node, node.value)
+        elif isinstance(node, ast.Expr):
+            yield from _without_effect(reading, node)
+        elif isinstance(node, ast.Assign | ast.Return):
+            yield from _stored(reading, node)
+    yield from _built_for_nothing(reading)
+
+
+def _is_not_called(reading: Reading, node: ast.Attribute | ast.Name) -> bool:
+    parent = reading.parents[node]
+    is_a_value = isinstance(parent, _USES_OF_A_RESULT) or node is getattr(parent, "test", None)
+    is_a_value |= isinstance(parent, ast.For) and node is parent.iter
+    if isinstance(node, ast.Name):
+        body = syntax.body_of(reading.program.sources[reading.module]) if is_a_value else []
+        functions = (each.name for each in body if isinstance(each, ast.FunctionDef))
+        return node.id in functions and node.id not in reading.variables
+    kinds = reading.kinds_of_members.get(node.attr)
+    if kinds is None:
+        is_built_in = node.attr in _LIST_METHODS | _TEXT_METHODS
+        return is_built_in and (is_a_value or isinstance(parent, ast.Return))
+    is_a_value |= isinstance(parent, ast.Return | ast.Subscript | ast.FormattedValue)
+    if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Name):
+        uses = reading.reads.get(parent.targets[0].id, [])  # It may be called under that name.
+        is_a_value = bool(uses) and not any(isinstance(reading.parents[u], ast.Call) for u in uses)
+    return kinds == {"method"} and is_a_value and isinstance(node.ctx, ast.Load)
+
+
+def _text(reading: Reading, node: ast.Constant, text: str) -> Iterator[Fault]:
+    parent = reading.parents[node]
+    if text in ("True", "False") and _wants_a_truth_value(reading, parent):
+        yield reading.fault("quoted-truth", node.lineno, text=text)
+    elif isinstance(parent, ast.Call) and called_name(parent) in ("open", "Path"):
+        unused = [name for name in reading.parameters if name not in reading.reads]
+        paths = [name for name in unused if re.search("(?i)path|file|name|source", name)]
+        if paths and node is parent.args[0]:
+            yield reading.fault("fixed-path", node.lineno, name=paths[0])
+    elif not isinstance(parent, ast.Expr | ast.Attribute | ast.JoinedStr | ast.Assign):
+        fields = re.findall(r"\{([A-Za-z_]\w*)[^{}]*\}", text)
+        if any(name in reading.variables or name == "self" for name in fields):
+            yield reading.fault("missing-f", node.lineno)
+
+
+def _wants_a_truth_value(reading: Reading, node: ast.AST) -> bool:
+    function = reading.function
+    hints = {each.arg: each.annotation for each in function.args.args}
+    if isinstance(node, ast.Return):
+        return getattr(function.returns, "id", "") == "bool" or function.name.startswith("is_")
+    if isinstance(node, ast.Compare):
+        for side in (node.left, *node.comparators):
+            if getattr(hints.get(getattr(side, "id", "")), "id", "") == "bool":
+                return True
+            if called_name(side).startswith(("is_", "has_")):
+                return True
+    return False
+
+
+def _without_effect(reading: Reading, node: ast.Expr) -> Iterator[Fault]:
+    value, name = node.value, called_name(node.value)
+    if _may_be_a_test(reading, node):
+        return
+    if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
+        field = getattr(value.left, "attr", None)
+        yield reading.fault("compares-only", node.lineno, field=field, target=shown(value.left))
+    elif re.fullmatch(r"\w*(Error|Exception)", name or getattr(value, "id", "")):
+        yield reading.fault("not-raised", node.lineno, name=name or shown(value))
+    elif isinstance(value, ast.BinOp | ast.Compare):
+        yield reading.fault("result-unused", node.lineno, code=shown(value))
+    elif isinstance(value, ast.Call) and name not in reading.kinds_of_members:
+        is_method = isinstance(value.func, ast.Attribute)
+        if name in (_TEXT_METHODS if is_method else _ONLY_RESULTS - reading.variables):
+            yield reading.fault("result-unused", node.lineno, code=shown(value))
+
+
+def _may_be_a_test(reading: Reading, node: ast.stmt) -> bool:
+    """In a `try`, a value may be worked out only to see whether that raises."""
+    return isinstance(reading.parents[node], ast.Try)
+
+
+def _stored(reading: Reading, node: ast.Assign | ast.Return) -> Iterator[Fault]:
+    name = called_name(node.value)
+    is_method = isinstance(node.value, ast.Call) and isinstance(node.value.func, ast.Attribute)
+    if is_method and name in CHANGES_IN_PLACE and name not in reading.kinds_of_members:
+        if isinstance(node, ast.Assign):
+            yield reading.fault("stores-none", node.lineno, name=name)
+        elif getattr(reading.function.returns, "value", "") is not None:
+            yield reading.fault("returns-none", node.lineno, name=name)
+    if isinstance(node, ast.Return):
+        if re.fullmatch(r"\w*(Error|Exception)", name or getattr(node.value, "id", "")):
+            yield reading.fault(
+                "error-returned", node.lineno, name=name or shown(node.value or node)
+            )
+        return
+    names = [each.id for each in node.targets if isinstance(each, ast.Name)]
+    if len(node.targets) > 1 and _is_a_new_container(reading, node.value):
+        both = " and ".join(map(shown, node.targets))
+        yield reading.fault("one-value", node.lineno, names=both)
+    elif names and names[0] in reading.parameters and reading.parents[node] is reading.function:
+        later = (
+            each for each in reading.reads.get(names[0], ()) if each.lineno > (node.end_lineno or 0)
+        )
+        if not any(later):
+            yield reading.fault("parameter-replaced", node.lineno, name=names[0])
+
+
+def _is_a_new_container(reading: Reading, value: ast.expr) -> bool:
+    classes = members_of_classes(reading.program)
+    return syntax.text_of(value) in (*_NEW_CONTAINERS, *(f"{name}()" for name in classes))
+
+
+def _built_for_nothing(reading: Reading) -> Iterator[Fault]:
+    """A variable that is only ever added to."""
+    added_to = {
+        node.target.id
+        for node in reading.statements
+        if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name)
+    }
+    for node in reading.function.body:
+        match node:
+            case ast.Assign([ast.Name(name)], value) if name not in reading.parameters:
+                if not isinstance(value, ast.Constant) and not _is_a_new_container(reading, value):
+                    continue
+                uses = [reading.parents[each] for each in reading.reads.get(name, [])]
+                additions = [
+                    u
+                    for u in uses
+                    if getattr(u, "attr", "") in ("append", "insert", "extend", "push", "add")
+                ]
+                if len(additions) == len(uses) and (additions or name in added_to):
+                    yield reading.fault("never-used", node.lineno, name=name)

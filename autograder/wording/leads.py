@@ -1,0 +1,93 @@
+"""Words for the line to look at, and for what proves it: a certain fault, or a repair."""
+
+from functools import cache
+from pathlib import Path
+
+from autograder.checking.edges import Edge
+from autograder.checking.inquiry import Lead
+from autograder.checking.repairs import Repair
+from autograder.common.text_files import read_toml
+from autograder.source.edits import Aspect, aspect_of
+from autograder.source.faults import Fault
+from autograder.source.program import Place, Program
+
+_NEAR = {
+    "insert": "just after that line",
+    "no-return": "just after that line",
+    "field": "just after that line",
+    "opening": "at the start of that function",
+    "guard": "just before that line",
+    "start": "just before that line",
+    "swap": "at that line and the next",
+}
+
+
+@cache
+def _sentences(name: str) -> dict[str, str]:
+    return read_toml(Path(__file__).with_name(f"{name}.toml"))
+
+
+def fault_text(fault: Fault) -> str:
+    return _sentences("faults")[fault.kind].format_map(fault.details)
+
+
+def aspect_for(lead: Lead | None) -> Aspect:
+    return aspect_of(lead.change.edit, lead.change.source) if lead and lead.change else Aspect("")
+
+
+def lead_text(program: Program, lead: Lead, repair: Repair | None, is_explained: bool) -> str:
+    """Where to look, but never the edit. `is_explained` if the failure already has advice."""
+    lines = [f"Look at {program.quote(lead.place)}"]
+    fault = lead.fault
+    if fault and fault.kind != "syntax-error" and not (is_explained and is_the_error_itself(fault)):
+        lines.append(fault_text(fault))
+    if repair is None or lead.change is None:
+        return "\n".join(lines)
+    name, piece = aspect_for(lead)
+    others = [place for place in dict.fromkeys(repair.patch.lines) if place != lead.place]
+    there = piece or _NEAR.get(name, "there")
+    if others:
+        elsewhere = lines_named(program, others, lead.place)
+        promise = f"Small changes {_NEAR.get(name, 'there')} and at {elsewhere} make"
+    else:
+        promise = f"{'One' if repair.patch.size == 1 else 'A'} small change {there} makes"
+    # The edit may only work round the mistake, so a fault or the advice is the better guide.
+    has_a_guide = fault is not None or (is_explained and name in ("", "name"))
+    question = "" if has_a_guide else _sentences("aspects").get(name, "")
+    return "\n".join([*lines, f"{promise} every check of this part pass. {question}".strip()])
+
+
+def is_the_error_itself(fault: Fault) -> bool:
+    """Then Python's own error, once explained, says as much."""
+    return fault.kind in ("unknown-name", "unknown-attribute", "needs-self", "unknown-method")
+
+
+def lines_named(program: Program, places: list[Place], beside: Place | None = None) -> str:
+    """Such as "lines 3 and 8 of stack.py". The file of `beside` goes without saying."""
+    pieces = []
+    for module in dict.fromkeys(module for module, _ in places):
+        numbers = list(dict.fromkeys(str(line) for each, line in places if each == module))
+        named = f"line {numbers[0]}"
+        if len(numbers) > 1:
+            named = f"lines {', '.join(numbers[:-1])} and {numbers[-1]}"
+        is_known = beside is not None and beside[0] == module
+        pieces.append(named if is_known else f"{named} of {program.origin(module)}")
+    return " and ".join(pieces)
+
+
+def credit_note(program: Program, part: str, repair: Repair) -> str:
+    size, where = repair.patch.size, lines_named(program, repair.patch.lines)
+    change = "one small change" if size == 1 else f"changing or adding {size} lines"
+    return (
+        f"{change} at {where} would fix {part}, so each of its failed checks earns "
+        f"{repair.credit:.0%} of its marks"
+    )
+
+
+def edge_text(edge: Edge | None) -> str:
+    sentences = []
+    if edge and edge.right:
+        sentences.append(f"Right for {edge.right}. Wrong for {edge.wrong}.")
+    if edge and edge.shared:
+        sentences.append(f"Every call that goes wrong in this check has {edge.shared}.")
+    return " ".join(sentences)

@@ -1,0 +1,25 @@
+from blackjack.scoring import get_score
+from blackjack.stack import Stack
+
+
+class Deck(Stack):
+    @property
+    def num_of_cards(self) -> int:
+        return len(self)
+
+    def print_deck(self) -> None:
+        print(*self, sep=", ")
+
+    def total(self, soft_aces: bool = True) -> int:
+        return get_score([*self], soft_aces)
+
+    def combine(self, other: "Deck") -> None:
+        while other:
+            self.push(other.pop())
+
+    @property
+    def numOfCards(self) -> int:
+        return self.num_of_cards
+
+    def printDeck(self) -> None:
+        self.print_deck()
