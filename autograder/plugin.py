@@ -41,6 +41,7 @@ from autograder.sandbox.worker.chance import Tally
 from autograder.sandbox.worker.lab import Lab, Plain
 from autograder.sandbox.worker.watch import Report
 from autograder.source import queries
+from autograder.source.edits.context import written_code
 from autograder.source.program import program_of
 from autograder.source.solved import solved_names
 from autograder.submission import load_submission
@@ -152,10 +153,9 @@ class _PlainPytest:
             self._failing_parts[check.part] = None
         if earlier and not why_not_runnable(student.program, check.part):
             verdict = waiting(verdict, earlier[0])
-        advice = (
-            catalogue.mistakes(student.program.assignment)[verdict.mistake]
-            if verdict.mistake
-            else ""
-        )
-        message = f"{message_for(verdict, student.program)}\n{advice}"
+        program, advice = student.program, ""
+        if verdict.mistake:
+            code = written_code(program, check.part)
+            advice = catalogue.advice(program.assignment, verdict.mistake, code)
+        message = f"{message_for(verdict, program)}\n{advice}"
         pytest.fail(for_terminal(message.strip()), pytrace=False)

@@ -25,6 +25,7 @@ class Wrong(NamedTuple):
     folder: Path
     repair_size: int | None
     holds: bool  # The repair, on fresh inputs.
+    holds_when_harder: bool
     has_line: bool  # From `check`.
     message: str
 
@@ -37,12 +38,12 @@ class Measured(NamedTuple):
 
 
 def measure_task(task: Task, folder: Path, every: int, first: int) -> Measured:
-    fresh, held_out = write_assignment(task, folder)
+    fresh, harder, held_out = write_assignment(task, folder)
     correct, _ = _graded(folder, "correct", {n: task.correct[n] for n in held_out[first::every]})
     sample = {name: task.wrong[name] for name in sorted(task.wrong)[first::every]}
     graded, cpu = _graded(folder, "wrong", sample)
     failing = {name: part for name, part in graded.items() if part["score"] < part["max_score"]}
-    (right,) = answers(folder, [task.reference], fresh)
+    (right,) = answers(folder, [task.reference], fresh + harder)
     folders = [folder / "wrong" / name for name in failing]
     with ProcessPoolExecutor(usable_cores()) as pool:
         checked = list(pool.map(_checked, folders))
@@ -50,11 +51,11 @@ def measure_task(task: Task, folder: Path, every: int, first: int) -> Measured:
     for (name, part), at, (has_line, message) in zip(
         failing.items(), folders, checked, strict=True
     ):
-        size, holds = None, False
+        size, is_right = None, [False]
         if repair := part["repair"]:
-            (got,) = answers(folder, [patched(sample[name], repair["patch"])], fresh)
-            size, holds = len(repair["lines"]), all(map(agrees, got, right))
-        wrong.append(Wrong(at, size, holds, has_line, message))
+            (got,) = answers(folder, [patched(sample[name], repair["patch"])], fresh + harder)
+            size, is_right = len(repair["lines"]), list(map(agrees, got, right))
+        wrong.append(Wrong(at, size, all(is_right[: len(fresh)]), all(is_right), has_line, message))
     with_lines = [each.folder for each in wrong if each.has_line]
     timed = with_lines[:: len(with_lines) // _TIMED or 1]
     waits = [seconds_until(folder, "Look at ", "check", str(each))[0] for each in timed]
@@ -102,6 +103,11 @@ def figures(tasks: list[Measured]) -> Iterator[str]:
             "Repairs that hold on fresh inputs",
             [e.holds for e in wrong if e.repair_size],
             "at least 97%",
+        ),
+        (
+            "The same, with harder inputs",
+            [e.holds_when_harder for e in wrong if e.repair_size],
+            "none",
         ),
         ("check names a line", [each.has_line for each in wrong], "at least 50%"),
         ("Correct, and loses a mark", [s < 10 for t in tasks for s in t.correct_scores], "none"),

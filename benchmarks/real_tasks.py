@@ -19,7 +19,7 @@ from autograder.source.program import solution_of
 from autograder.staff.release.kit import write_files
 
 PART = "answer"
-ACCEPTED, _HIDDEN, _FRESH, _VARIATIONS = 100, 30, 100, 400
+ACCEPTED, _HIDDEN, _VARIATIONS = 100, 30, 400
 _DESCRIPTION = f"""format = 1
 title = "A real task"
 package = "task"
@@ -93,12 +93,15 @@ def _with_markers(reference: str) -> str:
     return "\n\n\n".join(functions) + "\n"
 
 
-def write_assignment(task: Task, folder: Path) -> tuple[list[str], list[str]]:
-    """Returns fresh calls, which no check makes, and the correct programs that are not accepted.
+class Written(NamedTuple):
+    fresh: list[str]  # Calls of the same kind as the hidden ones, which no check makes.
+    harder: list[str]  # Calls that up to one in twenty of the correct programs get wrong.
+    held_out: list[str]  # The correct programs that are not among the accepted ones.
 
-    The tasks do not say which inputs are valid. So a hidden call is one on which every correct
-    program agrees with the reference, and a fresh one needs nineteen in twenty of them.
-    """
+
+def write_assignment(task: Task, folder: Path) -> Written:
+    """The tasks do not say which inputs are valid. So a call is used only if the correct programs
+    agree with the reference on it."""
     rng = Random(task.name)
     names = list(dict.fromkeys(call.partition("(")[0] for call in task.calls))
     checks = "from autograder.plugin import points\n" + "".join(
@@ -115,8 +118,9 @@ def write_assignment(task: Task, folder: Path) -> tuple[list[str], list[str]]:
         call: sum(agrees(each[at], right[at]) for each in seen) / len(seen)
         for at, call in enumerate(varied)
     }
-    hidden = [call for call in varied if agreed[call] == 1][:_HIDDEN]
-    fresh = [call for call in varied if agreed[call] >= 0.95 and call not in hidden][:_FRESH]
+    valid = [call for call in varied if agreed[call] == 1]
+    hidden, fresh = valid[:_HIDDEN], valid[_HIDDEN:]
+    harder = [call for call in varied if 0.95 <= agreed[call] < 1]
     tables = {
         kind: {n: own for n in names if (own := [c for c in calls if c.startswith(f"{n}(")])}
         for kind, calls in (("public", task.calls), ("hidden", hidden))
@@ -125,7 +129,7 @@ def write_assignment(task: Task, folder: Path) -> tuple[list[str], list[str]]:
     files = {f"accepted/{name}/{PART}.py": task.correct[name] for name in accepted}
     files["cases/calls.json"] = json.dumps(tables)
     write_files(folder, {name: text.encode() for name, text in files.items()})
-    return fresh, [name for name in task.correct if name not in accepted]
+    return Written(fresh, harder, [name for name in task.correct if name not in accepted])
 
 
 def answers(folder: Path, sources: list[str], calls: list[str]) -> list[list[Any]]:

@@ -1,5 +1,6 @@
 """The hints and the named mistakes, from the .toml files beside an assignment's checks."""
 
+import re
 from functools import cache
 from pathlib import Path
 from string import Template
@@ -26,17 +27,38 @@ def _files(assignment: Assignment) -> dict[str, dict[str, Any]]:
     return found
 
 
-def hints(assignment: Assignment, part: str) -> list[str]:
-    own = _files(assignment).get(part, {}).get("hints", _NO_HINTS)
-    return [filled_in(assignment, hint) for hint in own]
+def hints(assignment: Assignment, part: str, code: str = "") -> list[str]:
+    """`code` is what the student has written in the part."""
+    return _fitting(assignment, _files(assignment).get(part, {}).get("hints", _NO_HINTS), code)
 
 
-def check_hints(assignment: Assignment, check: str) -> list[str]:
+def check_hints(assignment: Assignment, check: str, code: str = "") -> list[str]:
     """The hints for the check with this id. A key of [check_hints] may name several checks."""
     part, _, name = check.partition(".")
     table = _files(assignment).get(part, {}).get("check_hints", {})
-    own = [hint for key in table if name in key.split() for hint in table[key]]
-    return [filled_in(assignment, hint) for hint in own]
+    return _fitting(
+        assignment, [h for key in table if name in key.split() for h in table[key]], code
+    )
+
+
+def _fitting(assignment: Assignment, hints: list[Any], code: str) -> list[str]:
+    """A hint may be a table, with a `text` for code that is written in one way and not another."""
+    ways = {
+        name: p for each in _files(assignment).values() for name, p in each.get("ways", {}).items()
+    }
+    used = {name for name, pattern in ways.items() if re.search(pattern, code)}
+    texts = []
+    for hint in hints:
+        if isinstance(hint, str):
+            texts.append(hint)
+        elif hint.get("unless") not in used and hint.get("only") in (None, *used):
+            texts.append(hint["text"])
+    return [filled_in(assignment, text) for text in texts]
+
+
+def advice(assignment: Assignment, mistake: str, code: str = "") -> str:
+    """Empty if it has none that fits this code."""
+    return " ".join(_fitting(assignment, mistakes(assignment)[mistake], code))
 
 
 @cache
@@ -50,10 +72,14 @@ def sections(assignment: Assignment, part: str) -> dict[str, str]:
 
 
 @cache
-def mistakes(assignment: Assignment) -> dict[str, str]:
-    """Each mistake's name, and the advice that goes with it."""
+def mistakes(assignment: Assignment) -> dict[str, list[Any]]:
+    """Each mistake's name, and the pieces of its advice."""
     tables = (each.get("mistakes", {}) for each in _files(assignment).values())
-    return {name: filled_in(assignment, text) for table in tables for name, text in table.items()}
+    return {
+        name: pieces if isinstance(pieces, list) else [pieces]
+        for table in tables
+        for name, pieces in table.items()
+    }
 
 
 def python_errors(assignment: Assignment) -> list[dict[str, str]]:

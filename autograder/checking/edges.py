@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from autograder.checking.verdicts import Call, Input, Verdict
 
-_MOST_CASES = 400  # Of one table. The first are the smallest.
-_MOST_COMPARED, _LONGEST = 150, 90
+_MOST_CASES = 200  # Of one table. The first are the smallest.
+_MOST_COMPARED, _LONGEST = 40, 90
+_VALUE = re.compile(r"-?\w+")
 
 
 class Edge(NamedTuple):
@@ -48,22 +49,27 @@ def _function_of(case: Input) -> str:
 
 def _nearest(wrong: Input, right: list[Input]) -> str:
     """Only one that has most of the wrong input in it."""
-    pieces = _pieces(wrong.words)
+    pieces, values = _pieces(wrong.words), set(_VALUE.findall(wrong.words))
 
-    def distance(case: Input) -> tuple[int, int]:
+    def distance(case: Input) -> tuple[int, int, int]:
         others = _pieces(case.words)
-        return (pieces - others).total() + (others - pieces).total(), len(case.words)
+        gap = abs(_sum_of_numbers(case) - _sum_of_numbers(wrong))
+        return (pieces - others).total() + (others - pieces).total(), gap, len(case.words)
 
-    likely = sorted(right, key=lambda case: abs(len(case.words) - len(wrong.words)))
+    likely = sorted(right, key=lambda case: len(values ^ set(_VALUE.findall(case.words))))
     best = min(likely[:_MOST_COMPARED], key=distance, default=None)
     if best is None or max(len(best.words), len(wrong.words)) > _LONGEST:
         return ""
     return best.words if distance(best)[0] <= max(pieces.total() * 2 // 3, 4) else ""
 
 
+def _sum_of_numbers(case: Input) -> int:
+    return sum(map(int, re.findall(r"-?\b\d{1,9}\b", case.words)))
+
+
 def _pieces(words: str) -> Counter[str]:
     """Its values, and each pair of neighbours, so that their order counts a little."""
-    values = re.findall(r"-?\w+", words)
+    values = _VALUE.findall(words)
     return Counter([*values, *map("{} {}".format, values, values[1:])])
 
 

@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from autograder.checking.check_run import Verdicts
 from autograder.checking.collection import Check
-from autograder.checking.faults import faults_in_failure, faults_of_part, is_a_sure_cause
+from autograder.checking.faults import (
+    faults_in_failure,
+    faults_of_part,
+    faults_that_change_the_run,
+    is_a_sure_cause,
+    may_be_an_effect,
+)
 from autograder.checking.repairs import Repair, find_repair
 from autograder.checking.replay import Replay, replay_failure
 from autograder.checking.verdicts import BadSyntax, Crash, Remark, Verdict
@@ -43,6 +49,14 @@ class Inquiry:
     def failing_parts(self) -> list[str]:
         return list(dict.fromkeys(c.part for c, v in self.verdicts.items() if v.is_failure))
 
+    def faults_of(self, part: str) -> list[Fault]:
+        """What a run showed on a line that the repair leaves alone was only an effect."""
+        faults, repair = self.faults.get(part, []), self.repairs.get(part)
+        if repair is None or repair.is_rewrite:
+            return faults
+        changed = {change.place for change in repair.patch.changes}
+        return [fault for fault in faults if fault.place in changed or not may_be_an_effect(fault)]
+
     def lead(self, check: Check) -> Lead | None:
         """Only a line that is proved to be at fault, since a wrong one would mislead.
 
@@ -58,13 +72,13 @@ class Inquiry:
             return Lead(causes[0].place, causes[0], by_place.get(causes[0].place))
         if check.part not in self.repairs:
             return None
-        for fault in causes:
-            if fault.place in by_place:
-                return Lead(fault.place, fault, by_place[fault.place])
         if changes:
+            # The line that crashed, one with a fault, or else the last one that ran.
             ran = self.replays.get(check, Replay()).lines
-            change = next((each for each in changes if each.place in ran), changes[0])
-            return Lead(change.place, None, by_place[change.place])
+            likeliest = [verdict.place, *(fault.place for fault in causes), *reversed(ran)]
+            place = next((each for each in likeliest if each in by_place), None) or changes[0].place
+            fault = next((each for each in causes if each.place == place), None)
+            return Lead(place, fault, by_place[place])
         if verdict.place and self._is_certain(check, verdict):
             return Lead(verdict.place)
         return Lead(causes[0].place, causes[0]) if causes else None
@@ -88,14 +102,15 @@ def with_replays(inquiry: Inquiry, runner: Runner) -> Inquiry:
     faults, causes = dict[str, list[Fault]](), dict[Check, list[Fault]]()
     for part in inquiry.failing_parts:
         failures = [(c, v) for c, v in inquiry.of_part(part).items() if v.is_failure]
-        if any(verdict.example is not None for _, verdict in failures):
-            with runner.isolated() as fresh:
-                for number, (check, verdict) in enumerate(failures):
-                    replays[check] = replay_failure(program, fresh, part, verdict, not number)
-        in_code = faults_of_part(program, part)
-        for check, verdict in failures:
-            replay = replays.get(check, Replay())
-            causes[check] = faults_in_failure(program, part, verdict, replay, in_code)
+        in_code, first = faults_of_part(program, part), failures[0][0]
+        with runner.isolated() as fresh:
+            for check, verdict in failures:
+                replays[check] = replay_failure(program, fresh, part, verdict, check is first)
+                causes[check] = faults_in_failure(program, part, verdict, replays[check], in_code)
+            if not any(map(is_a_sure_cause, causes[first])) and not failures[0][1].hidden:
+                causes[first][:0] = faults_that_change_the_run(
+                    program, fresh, part, replays[first], in_code
+                )
         faults[part] = _one_to_a_line([*(f for c, _ in failures for f in causes[c]), *in_code])
     return replace(inquiry, replays=replays, faults=faults, causes=causes)
 

@@ -51,14 +51,16 @@ def all_statements(body: list[ast.stmt]) -> list[ast.stmt]:
 
 
 def functions_of(body: list[ast.stmt]) -> list[tuple[ast.ClassDef | None, ast.FunctionDef]]:
-    """A module's functions and methods, each with its class."""
+    """A module's functions and methods, each with its class. Of two with one name, the last."""
     found: list[tuple[ast.ClassDef | None, ast.FunctionDef]] = []
     for top in body:
         if isinstance(top, ast.FunctionDef):
             found.append((None, top))
         elif isinstance(top, ast.ClassDef):
             found += [(top, node) for node in top.body if isinstance(node, ast.FunctionDef)]
-    return found
+    # A property's getter and setter share a name, and differ in their decorators.
+    by_name = {(owner, f.name, *map(text_of, f.decorator_list)): (owner, f) for owner, f in found}
+    return list(by_name.values())
 
 
 def is_too_deep(node: ast.AST) -> bool:

@@ -5,6 +5,7 @@ import __future__
 import ast
 import re
 import warnings
+from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType
 from typing import Any
@@ -13,6 +14,7 @@ from autograder.common.syntax import TOO_COMPLEX, bound_names, parse, parse_anew
 from autograder.source.counted_loops import PERIOD_IN_AN_EDIT, count_rounds, count_steps
 
 _DEFINITION = re.compile(r"(?<=\n\n)(?=def |class |@)")
+_METHOD = re.compile(r"(?<=\n\n)(?=    def |    @)")
 
 Statement = tuple[int, bool, CodeType]  # Its line, whether it could run for long, and its code.
 
@@ -53,31 +55,59 @@ def compile_statements(path: str, body: list[ast.stmt]) -> list[Statement] | Syn
 def compile_trial(path: str, source: str) -> list[Statement] | None:
     """A changed module that we are trying, made to count its steps. None if it is not Python.
 
-    Most of it is as it was in the last trial, so each definition is compiled on its own, and kept.
+    Most of it is as it was in the last trial, so each definition is dealt with alone, and kept.
     """
     statements: list[Statement] = []
-    line = 0
-    for piece in _DEFINITION.split(source):
-        compiled = _compile_counted(path, "\n" * line + piece)
+    for piece in _pieces(_DEFINITION, source):
+        compiled = _compile_counted(path, piece)
         if compiled is None:  # The cut may have been in a string, or below a decorator.
             return _compile_counted(path, source)
         statements += compiled
-        line += piece.count("\n")
     return statements
+
+
+def _pieces(start: re.Pattern[str], source: str) -> Iterator[str]:
+    """Each has empty lines above it, so that it keeps its line numbers."""
+    line = 0
+    for piece in start.split(source):
+        yield "\n" * line + piece
+        line += piece.count("\n")
 
 
 @lru_cache(maxsize=128)
 def _compile_counted(path: str, source: str) -> list[Statement] | None:
+    body = _class_by_methods(source) or _counted_body(source)
+    statements = compile_statements(path, body) if body is not None else None
+    if statements is None or isinstance(statements, SyntaxError):
+        return None
+    return [(line, False, code) for line, _, code in statements]
+
+
+def _class_by_methods(source: str) -> list[ast.stmt] | None:
+    """None unless this is one class, each of whose methods can be read alone."""
+    head, *methods = _pieces(_METHOD, source)
+    match _counted_body(head) if methods else None:
+        case [ast.ClassDef() as top] if top.body[0].col_offset == 4:
+            members = list(top.body)
+            for method in methods:
+                match _counted_body(f"if True:{method}"):
+                    case [ast.If(_, body, [])]:
+                        members += body
+                    case _:
+                        return None
+            return [_replace(top, body=members)]
+    return None
+
+
+@lru_cache(maxsize=256)
+def _counted_body(source: str) -> list[ast.stmt] | None:
     tree = parse_anew(source)
     if isinstance(tree, SyntaxError):
         return None
     count_steps(tree)
     if "while" in source:
         count_rounds(tree, PERIOD_IN_AN_EDIT)
-    statements = compile_statements(path, tree.body)
-    if isinstance(statements, SyntaxError):
-        return None
-    return [(line, False, code) for line, _, code in statements]
+    return tree.body
 
 
 def _may_be_slow(node: ast.stmt) -> bool:

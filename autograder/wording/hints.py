@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from autograder.assignment import catalogue
 from autograder.assignment.course import Course
-from autograder.assignment.folder import Assignment
 from autograder.checking.check_run import CheckRun, verdicts_for_student
-from autograder.checking.inquiry import Inquiry
+from autograder.checking.inquiry import Inquiry, with_replays
 from autograder.common.escaping import one_line
 from autograder.common.text_files import write_atomically
 from autograder.sandbox.runner import Runner
-from autograder.source.program import program_of
+from autograder.source.edits.context import written_code
+from autograder.source.program import Program, program_of
 from autograder.submission import Submission
 from autograder.wording.marking import assigned_checks, render
 from autograder.wording.results import CheckResult
@@ -34,11 +34,14 @@ class Hints(NamedTuple):
     part: str = ""
     shown: Sequence[str] = ()  # All that were seen so far, and one more.
     total: int = 0
+    lead: Sequence[str] = ()  # A line with a certain fault, and what that is.
 
 
 def hints_text(hints: Hints, how_to_go_on: str) -> str:
     indented = textwrap.TextWrapper(78, "  ", "  ")
     paragraphs = ["\n".join(map(one_line, hints.reasons))]
+    if hints.lead:
+        paragraphs.append("\n".join(indented.fill(one_line(line)) for line in hints.lead))
     for number, hint in enumerate(hints.shown, 1):
         paragraphs.append(
             f"Hint {number} of {hints.total} for {hints.part}:\n{indented.fill(hint)}"
@@ -50,12 +53,13 @@ def hints_text(hints: Hints, how_to_go_on: str) -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
-def hints_for(assignment: Assignment, part: str, failing: CheckResult | None) -> list[str]:
+def hints_for(program: Program, part: str, failing: CheckResult | None) -> list[str]:
     """The hints for the failing check, and then the part's outline."""
     if failing and failing["mistake"] == "syntax-error":
         return _UNREADABLE
-    own = catalogue.check_hints(assignment, failing["id"]) if failing else []
-    general = catalogue.hints(assignment, part)
+    assignment, code = program.assignment, written_code(program, part)
+    own = catalogue.check_hints(assignment, failing["id"], code) if failing else []
+    general = catalogue.hints(assignment, part, code)
     return own + general[-1:] if own else general
 
 
@@ -70,7 +74,7 @@ def hint_now(
     """The next hint for this part's first failure, or with no part named, for the first of all."""
     run = CheckRun(program_of(work, course), runner, assigned_checks(course))
     for name in [part] if part else course.assigned:
-        inquiry = Inquiry(run.program, verdicts_for_student(run, [name]))
+        inquiry = with_replays(Inquiry(run.program, verdicts_for_student(run, [name])), runner)
         if found := first_to_fix(render(work, course, inquiry, runner.incidents, [name])):
             check = found[1]
             if earlier := check["waiting_on"]:
@@ -78,27 +82,25 @@ def hint_now(
                 waiting = f"{name} is waiting on {earlier}, so start there."
                 return hints._replace(reasons=[waiting, *hints.reasons])
             if not run.program.is_started(name):
-                return _next_hints(course.assignment, [], name, folder, None, asked)
+                return _next_hints(run.program, [], name, folder, None, asked)
             state = "Next to do" if check["status"] == "todo" else "Failing now"
-            return _next_hints(
-                course.assignment, [f"{state}: {title_of(check)}"], name, folder, check, asked
-            )
+            reasons = [f"{state}: {title_of(check)}"]
+            hints = _next_hints(run.program, reasons, name, folder, check, asked)
+            return hints._replace(lead=check["where_text"].splitlines())
     if not part:
         return Hints(["All checks pass, so there is nothing to hint at."])
-    return _next_hints(
-        course.assignment, [f"Every check of {part} passes."], part, folder, None, asked
-    )
+    return _next_hints(run.program, [f"Every check of {part} passes."], part, folder, None, asked)
 
 
 def _next_hints(
-    assignment: Assignment,
+    program: Program,
     reasons: list[str],
     part: str,
     folder: Path,
     failing: CheckResult | None,
     asked: int | None,
 ) -> Hints:
-    hints, seen = hints_for(assignment, part, failing), dict[str, int]()
+    hints, seen = hints_for(program, part, failing), dict[str, int]()
     key = part if failing is None else "syntax" if hints is _UNREADABLE else failing["id"]
     with suppress(OSError, ValueError, TypeError, AttributeError):
         seen = {name: int(n) for name, n in json.loads((folder / _STATE).read_bytes()).items()}

@@ -11,16 +11,6 @@ from autograder.source.edits import Aspect, aspect_of
 from autograder.source.faults import Fault
 from autograder.source.program import Place, Program
 
-_NEAR = {
-    "insert": "just after that line",
-    "no-return": "just after that line",
-    "field": "just after that line",
-    "opening": "at the start of that function",
-    "guard": "just before that line",
-    "start": "just before that line",
-    "swap": "at that line and the next",
-}
-
 
 @cache
 def _sentences(name: str) -> dict[str, str]:
@@ -45,10 +35,10 @@ def lead_text(program: Program, lead: Lead, repair: Repair | None, is_explained:
         return "\n".join(lines)
     name, piece = aspect_for(lead)
     others = [place for place in dict.fromkeys(repair.patch.lines) if place != lead.place]
-    there = piece or _NEAR.get(name, "there")
+    there = piece or "there"
     if others:
         elsewhere = lines_named(program, others, lead.place)
-        promise = f"Small changes {_NEAR.get(name, 'there')} and at {elsewhere} make"
+        promise = f"Small changes {there} and at {elsewhere} make"
     else:
         promise = f"{'One' if repair.patch.size == 1 else 'A'} small change {there} makes"
     # The edit may only work round the mistake, so a fault or the advice is the better guide.

@@ -16,6 +16,7 @@ from autograder.checking.replay import Replay
 from autograder.checking.scores import CheckScore, score_parts
 from autograder.checking.verdicts import Call, Crash, Verdict
 from autograder.sandbox.runner import Incidents, Runner
+from autograder.source.edits.context import written_code
 from autograder.source.program import Place, Program, program_of
 from autograder.submission import Submission
 from autograder.submission.flags import Flag
@@ -122,7 +123,7 @@ def _part_result(
         "max_score": tidy(sum(check.max_score for check in checks)),
         "faults": [
             {**_line(program, fault.place), "kind": fault.kind, "text": leads.fault_text(fault)}
-            for fault in inquiry.faults.get(name, [])
+            for fault in inquiry.faults_of(name)
         ],
         "repair": _repair_result(program, repair, is_for_staff) if repair else None,
         "slip": _line(program, repair.patch.lines[0]) if repair and repair.credit else None,
@@ -144,12 +145,11 @@ def _check_result(scored: CheckScore, inquiry: Inquiry, is_first: bool) -> Check
     lead = inquiry.lead(check)
     cause = lead.fault if lead and lead.fault and is_a_sure_cause(lead.fault) else None
     mistake, explanation = verdict.mistake, python_errors.explain(verdict, replay, program)
-    if cause and cause.kind == "not-called":
-        mistake = mistake or "method-not-called"
-    elif cause and isinstance(verdict.finding, Crash) and not leads.is_the_error_itself(cause):
+    if cause and isinstance(verdict.finding, Crash) and not leads.is_the_error_itself(cause):
         explanation = ""  # The error is only a symptom.
     edge = edge_of(verdict, inquiry.of_part(check.part).values()) if is_first else None
     repair, is_explained = inquiry.repairs.get(check.part), bool(mistake or explanation)
+    code = written_code(program, check.part) if mistake else ""
     topics = (leads.aspect_for(lead).name, lead.fault.kind if lead and lead.fault else "", mistake)
     return {
         "id": check.id,
@@ -159,7 +159,7 @@ def _check_result(scored: CheckScore, inquiry: Inquiry, is_first: bool) -> Check
         "status": verdict.status,
         "message": messages.message_for(verdict, program),
         "mistake": mistake,
-        "advice": catalogue.mistakes(program.assignment)[mistake] if mistake else None,
+        "advice": catalogue.advice(program.assignment, mistake, code) if mistake else None,
         "hidden": verdict.hidden,
         "waiting_on": verdict.waiting_on,
         "explanation": explanation,

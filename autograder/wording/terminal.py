@@ -145,18 +145,21 @@ def lead_lines(check: CheckResult) -> list[str]:
     return [*(paint(f"  {line}", "bold") for line in said[:1]), *map(_wrapped, said[1:])]
 
 
-def other_faults(result: Result, part: str, check: CheckResult) -> list[FaultResult]:
-    """The part's certain faults, apart from the one on the line to look at."""
-    faults = next(each["faults"] for each in result["parts"] if each["name"] == part)
-    where = check["where"] or {"file": "", "line": 0}
-    return [f for f in faults if (f["file"], f["line"]) != (where["file"], where["line"])]
+def _other_faults(result: Result, name: str, check: CheckResult) -> list[FaultResult]:
+    """The part's certain faults, apart from those on lines that `where_text` has named."""
+    part = next(each for each in result["parts"] if each["name"] == name)
+    repaired = part["repair"]["lines"] if part["repair"] else []
+    named = repaired if check["where"] in repaired else [check["where"]]
+    return [f for f in part["faults"] if {"file": f["file"], "line": f["line"]} not in named]
 
 
 def _fault_lines(faults: list[FaultResult], has_lead: bool) -> Iterator[str]:
     """The first in full, if no other line has been named. The rest can wait for their turn."""
     if faults and not has_lead:
         first, *faults = faults
-        said = f"{first['file']}, line {first['line']} has a fault, which may not be the only one."
+        said = (
+            f"Line {first['line']} of {first['file']} has a fault, though it may not be the cause."
+        )
         yield _wrapped(for_terminal(f"{said} {first['text']}"))
     for file in dict.fromkeys(fault["file"] for fault in faults):
         numbers = [str(fault["line"]) for fault in faults if fault["file"] == file]
@@ -170,7 +173,7 @@ def where_to_look(result: Result, commands: Commands = IN_TERMINAL, lines_shown:
     if (found := first_to_fix(result)) is None:
         return ""
     part, check = found
-    faults = other_faults(result, part, check) if check["status"] != "todo" else []
+    faults = _other_faults(result, part, check) if check["status"] != "todo" else []
     lines = [*lead_lines(check), *_fault_lines(faults, bool(check["where"]))]
     offers = []
     if commands.hint and part != TESTS:

@@ -1,5 +1,6 @@
 """A replay as text: each line that ran, with what it changed."""
 
+import re
 from collections.abc import Iterator
 
 from autograder.checking.replay import Replay, Step
@@ -13,33 +14,53 @@ _ROUNDS_OF_A_LOOP = 14  # Steps; enough to see an endless loop go round.
 def steps_text(replay: Replay, program: Program) -> str:
     if not replay.steps:
         return ""
-    steps = steps_to_show(replay)
     lines: list[str] = []
-    # Of such a line in an example, only the containers that it makes are shown.
-    setting_up = tuple(program.assignment.description.traces.setting_up)
-    code, typed, piles = replay.code.split("\n"), 0, dict[str, str]()
-    last_typed = max((step.place[1] for step in steps if step.place[0] == EXAMPLE), default=0)
-    for before, step in zip([None, *steps], steps, strict=False):
+    code, typed, before = replay.code.split("\n"), 0, 0
+    numbers = {step.number for step in replay.steps}
+    for step in steps_to_show(replay, program):
         if step.place[0] == EXAMPLE and step.place[1] > typed:
-            lines += [*piles.values(), *(f">>> {line}" for line in code[typed : step.place[1]])]
-            typed, piles = step.place[1], {}
-        changes = list(_changes(step))
-        if 0 < typed < last_typed and code[typed - 1].startswith(setting_up):
-            drawn = (line for line in changes if step.place[0] == EXAMPLE and "-> [" in line)
-            piles |= {line.split()[0]: line for line in drawn}
-            continue
-        if before and (skipped := step.number - before.number - 1) > 0:
-            lines.append(f"     ... {skipped:,} more steps ...")
+            lines += [f">>> {line}" for line in code[typed : step.place[1]]]
+            typed = step.place[1]
+        skipped = range(before + 1, step.number)
+        if skipped and (replay.was_stopped or not numbers.issuperset(skipped)):
+            lines.append(f"     ... {len(skipped):,} more steps ...")
+        before, changes = step.number, list(_changes(step))
         if step.place[0] != EXAMPLE and (changes or not step.is_resumed):
             lines += _own(program, step)
         lines += changes
     return "\n".join([*lines, *ending(replay, program)])
 
 
-def steps_to_show(replay: Replay) -> list[Step]:
-    if not replay.was_stopped:
-        return replay.steps
-    return [step for step in replay.steps if not step.is_late] + replay.steps[-_ROUNDS_OF_A_LOOP:]
+def steps_to_show(replay: Replay, program: Program) -> list[Step]:
+    steps = replay.steps
+    if replay.was_stopped:
+        steps = [step for step in steps if not step.is_late] + steps[-_ROUNDS_OF_A_LOOP:]
+    return list(_without_setting_up(steps, replay.code, program))
+
+
+def _without_setting_up(steps: list[Step], example: str, program: Program) -> Iterator[Step]:
+    """Of an example's line that only sets things up, nothing is shown but what it has made."""
+    starts = tuple(program.assignment.description.traces.setting_up)
+    code = example.split("\n")
+    last_typed = max((step.place[1] for step in steps if step.place[0] == EXAMPLE), default=0)
+    groups: dict[int, list[Step]] = {}
+    typed = 0
+    for step in steps:
+        typed = max(typed, step.place[1]) if step.place[0] == EXAMPLE else typed
+        groups.setdefault(typed, []).append(step)
+    for typed, group in groups.items():
+        own = [step for step in group if step.place[0] == EXAMPLE]
+        line = code[typed - 1] if 0 < typed < min(last_typed, len(code) + 1) else ""
+        is_all_ours = len(own) == len(group) and len({step.place for step in own}) == 1
+        if not line or not (line.startswith(starts) or is_all_ours):
+            yield from group
+            continue
+        counters = re.findall(r"\bfor (\w+) in ", line)
+        changes = {n: v for step in own for n, v in step.changes.items() if n not in counters}
+        if line.startswith(starts) and any("-> [" in value for value in changes.values()):
+            changes = {name: value for name, value in changes.items() if "-> [" in value}
+        state = {name: value for name, value in own[-1].state.items() if name not in counters}
+        yield own[-1]._replace(changes=changes, state=state)
 
 
 def _own(program: Program, step: Step) -> Iterator[str]:

@@ -4,7 +4,6 @@ import ast
 import re
 
 from autograder.assignment.course import Course
-from autograder.assignment.folder import Assignment
 from autograder.checking.failures import why_not_runnable
 from autograder.checking.replay import Replay, replay
 from autograder.checking.verdicts import Call
@@ -12,7 +11,7 @@ from autograder.common import syntax
 from autograder.common.errors import UsageError
 from autograder.common.escaping import for_terminal
 from autograder.sandbox.runner import Runner
-from autograder.source.program import program_of
+from autograder.source.program import Program, program_of
 from autograder.source.queries import imported_names
 from autograder.submission import Submission
 from autograder.wording import messages, terminal
@@ -35,7 +34,7 @@ def trace_of(report: Report) -> str:
     if not check["steps"]:
         return "\n".join([*lines, "There is no small call to step through here."])
     return "\n".join(
-        [*lines, _shown(check["steps"], report.replay_of(check), report.inquiry.program.assignment)]
+        [*lines, _shown(check["steps"], report.replay_of(check), report.inquiry.program)]
     )
 
 
@@ -57,12 +56,12 @@ def trace_code(work: Submission, course: Course, runner: Runner, code: str) -> s
     if not seen.steps and not seen.error:
         return "It could not be traced: it did not finish, or it ended the program."
     return _shown(
-        steps_text(seen, program) or f"It raised {': '.join(seen.error or ())}", seen, assignment
+        steps_text(seen, program) or f"It raised {': '.join(seen.error or ())}", seen, program
     )
 
 
-def _shown(steps: str, seen: Replay, assignment: Assignment) -> str:
-    shown = steps_to_show(seen)
+def _shown(steps: str, seen: Replay, program: Program) -> str:
+    shown = steps_to_show(seen, program)
     values = [seen.result]
     for step in shown:
         values += [step.call, step.returned, *step.changes.values()]
@@ -70,7 +69,7 @@ def _shown(steps: str, seen: Replay, assignment: Assignment) -> str:
     states = (step.state.get(name) for step in shown for name in step.changes)
     if any(state and not isinstance(state, str) for state in states):
         keys.append(_CHAIN_KEY)
-    for pattern, key in assignment.description.traces.keys.items():
+    for pattern, key in program.assignment.description.traces.keys.items():
         if any(re.search(pattern, value) for value in values):
             keys.append(key)
     printed = terminal.what_was_printed(seen.printed, _MOST_PRINTED)

@@ -17,7 +17,7 @@ import {
   StateEffect,
   StateField,
 } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 const colours = HighlightStyle.define([
@@ -40,6 +40,19 @@ const markedLine = StateField.define({
     if (typeof from === "number")
       return Decoration.set(Decoration.line({ class: "marked" }).range(from));
     return from === null || change.docChanged ? Decoration.none : marks;
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+const underlining = StateEffect.define<DecorationSet>();
+/** An underline follows its line as other lines are edited, and goes when its own line is. */
+const underlines = StateField.define({
+  create: () => Decoration.none,
+  update(marks, change) {
+    const fresh = change.effects.find((effect) => effect.is(underlining));
+    if (fresh) return fresh.value;
+    const filter = (from: number, to: number) => !change.changes.touchesRange(from, to);
+    return marks.update({ filter }).map(change.changes);
   },
   provide: (field) => EditorView.decorations.from(field),
 });
@@ -67,6 +80,7 @@ export function newState(doc: string, options: Options): EditorState {
       indentOnInput(),
       syntaxHighlighting(colours),
       markedLine,
+      underlines,
     ],
     keymap.of(options.tabIndents ? [...keys, indentWithTab] : keys),
     EditorState.readOnly.of(options.readOnly ?? false),
@@ -101,6 +115,16 @@ export function markLine(view: EditorView, line: number): void {
   const isInALesson = view.dom.closest("#lesson");
   const scroll = isInALesson ? [] : [EditorView.scrollIntoView(from, { y: "center" })];
   view.dispatch({ effects: [marking.of(from), ...scroll] });
+}
+
+export function underline(view: EditorView, faults: { line: number; text: string }[]): void {
+  const marks = faults.flatMap(({ line, text }) => {
+    if (line > view.state.doc.lines) return [];
+    const { from, to, text: code } = view.state.doc.line(line);
+    const mark = Decoration.mark({ class: "fault", attributes: { title: text } });
+    return code.trim() ? [mark.range(from + code.search(/\S/), to)] : [];
+  });
+  view.dispatch({ effects: underlining.of(Decoration.set(marks, true)) });
 }
 
 /** An editor that was hidden could not scroll when its line was marked. */

@@ -102,14 +102,16 @@ export function showReport(
 function explained(failure: Failure, point: Point) {
   const { check, calls, advice, steps } = failure;
   const [said, ...quoted] = check.message.split("\n");
-  const lines = (calls.length ? calls : quoted).join("\n");
+  const lines = [...failure.sequence, ...(calls.length ? calls : quoted)].join("\n");
   return [
     el("p", {}, said),
     lines && el("pre", {}, lines),
     check.printed &&
       el("div", {}, el("p", "soft", "Your code printed:"), el("pre", {}, check.printed)),
+    check.edge && el("p", {}, check.edge),
     advice && el("p", {}, advice),
     el("p", { className: "where", hidden: !check.where }, check.where_text),
+    el("div", "faults", ...otherFaults(failure, point)),
     button("Go to your code", () => showPane("code"), "only-on-a-phone"),
     lessonLink(check),
     steps.length > 0 && stepper(failure, point),
@@ -117,9 +119,26 @@ function explained(failure: Failure, point: Point) {
   ];
 }
 
+function otherFaults({ faults, check }: Failure, point: Point): HTMLElement[] {
+  const others = faults.filter(
+    ({ file, line }) => file !== check.where?.file || line !== check.where.line,
+  );
+  const rows = others.map(({ file, line, text }) => {
+    const show = button(`Line ${line}`, () => {
+      point(file, line, true);
+      showPane("code");
+    });
+    return el("li", {}, show, ` ${text}`);
+  });
+  const title = check.where ? "There is more to fix:" : "These lines have faults:";
+  return rows.length ? [el("p", {}, title), el("ul", {}, ...rows)] : [];
+}
+
 /** The line is found a moment later. Whatever the student has opened by then stays open. */
-export function addLine(place: HTMLElement, check: Check, point: Point): void {
+export function addLine(place: HTMLElement, failure: Failure, point: Point): void {
+  const { check } = failure;
   const where = place.querySelector<HTMLElement>(".where");
+  place.querySelector(".faults")?.replaceChildren(...otherFaults(failure, point));
   if (where && check.where) {
     Object.assign(where, { hidden: false, textContent: check.where_text });
     point(check.where.file, check.where.line);

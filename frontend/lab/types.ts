@@ -7,6 +7,7 @@ export interface Check {
   status: string;
   message: string;
   printed: string;
+  edge: string;
   where: { file: string; line: number } | null;
   where_text: string;
   trace: { file: string; line: number }[];
@@ -28,11 +29,19 @@ export interface Step {
   raised: string;
 }
 
+export interface Fault {
+  file: string;
+  line: number;
+  text: string;
+}
+
 export interface Failure {
   part: string;
   check: Check;
   heading: string;
+  sequence: string[];
   calls: string[];
+  faults: Fault[];
   advice: string;
   hints: string[];
   steps: Step[];

@@ -4,7 +4,7 @@ import type { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { announce, ask, byId, el, fill, tell, warn } from "../common/dom";
 import { course, fileName, type Page, type Texts } from "./course";
-import { markLine, newState, scrollToMark, setText } from "./editor";
+import { markLine, newState, scrollToMark, setText, underline } from "./editor";
 import { watchResult } from "./freshness";
 import * as panes from "./panes";
 import { record } from "./progress";
@@ -12,6 +12,7 @@ import { call } from "./python";
 import { addLine, addOwnTests, showReport, showRun, working } from "./results";
 import type { Point } from "./stepper";
 import * as store from "./store";
+import type { Fault } from "./types";
 
 const view = new EditorView({ parent: byId("editor") });
 const states = new Map<string, EditorState>(); // So that each file keeps its own undo.
@@ -106,6 +107,12 @@ function pointerFor(files: Texts): Point {
   };
 }
 
+/** In the open file, if that is still as it was checked. */
+function underlineFaults(faults: Fault[], files: Texts): void {
+  const isAsChecked = files[path] === store.get(path);
+  underline(view, isAsChecked ? faults.filter(({ file }) => file === fileName(path)) : []);
+}
+
 const isUnchanged = (files: Texts) => () =>
   Object.entries(files).every(([name, text]) => store.get(name) === text);
 
@@ -135,13 +142,17 @@ async function check(parts: string[]): Promise<void> {
     record(report, files);
     if (mine !== turn) return;
     showReport(output, report, point);
+    underlineFaults(report.failure?.faults ?? [], files);
     watchResult(output, isUnchanged(files));
     output.scrollTop = 0;
     if (!parts.length)
       announce(`Total ${byId("total").textContent}. ${byId("announcer").textContent}`);
     if (report.failure && report.failure.check.status !== "todo") {
       const { failure } = await call("locate", {}).catch(() => report);
-      if (failure && mine === turn) addLine(output, failure.check, point);
+      if (failure && mine === turn) {
+        addLine(output, failure, point);
+        underlineFaults(failure.faults, files);
+      }
     } else {
       const ownTests = await call("tests", {}).catch(() => null);
       if (ownTests && mine === turn) addOwnTests(output, ownTests);

@@ -49,7 +49,23 @@ function flag(cell: CodeView["flags"][number], number: number): HTMLElement {
   return el("p", settled ? "row soft" : "row", el("span", {}, cell.text, by), toggle);
 }
 
-function part({ name, score, most, cell, failed }: Part): HTMLElement {
+function repair({ name, patch, earnsCredit }: Part): HTMLElement {
+  const colours: Record<string, string> = { "+": "green", "-": "red", "@": "soft" };
+  const lines = patch
+    .split("\n")
+    .map((line) => el("span", colours[line[0] ?? ""] ?? "", `${line}\n`));
+  const credit = earnsCredit ? "has earned credit" : "earns no credit";
+  return el(
+    "details",
+    { open: name === shownFile && earnsCredit },
+    el("summary", {}, `A repair that passes every check, and ${credit}`),
+    el("pre", "patch", ...lines),
+    el("p", "soft", "The student is told its line numbers, and never its text."),
+  );
+}
+
+function part(shown: Part): HTMLElement {
+  const { name, score, most, cell, failed } = shown;
   const value = (cell.sides.find((side) => side.isMine) ?? cell.sides[0])?.value;
   const adjust = button("Adjust", async () => {
     const mark = markField(value?.score ?? score, 0, most);
@@ -91,6 +107,7 @@ function part({ name, score, most, cell, failed }: Part): HTMLElement {
     "part",
     el("p", "row", el("span", failed.length ? "red" : "green", `${name}: ${marks}`), adjust),
     value && el("p", "answer", value.reason),
+    shown.patch && repair(shown),
     failed.length > 0 &&
       el(
         "details",

@@ -88,6 +88,8 @@ export interface Part {
   score: number;
   most: number;
   cell: Cell<{ score: number; reason: string }>;
+  patch: string;
+  earnsCredit: boolean;
   failed: {
     title: string;
     message: string;

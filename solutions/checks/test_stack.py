@@ -8,6 +8,8 @@ from .support.rows import Step
 from .support.stack.mistakes import name_the_mistake
 from .support.stack.steps import as_steps, perform, story
 
+_NOT_ABOUT_POP = ("peek", "size", "iteration", "get_at", "delete_at", "positions")
+
 
 @probe
 def two_stacks(lab: Lab) -> list[object]:
@@ -55,11 +57,12 @@ def expect_steps(student: Student, table: str) -> None:
     failures, shares = [], []
     seen = student.each(perform, [[steps] for steps in sequences], call)
     for steps, results in zip(sequences, seen, strict=True):
-        at = len(steps)
-        if results != [step[-1] for step in steps]:
-            at = next(n for n, step in enumerate(steps) if results[n] != step[-1])
-            failures.append((as_steps(steps[: at + 1]), results[at]))
-        shares.append(at / len(steps))
+        wrong = [n for n, step in enumerate(steps) if results[n] != step[-1]]
+        if wrong and table in _NOT_ABOUT_POP and pop_gives_wrong_items(student):
+            wrong = [n for n in wrong if steps[n][0] != "pop" or isinstance(results[n], Raised)]
+        if wrong:
+            failures.append((as_steps(steps[: wrong[0] + 1]), results[wrong[0]]))
+        shares.append(wrong[0] / len(steps) if wrong else 1)
     student.tried(sequences, shares, lambda cells: Input(story(as_steps(cells))))
     if not failures:
         return
@@ -78,6 +81,12 @@ def expect_steps(student: Student, table: str) -> None:
             mistake,
         )
     student.wrong(story(steps), shown(got), shown(expected), mistake)
+
+
+def pop_gives_wrong_items(student: Student) -> bool:
+    """Other checks use pop only to see what is left, and should not charge for this again."""
+    steps = [["push", "a"], ["push", "b"], ["pop", None], ["pop", None]]
+    return not {"'a'", "'b'"} & set(map(str, student.recall(perform, steps)))
 
 
 def is_empty_throughout(steps: list[Step]) -> bool:

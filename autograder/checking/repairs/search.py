@@ -11,10 +11,10 @@ from autograder.source import compiling
 from autograder.source.edits import Edit
 from autograder.source.patches import Patch
 
-MOST_WORK = 4_500_000
+MOST_WORK = 2_400_000
 _MOST_EDITS, _MOST_SYNTAX_ERRORS = 3, 8
 _SINGLE_EDITS = 260  # So many are tried on their own, however well longer sequences do.
-_WORK_OF_AN_EDIT = 60  # To make it and to rank it.
+_WORK_OF_AN_EDIT = 150  # To make it and to rank it.
 _LEAST_FOR_A_FIRST, _LEAST_FOR_A_LATER = 0.05, 0.3  # Weights.
 _LEAST_TO_IMPROVE = 0.45  # Once there is a repair, only likely edits may replace it.
 
@@ -56,7 +56,7 @@ class EditSearch:
         """
         self._best, start = to_beat, self._trials.work - self._spent
         while self._queue and not self._trials.has_given_up:
-            if only_the_likeliest and self._spent > MOST_WORK / 6:
+            if only_the_likeliest and self._spent > MOST_WORK / 5:
                 break
             priority, _, node = heapq.heappop(self._queue)
             if self._is_worth_a_turn(node, -priority):

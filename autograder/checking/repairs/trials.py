@@ -10,8 +10,8 @@ from autograder.sandbox.runner import Runner
 from autograder.source.patches import Patch
 from autograder.source.program import Program
 
-# Work is counted in steps of the student's code. A character of source costs about one to compile.
-_WORK_OF_A_REQUEST = 2_000
+# Work is counted in steps of the student's code. These are what other things cost, in such steps.
+_WORK_OF_A_REQUEST, _WORK_OF_A_CHARACTER = 2_500, 0.5
 _MOST_HANGS = 3  # Of those that no count stopped. Each costs a whole time limit.
 _MOST_PROOFS = 6
 
@@ -81,7 +81,7 @@ class Trials:
         self._work += work
 
     def program_for(self, patch: Patch) -> Program:
-        self.charge(sum(map(len, patch.sources.values())))
+        self.charge(int(sum(map(len, patch.sources.values())) * _WORK_OF_A_CHARACTER))
         return self._counted.as_trial(patch.sources)
 
     def first_failures(self) -> Failures:

@@ -54,6 +54,7 @@ class Observer:
         self._lines: dict[tuple[str, int], None] = {}
         self._open: dict[FrameType, tuple[dict[str, Any] | None, State]] = {}
         self._signs = Signs(self._outlines)
+        self._last: tuple[FrameType, int] | None = None
         self.last_error, result, tracer = None, None, sys.gettrace()
         with self._console.capture(errors_too=True) as printed:
             try:
@@ -99,7 +100,8 @@ class Observer:
     def _enter(self, frame: FrameType, *_: object) -> Any:
         is_wanted = is_student_code(frame) and place_of(frame)[0] in self._outlines
         is_importing = is_wanted and frame.f_code.co_name == "<module>"
-        if (is_wanted and not is_importing) or frame.f_code.co_filename == EXAMPLE:
+        is_example = frame.f_code.co_filename == EXAMPLE and not _is_comprehension(frame)
+        if (is_wanted and not is_importing) or is_example:
             frame.f_trace_opcodes = bool(_jumps_to_themselves(frame.f_code))
             return self._event
         return None
@@ -109,9 +111,11 @@ class Observer:
             event = "line"
         is_example = frame.f_code.co_filename == EXAMPLE
         module, line = (EXAMPLE, frame.f_lineno) if is_example else place_of(frame)
-        if not is_example and module not in self._focus:
+        # A loop on one line of an example, which only sets things up, is a single step.
+        is_repeated = is_example and event == "line" and self._last == (frame, line)
+        if is_repeated or (not is_example and module not in self._focus):
             self._unseen += 1
-            if self._unseen > 5 * MOST_LINES:  # The loop is in an earlier part.
+            if self._unseen > 5 * MOST_LINES:  # The loop is in the example, or an earlier part.
                 raise TooManyLines
             return self._event
         if not is_example and not _is_comprehension(frame):
@@ -119,7 +123,7 @@ class Observer:
         if self._total and event in ("line", "return"):
             self._close_step(frame, event, argument)
         if event == "line":
-            self._count += 1
+            self._count, self._last = self._count + 1, (frame, line)
             self._lines[module, line] = None
             if self._count > MOST_LINES:
                 raise TooManyLines

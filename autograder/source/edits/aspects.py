@@ -23,6 +23,13 @@ _ASPECTS = (
 )  # fmt: skip
 _ABOUT_THE_WHOLE_CALL = ("order", "argument", "unused", "randint", "randrange")
 _ABOUT_THE_WHOLE_LINE = ("delete", "swap", "syntax", "no-self", "early", "in-place", "borrowed")
+_NEAR = {
+    "field": "just after that line",
+    "opening": "at the start of that function",
+    "guard": "just before that line",
+    "start": "just before that line",
+    "swap": "at that line and the next",
+}
 _LONGEST_PIECE = 45
 
 
@@ -36,9 +43,13 @@ def aspect_of(edit: Edit, source: str) -> Aspect:
     old, new = _tokens(before), _tokens(edit.text.partition("  #")[0])
     removed, added = Counter(old) - Counter(new), Counter(new) - Counter(old)
     if edit.kind == "insert":
-        return Aspect("no-return" if "return" in added else "insert")
+        name = "no-return" if edit.lines[-1].lstrip().startswith("return") else "insert"
+        is_a_block = source.split("\n")[edit.line - 1].partition("#")[0].rstrip().endswith(":")
+        if is_a_block and edit.line < edit.last:
+            return Aspect(name, "after the end of that block")
+        return Aspect(name, "just after that line")
     if edit.only_adds or edit.kind in _ABOUT_THE_WHOLE_LINE:
-        return Aspect(edit.kind)
+        return Aspect(edit.kind, _NEAR.get(edit.kind, ""))
     if old == new:
         return Aspect("indentation")
     gone, come = (" ".join(t for t in each if t not in "().,[]:") for each in (removed, added))
@@ -58,7 +69,9 @@ def _by_shape(old: list[str], new: list[str], removed: Counter[str], added: Coun
         if moves_a_limit and function in old:
             return function
     if removed:
-        is_a_name = len(old) == len(new) and all(t.isidentifier() for t in (*removed, *added))
+        is_a_name = len(old) == len(new) and all(
+            t.isidentifier() and not iskeyword(t) for t in (*removed, *added)
+        )
         return "name" if is_a_name and removed.total() == 1 else ""
     if "list" in added or "copy" in added:
         return "same-list" if old[1:2] == ["="] and len(old) == 3 else ""
@@ -81,7 +94,8 @@ def _piece(line: str, old: list[str], new: list[str]) -> str:
     if places:
         spans = [found.span() for found in _TOKEN.finditer(line)]
         piece = line[spans[places[0]][0] : spans[places[-1]][1]]
-        is_short = len(piece) <= _LONGEST_PIECE and "\n" not in piece
+        is_whole = piece.count("(") == piece.count(")") and piece.count("[") == piece.count("]")
+        is_short = len(piece) <= _LONGEST_PIECE and "\n" not in piece and is_whole
         is_repeated = len(places) == 1 and old.count(old[places[0]]) > 1
         return f"at `{piece}`" if is_short and not is_repeated else ""
     at = changes[0][1]  # Something is only added here. Name the word that it touches.

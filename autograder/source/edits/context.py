@@ -133,7 +133,25 @@ class Scope:
     @cached_property
     def unused(self) -> list[str]:
         """Variables that are never read: most likely, one was meant somewhere."""
-        return [name for name in self.variables if not self.reads[name]][:4]
+        loops = (node for node in self.nodes if isinstance(node, ast.For))
+        counting = {self.text(loop.target) for loop in loops if "range(" in self.text(loop.iter)}
+        return [name for name in self.variables if not self.reads[name] and name not in counting][
+            :4
+        ]
+
+    @cached_property
+    def truth_values(self) -> list[str]:
+        """Variables that may hold True or False. A count that is 1 or 0 only looks like one."""
+        found = [name for name in self.parameters if not self.reads[name]]
+        for node in self.nodes:
+            match node:
+                case ast.Assign(
+                    [ast.Name(name)], ast.Compare() | ast.BoolOp() | ast.Constant(bool())
+                ):
+                    found.append(name)
+                case ast.arg(name, ast.Name("bool")):
+                    found.append(name)
+        return [name for name in self.variables if name in found]
 
     @cached_property
     def counters(self) -> list[str]:
@@ -212,6 +230,18 @@ class Scope:
 def is_given(program: Program, module: str, scope: str, line: str) -> bool:
     """Whether the starter has this line, in the function or class of that name."""
     return fingerprint(scope, line) in program.assignment.table("given_lines").get(module, ())
+
+
+@lru_cache(maxsize=16)
+def written_code(program: Program, module: str) -> str:
+    """The first line of each statement in the module's functions that the student wrote."""
+    lines, found = program.sources.get(module, "").split("\n"), []
+    for _, function in functions_of(syntax.body_of(program.sources.get(module, ""))):
+        for node in syntax.all_statements(function.body):
+            line = lines[node.lineno - 1]
+            if not is_docstring(node) and not is_given(program, module, function.name, line):
+                found.append(line.strip())
+    return "\n".join(found)
 
 
 def fingerprint(scope: str, line: str) -> int:

@@ -23,7 +23,7 @@ _Swaps = dict[type[ast.AST], dict[type[ast.AST], float]]
 OPERATORS: _Swaps = {
     ast.Lt: {ast.LtE: 1.3, ast.Gt: 0.7, ast.GtE: 0.4, ast.NotEq: 0.2},
     ast.LtE: {ast.Lt: 1.3, ast.GtE: 0.7, ast.Gt: 0.4, ast.Eq: 0.4},
-    ast.Gt: {ast.GtE: 1.3, ast.Lt: 0.7, ast.LtE: 0.4, ast.Eq: 0.3, ast.NotEq: 0.4},
+    ast.Gt: {ast.GtE: 1.3, ast.Lt: 0.7, ast.LtE: 0.4, ast.Eq: 0.3, ast.NotEq: 0.6},
     ast.GtE: {ast.Gt: 1.3, ast.LtE: 0.7, ast.Lt: 0.4, ast.Eq: 0.4},
     ast.Eq: {ast.NotEq: 0.7, ast.GtE: 0.4, ast.LtE: 0.4, ast.Gt: 0.3, ast.Lt: 0.3, ast.In: 0.4,
              ast.Is: 0.2},
@@ -142,7 +142,7 @@ def _constants(scope: Scope, node: ast.Constant) -> _Replacements:
     value = node.value
     if isinstance(value, bool):
         yield str(not value), 0.9
-        yield from ((name, 0.5) for name in scope.variables)
+        yield from ((name, 0.5) for name in scope.truth_values)
     elif isinstance(value, int):
         yield from ((str(other), 1) for other in (value + 1, value - 1))
         yield from ((str(other), 0.25) for other in (-value, value + 2, value - 2, 0, 1))
@@ -177,7 +177,7 @@ def _constants(scope: Scope, node: ast.Constant) -> _Replacements:
             yield value, 0.7
             for cls in scope.own_classes:
                 if value.upper() in members_of_classes(scope.program)[cls.name]:
-                    yield f"{cls.name}.{value.upper()}", 0.7
+                    yield f"{cls.name}.{value.upper()}", 2
     elif value is None:
         yield from ((name, 0.3) for name in scope.variables)
 
@@ -195,7 +195,7 @@ def _comparisons(scope: Scope, node: ast.Compare) -> _Replacements:
         yield f"len({left}) {'==' if is_equal else '>'} 0", 0.4 if right == "None" else 1.6, "empty"
     elif right.isdigit() and isinstance(operator, ast.Lt | ast.GtE):
         sign = "==" if isinstance(operator, ast.Lt) else "!="  # `< 2` also lets 0 through.
-        yield f"{left} {sign} {int(right) - 1}", 0.4
+        yield f"{left} {sign} {int(right) - 1}", 0.6
     elif not isinstance(other_side, ast.Constant):  # Pairs are compared, and not their members.
         for index in scope.indices:
             yield f"{left}[{index}] {_symbol(operator)} {right}[{index}]", 0.35, "inside"
@@ -230,7 +230,8 @@ def _and_or(scope: Scope, node: ast.BoolOp) -> _Replacements:
 def is_bare_value(node: ast.expr) -> bool:
     """Such as the `"y"` of `answer == "yes" or "y"`."""
     name = getattr(node, "attr", getattr(node, "id", ""))
-    return isinstance(node, ast.Constant) or name.isupper()
+    is_empty = isinstance(node, ast.Tuple | ast.List) and not node.elts
+    return isinstance(node, ast.Constant) or name.isupper() or is_empty
 
 
 def _arithmetic(scope: Scope, node: ast.BinOp) -> Iterator[tuple[str, float]]:

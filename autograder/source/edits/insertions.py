@@ -28,9 +28,10 @@ def insertions(scope: Scope) -> Iterator[Edit]:
 def _after(
     scope: Scope, node: ast.stmt, statement: str, weight: float, kind: str = "insert"
 ) -> Edit:
-    line = node.end_lineno or node.lineno
-    text = f"{scope.lines[line - 1]}\n{scope.margin(node)}{statement}"
-    return Edit(line, line, line, text, weight, kind)
+    end = node.end_lineno or node.lineno
+    text = f"{scope.lines[end - 1]}\n{scope.margin(node)}{statement}"
+    # For a block this names its head, since its last line may have nothing to do with the fault.
+    return Edit(node.lineno, end, end, text, weight, kind)
 
 
 def _before(scope: Scope, node: ast.stmt, lines: list[str], weight: float, kind: str) -> Edit:
@@ -41,15 +42,15 @@ def _before(scope: Scope, node: ast.stmt, lines: list[str], weight: float, kind:
 def likely_answers(scope: Scope) -> dict[str, float]:
     """What this function could give back, with a weight for each."""
     results = [n.value for n in scope.nodes if isinstance(n, ast.Return) and n.value]
-    returned = [scope.text(result) for result in results[:6]]
+    returned = [text for text in map(scope.text, results[:6]) if text != "None"]
     answers = dict.fromkeys(scope.variables, 0.4 if returned else 1.2)
     for name in scope.variables[len(scope.parameters) :]:
         answers |= {f"{name}.{field}": answers[name] for field in helper_fields(scope)}
     if {"True", "False"} & {*returned}:
-        return answers | {"False": 1.2, "True": 1}
+        return dict.fromkeys(scope.truth_values, 0.4) | {"False": 1.2, "True": 1}
     if returned:
         answers |= {f"len({name})": 0.9 for name in _sequences(scope)} | {"0": 0.6, "[]": 0.3}
-    return answers | {text: max(answers.get(text, 0), 0.7) for text in returned if text != "None"}
+    return answers | {text: max(answers.get(text, 0), 0.7) for text in returned}
 
 
 def _sequences(scope: Scope) -> list[str]:

@@ -52,7 +52,7 @@ def _bare_value(test: ast.expr) -> ast.expr | None:
     for node in ast.walk(test):
         if isinstance(node, ast.BoolOp) and isinstance(node.values[0], ast.Compare):
             for value in node.values[1:]:
-                if is_bare_value(value) or syntax.text_of(value) in ("()", "[]"):
+                if is_bare_value(value):
                     return value
     return None
 

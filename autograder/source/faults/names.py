@@ -41,12 +41,25 @@ def _is_only_a_hint(reading: Reading, name: str) -> bool:
 def _unknown(reading: Reading, name: str, line: int, unused: dict[str, int]) -> Fault:
     if field := _field_called(reading, name):
         return reading.fault("needs-self", line, name=name, field=field)
+    if name in _variables_of_the_constructor(reading):
+        return reading.fault("only-in-init", line, name=name)
     if twins := closest(name, unused):
         other = twins[0]
         return reading.fault("two-spellings", unused[other], line, name=name, other=other, at=line)
     if name in reading.variables and not _is_made_above(reading, name, line):
         return reading.fault("read-too-early", line, name=name)
     return reading.fault("unknown-name", line, name=name)
+
+
+def _variables_of_the_constructor(reading: Reading) -> set[str]:
+    found = set()
+    for method in reading.owner.body if reading.owner else ():
+        if (
+            isinstance(method, ast.FunctionDef)
+            and method.name == "__init__" != reading.function.name
+        ):
+            found = Reading(reading.program, reading.module, reading.owner, method).variables
+    return found
 
 
 def _is_made_above(reading: Reading, name: str, line: int) -> bool:
@@ -88,7 +101,13 @@ def _meant_for_fields(reading: Reading) -> list[Fault]:
                 reads = reading.reads.get(name, [])
                 if node not in is_in_a_loop:
                     reads = [each for each in reads if each.lineno > (node.end_lineno or 0)]
-                if not reads and (field := _field_called(reading, name)):
+                if (
+                    not reads
+                    and reading.function.name == "__init__"
+                    and not _field_called(reading, name)
+                ):
+                    found.append(reading.fault("local-in-init", node.lineno, name=name))
+                elif not reads and (field := _field_called(reading, name)):
                     found.append(
                         reading.fault("local-for-field", node.lineno, name=name, field=field)
                     )

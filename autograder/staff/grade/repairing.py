@@ -18,6 +18,7 @@ from autograder.staff.grade.borrowing.lines import PUNCTUATION, Function, functi
 
 SHARES = {1: 1, 2: 4 / 5, 3: 3 / 5}  # Of the course's slip credit, by the lines in the repair.
 _FEW_WORDS = 4
+Functions = dict[str, Function]
 
 
 def smallest_repair(
@@ -26,20 +27,23 @@ def smallest_repair(
     """By edits, and by borrowed lines. It passes the hidden cases too."""
     if not can_be_repaired(verdicts):
         return None
+    part = next(iter(verdicts)).part
+    solved = functions_in(program.assignment.table(program.course.texts_table)["solved"][part])
     with Trials(program, runner, verdicts, hidden) as trials:
         search = EditSearch(trials)
         patch = search.run(only_the_likeliest=True)
         if patch is None or patch.size > 1:
             borrowed = _borrowed(trials, search)
             # A rewrite earns nothing, so even a longer repair by edits is better.
-            if borrowed and not _supplies_the_work(borrowed):
+            if borrowed and not _supplies_the_work(borrowed, solved):
                 patch = borrowed if patch is None or borrowed.size < patch.size else patch
             patch = search.run(to_beat=patch) or borrowed
-    if patch is None or _keeps_nothing(patch):
+    if patch is None:
         return None
-    is_rewrite = _supplies_the_work(patch)
-    share = 0 if is_rewrite else _share(program, trials.part, patch)
-    return Repair(patch, share * program.course.slip_credit, is_rewrite or patch.size > len(SHARES))
+    if _supplies_the_work(patch, solved):
+        return Repair(patch, is_rewrite=True) if _keeps_a_line(patch) else None
+    share = _share(program, part, patch, solved) * program.course.slip_credit
+    return Repair(patch, share, is_rewrite=_is_borrowed(patch) and patch.size > len(SHARES))
 
 
 def _borrowed(trials: Trials, search: EditSearch) -> Patch | None:
@@ -53,10 +57,9 @@ def _borrowed(trials: Trials, search: EditSearch) -> Patch | None:
     return Borrowing(trials, patch).run(failures, ran)
 
 
-def _share(program: Program, part: str, patch: Patch) -> float:
+def _share(program: Program, part: str, patch: Patch, solved: Functions) -> float:
     if patch.size > 1 and patch.size * 3 > _lines_written(program, part, patch):
         return 0
-    solved = functions_in(program.assignment.table(program.course.texts_table)["solved"][part])
     for before, _ in _changed_functions(patch):
         model = solved.get(before.name)
         if _lists_answers(before) and model and not _lists_answers(model):
@@ -109,36 +112,33 @@ def _is_borrowed(patch: Patch) -> bool:
     return any(change.edit.weight == 0 for change in patch.changes)
 
 
-def _supplies_the_work(patch: Patch) -> bool:
-    """Whether borrowed lines are most of a repaired function, or make the student's needless."""
+def _supplies_the_work(patch: Patch, solved: Functions) -> bool:
+    """Whether over half of some function is borrowed.
+
+    That is also measured against the solution's function, so that padding makes no difference.
+    """
     for before, after in _changed_functions(patch) if _is_borrowed(patch) else ():
         new = (_words(after) - _words(before)).total()
-        if new > _FEW_WORDS and new > _words(after).total() / 2:
-            return True
-        if _has_a_whole_answer(before, after):
-            return True
-    return False
-
-
-def _has_a_whole_answer(before: Function, after: Function) -> bool:
-    """A long new line that uses none of the student's variables does the work by itself."""
-    own = {line.words for line in before.lines}
-    written = _words(before)
-    for line in (each for each in after.lines if each.words not in own):
-        words = Counter(word for word in line.words if word not in PUNCTUATION)
-        ends_it = line.depth == 0 and line.words[0] == "return"
-        loops = {"for", "lambda", "sorted", "sum", "map"} & words.keys()
-        if ends_it and loops and (words - written).total() > _FEW_WORDS:
+        whole = min(_words(each).total() for each in (after, solved.get(after.name, after)))
+        if new > max(_FEW_WORDS, whole / 2) or _gains_a_whole_loop(before, after):
             return True
     return False
 
 
-def _keeps_nothing(patch: Patch) -> bool:
-    """Then it is no repair of the student's function, but another function in its place."""
-    if not _supplies_the_work(patch):
-        return False
+def _gains_a_whole_loop(before: Function, after: Function) -> bool:
+    """One line can hold all of a method, as a comprehension or as a call with a `key`."""
+    for line in after.lines:
+        if {"for", "lambda"}.intersection(line.words[1:]):
+            new = min(len({*line.words} - {*own.words} - PUNCTUATION) for own in before.lines)
+            if new > _FEW_WORDS:
+                return True
+    return False
+
+
+def _keeps_a_line(patch: Patch) -> bool:
+    """If not, it is no repair of the student's work, but another function in its place."""
     return all(
-        {line.words for line in before.lines}.isdisjoint(line.words for line in after.lines)
+        {line.words for line in before.lines} & {line.words for line in after.lines}
         for before, after in _changed_functions(patch)
     )
 

@@ -17,7 +17,7 @@ from autograder.submission.answers import UNNUMBERED
 from autograder.submission.notebook import Evidence
 from autograder.submission.own_tests import is_untouched_example
 from autograder.wording.results import PartResult, Result
-from autograder.wording.terminal import STATUS_WORDS
+from autograder.wording.terminal import STATUS_WORDS, marked_calls
 
 
 def answer_to(result: Result, number: int | str) -> str:
@@ -108,8 +108,7 @@ def _feedback(part: PartResult) -> str:
     lines = [f"{part['name']}: {part['score']:g} of {part['max_score']:g}"]
     for check in part["checks"]:
         lines.append(f"{STATUS_WORDS[check['status']]:<9}{check['title']}")
-        said = "\n".join(
-            [check["message"], check["explanation"], check["advice"] or "", check["where_text"]]
-        )
+        pieces = [check["message"], *marked_calls(check), check["edge"], check["explanation"]]
+        said = "\n".join([*pieces, check["advice"] or "", check["where_text"]])
         lines += [f"{'':<9}  {line}" for line in said.splitlines() if line]
     return for_terminal("\n".join(lines) + "\n")

@@ -15,7 +15,7 @@ from autograder.staff.marking_page.settling import hold_view
 from autograder.staff.marks.basis import basis_for, flag_key
 from autograder.staff.marks.choices import described
 from autograder.wording.results import flag_from_json, tidy
-from autograder.wording.terminal import STATUS_WORDS, advice_for
+from autograder.wording.terminal import STATUS_WORDS, advice_for, marked_calls
 
 View = dict[str, Any]
 _MOST_SHOWN = 20  # Of a mark's earlier values.
@@ -87,10 +87,12 @@ def code_view(live: LiveClass, at: int, viewer: Viewer) -> View:
                 "score": part["score"],
                 "most": part["max_score"],
                 "cell": _cell(live, Key("adjustment", student, part["name"]), at, viewer),
+                "patch": shown(part["repair"].get("patch", "")) if part["repair"] else "",
+                "earnsCredit": part["slip"] is not None,
                 "failed": [
                     {
                         "title": f"{STATUS_WORDS[check['status']]}: {check['title']}",
-                        "message": shown(check["message"]),
+                        "message": shown("\n".join([check["message"], *marked_calls(check)])),
                         "advice": shown(advice_for(check)),
                         "where": check["where"]
                         and {**check["where"], "file": shown(check["where"]["file"])},

@@ -23,7 +23,7 @@ from autograder.staff.marks.holds import KINDS
 from autograder.staff.marks.results import FinalResult, open_flags, unmarked, who
 from autograder.staff.pages import summary
 from autograder.wording.results import Result, has_error, protections_of
-from autograder.wording.terminal import STATUS_WORDS, chain_of_calls, protections_line
+from autograder.wording.terminal import STATUS_WORDS, chain_of_calls, marked_calls, protections_line
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _LEXER = PythonLexer(stripnl=False)
@@ -52,7 +52,9 @@ def overview_page(
         kinds=KINDS,
         folder=folder,
         pairs=summary.similar_pairs(results),
-        advice=catalogue.mistakes(course.assignment),
+        advice={
+            m: catalogue.advice(course.assignment, m) for m in catalogue.mistakes(course.assignment)
+        },
         protections=protections_line(protections_of(results)),
         script=Markup(script),
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -68,7 +70,13 @@ def feedback_page(result: FinalResult, course: Course, questions: dict[int, str]
         "course": course,
         "questions": questions,
     }
-    return page("feedback.html", status_words=STATUS_WORDS, chain_of_calls=chain_of_calls, **values)
+    return page(
+        "feedback.html",
+        status_words=STATUS_WORDS,
+        chain_of_calls=chain_of_calls,
+        marked_calls=marked_calls,
+        **values,
+    )
 
 
 def own_modules(program: Program) -> list[str]:

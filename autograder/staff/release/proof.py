@@ -1,5 +1,6 @@
 """Tries an assignment out before anyone is given it or marked by it, and names what is wrong."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ _ADVICE_KEYS = {
     "check_hints": dict,
     "taught_in": dict,
     "mistakes": dict,
+    "ways": dict,
     "errors": list,
 }
 
@@ -98,6 +100,18 @@ def _mistakes_in_advice(path: Path, checks: list[Check]) -> Iterator[str]:
         yield f"{path}: {error}"
         return
     names = [check.id.partition(".")[2] for check in checks if check.part == part]
+    for hint in _tables_of_text(table):
+        ways = [hint[key] for key in hint if key != "text"]
+        is_known = all(way in table.get("ways", {}) for way in map(str, ways))
+        if (
+            not isinstance(hint.get("text"), str)
+            or hint.keys() - {"text", "only", "unless"}
+            or not is_known
+        ):
+            said = (
+                "a hint that is a table has `text`, and `only` or `unless` with a name from [ways]"
+            )
+            yield f"{place(str(next(iter(hint.values()), '{')))}: {said}."
     for key, value in table.items():
         if key not in _ADVICE_KEYS:
             yield f"{place(key)}: {key} is not a key here. {suggestion(key, _ADVICE_KEYS)}"
@@ -106,6 +120,12 @@ def _mistakes_in_advice(path: Path, checks: list[Check]) -> Iterator[str]:
             yield f"{place(key)}: {key} must be {kind}."
         elif key.endswith("hints") and not names:
             yield f"{place(key)}: these hints would be left out, as no part is called {part}."
+        elif key == "ways":
+            for name, pattern in value.items():
+                try:
+                    re.compile(pattern)
+                except (re.error, TypeError) as error:
+                    yield f"{place(name)}: {name} is not a regular expression: {error}."
         elif key == "check_hints":
             for words, hints in value.items():
                 if not isinstance(hints, list):
@@ -113,6 +133,16 @@ def _mistakes_in_advice(path: Path, checks: list[Check]) -> Iterator[str]:
                 for name in words.split():
                     if name not in names:
                         yield f"{place(words)}: there is no test_{name}. {suggestion(name, names)}"
+
+
+def _tables_of_text(table: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    lists = [table.get("hints")]
+    for key in ("check_hints", "mistakes"):
+        if isinstance(table.get(key), dict):
+            lists += table[key].values()
+    for each in lists:
+        pieces = each if isinstance(each, list) else [each]
+        yield from (piece for piece in pieces if isinstance(piece, dict))
 
 
 def _solution_fails(assignment: Assignment, hidden: HiddenCases | None = None) -> Iterator[Problem]:

@@ -73,12 +73,14 @@ def _failure(part: str, check: CheckResult, report: Report) -> replies.Failure:
         "part": part,
         "check": check,
         "heading": terminal.heading(part, check),
+        "sequence": terminal.marked_calls(check),
+        "faults": next(p["faults"] for p in report.result["parts"] if p["name"] == part),
         "calls": list(terminal.chain_of_calls(check["trace"])),
         "advice": terminal.advice_for(check),
-        "hints": hints_for(program.assignment, part, check if program.is_started(part) else None)
+        "hints": hints_for(program, part, check if program.is_started(part) else None)
         if has_hints
         else [],
-        "steps": [_step(step, replay.code, program) for step in steps_to_show(replay)],
+        "steps": [_step(step, replay.code, program) for step in steps_to_show(replay, program)],
         "ending": " ".join(ending(replay, program)),
     }
 

@@ -3,7 +3,7 @@
 from typing import Any, TypedDict
 
 from autograder.sandbox.worker.values import Chain
-from autograder.wording.results import CheckResult, Result
+from autograder.wording.results import CheckResult, FaultResult, Result
 
 
 class Step(TypedDict):
@@ -22,7 +22,9 @@ class Failure(TypedDict):
     part: str
     check: CheckResult
     heading: str
+    sequence: list[str]
     calls: list[str]
+    faults: list[FaultResult]
     advice: str
     hints: list[str]
     steps: list[Step]

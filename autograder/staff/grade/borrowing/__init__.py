@@ -5,7 +5,7 @@ For each of those, the fewest lines that will do are then looked for.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations
 
 from autograder.checking.repairs.trials import Failures, Trials, shortfall
@@ -21,10 +21,10 @@ from autograder.staff.grade.borrowing.differences import (
 from autograder.staff.grade.borrowing.lines import Function, functions_in
 from autograder.staff.grade.borrowing.models import Models, Version
 
-MOST_WORK = 2_500_000
+MOST_WORK = 1_600_000
 _LONGEST_FUNCTION, _MOST_FUNCTIONS = 60, 40
 _WHOLE_VERSIONS = 5  # Tried for each function, to see whether it is a faulty one.
-_MOST_OF_A_SIZE = 60  # Variants that are tried.
+_MOST_OF_A_SIZE = 40  # Variants that are tried.
 _WORK_OF_A_LINE = 150  # To rename and compare it.
 
 Choice = dict[Function, Variant]
@@ -47,8 +47,10 @@ class Borrowing:
         choice = self._whole_functions(functions[:_MOST_FUNCTIONS], failures)
         if choice is None:
             return None
-        for function in list(choice):
-            choice[function] = self._smallest(function, choice)
+        for at, function in enumerate(choice):
+            # Each has an equal share of the work that is left.
+            share = (self._last_work - self._trials.work) // (len(choice) - at)
+            choice[function] = self._smallest(function, choice, self._trials.work + share)
         patch = self._patch(choice)
         return patch if self._trials.proves(patch) else None
 
@@ -143,30 +145,31 @@ class Borrowing:
                 choice = rest
         return choice
 
-    def _smallest(self, function: Function, choice: Choice) -> Variant:
-        best, tried = choice[function], Counter[int]()
-
+    def _smallest(self, function: Function, choice: Choice, last_work: int) -> Variant:
         def works(variant: Variant) -> bool:
-            return not self._is_spent and self._passes(choice | {function: variant})
+            can_go_on = self._trials.work < last_work and not self._trials.has_given_up
+            return can_go_on and self._passes(choice | {function: variant})
 
-        def trimmed(variant: Variant) -> Variant:
-            for size in (1, 2):
-                for at in range(len(variant) - size + 1):
-                    rest = variant[:at] + variant[at + size :]
-                    if rest and works(rest):
-                        return trimmed(rest)
-            return variant
-
-        best = trimmed(best)
-        votes = Counter(each for groups in self._differences(function) for each in _parts(groups))
-        for variant in sorted(votes, key=len):
-            if len(variant) >= len(best) or self._is_spent:
+        best, tried = _trimmed(choice[function], works), Counter[int]()
+        variants = (each for groups in self._differences(function) for each in _parts(groups))
+        for variant in sorted(dict.fromkeys(variants), key=len):
+            if len(variant) >= len(best) or self._trials.work >= last_work:
                 break
             if tried[len(variant)] < _MOST_OF_A_SIZE and is_well_formed(varied(function, variant)):
                 tried[len(variant)] += 1
                 if works(variant):
-                    best = trimmed(variant)
+                    best = _trimmed(variant, works)
         return best
+
+
+def _trimmed(variant: Variant, works: Callable[[Variant], bool]) -> Variant:
+    """Without any line, or pair of neighbouring lines, that it can do without."""
+    for size in (1, 2):
+        for at in reversed(range(len(variant) - size + 1)):
+            rest = variant[:at] + variant[at + size :]
+            if 0 < len(rest) < len(variant) and works(rest):
+                variant = rest
+    return variant
 
 
 def _parts(groups: list[Variant]) -> Iterator[Variant]:

@@ -101,14 +101,18 @@ def as_edits(own: Function, variant: Variant, source: str) -> list[Edit]:
     edits = []
     for at in sorted({each.at for each in variant}, reverse=True):
         here = [each for each in variant if each.at == at]
+        added = [each for each in here if each.is_added]
         for each in (each for each in here if not each.is_added):
             line, text = own.lines[at], written(each) if each.text else ""
             edits.append(Edit(line.first, line.first, line.last, text, 0, "borrowed"))
-        if added := [written(each) for each in here if each.is_added]:
+        if added:
             # Below the line above, which for the first is the docstring or the `def`.
-            above = own.lines[at - 1].last if at else own.lines[0].first - 1
-            text = "\n".join([physical[above - 1], *added])
-            edits.append(Edit(above, above, above, text, 0, "insert" if at else "opening"))
+            last = own.lines[at - 1].last if at else own.lines[0].first - 1
+            text = "\n".join([physical[last - 1], *map(written, added)])
+            # The line to look at is the statement that they follow, or the head of that block.
+            outer = [line.first for line in own.lines[:at] if line.depth <= added[0].depth]
+            named = outer[-1] if at else own.node.lineno
+            edits.append(Edit(named, last, last, text, 0, "insert" if at else "opening"))
     return edits
 
 

@@ -81,10 +81,16 @@ def keeps_its_cards(student: Student) -> None:
             shuffles(student, size, [[LOWEST] * size])
             continue
         if size < 50:
-            runs = shuffles(student, size, [[], [], [LOWEST] * size, [HIGHEST] * size])[:2]
-        elif _are_unmoved(runs := _extremes(student, size)):
-            runs = shuffles(student, size, [[], []])
-        if size > 20 and _are_unmoved(runs):
+            runs = shuffles(student, size, [[], [], [LOWEST] * size, [HIGHEST] * size])
+        else:
+            runs = _extremes(student, size)
+        # Three cards make the clearest example, but need many runs to rule out luck.
+        more: list[list[int]] = [[]] * (20 if size == 3 else 2)
+        if (
+            (size == 3 or size > 20)
+            and _are_unmoved(runs)
+            and _are_unmoved(shuffles(student, size, more))
+        ):
             fail(
                 student, f"{call(student, size)} left them in the order that they started in.", size
             )

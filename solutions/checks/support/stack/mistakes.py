@@ -14,6 +14,7 @@ POP, LEN, LIST = ((operation, None) for operation in ("pop", "len", "list"))
 FILL = [("push", "a"), ("push", "b"), ("push", "c")]
 Actions = Sequence[tuple[str, object]]  # Steps without what they should give.
 Gives = Callable[..., list[object]]
+_SIGNATURES = read_toml(Path(__file__).with_name("signatures.toml"))["signatures"]
 
 
 @probe
@@ -37,8 +38,10 @@ def name_the_mistake(student: Student, steps: list[Step], got: object) -> str | 
         return "returns-node"
     if isinstance(got, list) and len(got) == 50:
         return "endless-loop"
-    for row in read_toml(Path(__file__).with_name("signatures.toml"))["signatures"]:
-        is_involved = any(step.operation == row["involves"] for step in steps)
+    for row in _SIGNATURES:
+        # It must explain the step that went wrong, which may be an earlier step's doing.
+        involved = steps if row.get("lasts") else steps[-1:]
+        is_involved = any(step.operation == row["involves"] for step in involved)
         if is_involved and gives([Step(*step)[:2] for step in row["steps"]]) == row["results"]:
             return row["mistake"]
     if got is None and expected not in (ERROR, "None") and gives([steps[-1][:2]]) == [None]:
