@@ -60,7 +60,7 @@ def _nearest(wrong: Input, right: list[Input]) -> str:
     best = min(likely[:_MOST_COMPARED], key=distance, default=None)
     if best is None or max(len(best.words), len(wrong.words)) > _LONGEST:
         return ""
-    return best.words if distance(best)[0] <= max(pieces.total() * 2 // 3, 4) else ""
+    return best.words if distance(best)[0] <= max(pieces.total() * 2 // 3, 6) else ""
 
 
 def _sum_of_numbers(case: Input) -> int:
@@ -80,4 +80,4 @@ def _shared(wrong: list[Input], right: list[Input]) -> str:
     common = [trait for trait in wrong[0].traits if all(trait in each.traits for each in wrong)]
     among_right = Counter(trait for each in right for trait in each.traits)
     best = min(common, key=among_right.__getitem__, default="")
-    return best if among_right[best] <= len(right) / 10 else ""
+    return best if among_right[best] <= len(right) / 4 else ""

@@ -67,11 +67,11 @@ def lines_named(program: Program, places: list[Place], beside: Place | None = No
 
 def credit_note(program: Program, part: str, repair: Repair) -> str:
     size, where = repair.patch.size, lines_named(program, repair.patch.lines)
-    change = "one small change" if size == 1 else f"changing or adding {size} lines"
-    return (
-        f"{change} at {where} would fix {part}, so each of its failed checks earns "
-        f"{repair.credit:.0%} of its marks"
-    )
+    change = f"one small change at {where}"
+    if size > 1:
+        change = f"a change of {size} lines, at {where},"
+    earned = f"each of its failed checks earns {repair.credit:.0%} of its marks"
+    return f"{change} would fix {part}, so {earned}"
 
 
 def edge_text(edge: Edge | None) -> str:

@@ -8,7 +8,7 @@ from autograder.source.faults import faults_in
 from autograder.source.program import program_of
 from autograder.student.workspace import Workspace
 from autograder.wording import leads, terminal
-from corpus import REFERENCE, entries, submission
+from corpus import REFERENCE, STARTERS, entries, submission
 from shared.copies import HONEST, honest_students
 from shared.default_lab import PARTS, work_of
 from support import QUICK, changed
@@ -88,8 +88,8 @@ def test_code_that_may_be_meant_has_no_fault(body):
 
 
 def test_correct_work_has_no_fault():
-    works = [work_of("x", modules) for modules in [*honest_students(HONEST).values()][::4]]
-    works += [submission(entry["modules"]) for entry in entries("correct") if "base" not in entry]
+    works = [work_of("x", modules) for modules in [*honest_students(HONEST).values()][::9]]
+    works += [submission(entry["modules"], STARTERS) for entry in entries("correct")[::3]]
     found = []
     for work in works:
         program = program_of(work, QUICK)

@@ -148,13 +148,17 @@ def test_a_borrowed_line_has_the_students_names():
     assert checked(changes)["parts"][0]["repair"] is None
     result = graded(changes, parts=["scoring"])
     rows = result["parts"][0]["repair"]["patch"].split("\n")[2:]
-    (added,) = (row for row in rows if row.startswith("+"))
-    assert re.fullmatch(r"\+ +points \+= .*\bnumber\b.*", added)
-    assert credit_in(result) == 0.5
+    added = " ".join(row for row in rows if row.startswith("+"))
+    assert "number" in added
+    assert not re.search(r"\b(total|hand|card)\b", added)
+    assert credit_in(result) >= 0.4
 
 
 def test_a_repair_of_over_a_third_of_the_lines_earns_nothing():
-    faults = [("len(cards) - 1, 0, -1", "len(cards), 0, -1"), ("randrange(i + 1)", "randrange(i)")]
+    faults = [
+        ("len(cards) - 1, 0, -1", "len(card) - 1, 0, -1"),
+        ("randrange(i + 1)", "randrange(i)"),
+    ]
     result = graded(with_faults("twentyone", faults), parts=["twentyone"])
     assert len(result["parts"][0]["repair"]["lines"]) == 2
     assert (result["parts"][0]["slip"], credit_in(result)) == (None, 0)

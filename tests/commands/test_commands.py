@@ -20,9 +20,9 @@ SATTOLO = changed("twentyone", "randrange(i + 1)", "randrange(i)")
 def test_check_shows_progress_then_the_first_thing_to_fix(cardlab, tmp_path):
     written(tmp_path, module_files(SATTOLO | {"game": STARTERS["game"]}))
     printed = cardlab("check", expect=1)
-    assert "card             [##########]  10/10   done" in printed
-    assert "twentyone        [#####.....] 4.5/8    2 checks to fix" in printed
-    assert "game             [..........]   0/18   to do" in printed
+    assert "card             [##########]   10/10   done" in printed
+    assert "twentyone        [#####.....]  4.5/8    2 checks to fix" in printed
+    assert "game             [..........]    0/18   to do" in printed
     assert "First thing to fix, in twentyone" in printed
     assert "no card ever stays where it is" in printed
     assert printed.rstrip().endswith("This line is not about your work.")
@@ -138,7 +138,7 @@ def test_submit_grades_its_zip_and_warns(cardlab, tmp_path):
     files = module_files(STARTERS | {"card": REFERENCE["card"], "stack": "class Stack(:"})
     files |= notebook_files(changed("card", "return self._rank", "return 1"), {3: "It differs."})
     printed = cardlab("submit", written(tmp_path, files))
-    assert "card             [##########]  10/10   done" in printed
+    assert "card             [##########]   10/10   done" in printed
     assert "Answer 3, 2 words: It differs." in printed
     assert "Warning: stack has a syntax error" in printed
     assert "Warning: card: blackjack/card.py was graded, and differs from lab.ipynb" in printed

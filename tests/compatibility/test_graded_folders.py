@@ -35,6 +35,8 @@ def assert_same(old, new):
         assert {key: new[student][key] for key in kept} == {key: result[key] for key in kept}
 
 
+# The search now finds a repair that c0e0854 did not. These tests are about all that was stored.
+@pytest.mark.usefixtures("no_search")
 @pytest.mark.parametrize("release", ["first_release", "second_release"])
 def test_the_page_and_a_regrade_give_the_same_totals(cardlab, tmp_path, release):
     folder = unzipped(HERE / release / "graded.zip", tmp_path) / "graded"
@@ -48,6 +50,7 @@ def test_the_page_and_a_regrade_give_the_same_totals(cardlab, tmp_path, release)
     assert (results_in(folder).keys(), (folder / "marks.csv").read_bytes()) == (old.keys(), sheet)
 
 
+@pytest.mark.usefixtures("no_search")
 def test_its_export_its_doubts_and_its_seed(cardlab, old, tmp_path):
     uploaded = rows_in("graded/upload/book.csv")
     for command in (EXPORT, ("grade", "class", "--out", "graded"), EXPORT):
@@ -56,6 +59,14 @@ def test_its_export_its_doubts_and_its_seed(cardlab, old, tmp_path):
     assert rows_in("graded/upload/book.csv") == uploaded
     assert open_graded(tmp_path / "graded").settings.course.seed == "cardlab"
     assert results_in(tmp_path / "graded")["2"]["line_comments"][0]["text"] == "A good start."
+
+
+def test_a_repair_that_only_a_regrade_finds_is_reported_and_replaces_no_mark(
+    cardlab, old, tmp_path
+):
+    printed = cardlab("grade", "class", "--out", "graded")
+    assert "card 2.5 -> 6.25" in printed
+    assert results_in(tmp_path / "graded")["2"]["total"] == old["2"]["total"]
 
 
 def test_a_straggler_joins_it_but_new_settings_need_the_download(cardlab, old, tmp_path):
@@ -80,6 +91,7 @@ def test_its_lost_database_is_noticed(cardlab, old, tmp_path):
     assert "lacks the marks that 1 was given" in cardlab(*EXPORT, expect=2)
 
 
+@pytest.mark.usefixtures("no_search")
 def test_its_damaged_results_are_rebuilt(cardlab, old, tmp_path):
     written(tmp_path, {"graded/results.json": "{"})
     assert "Run `grade` again" in cardlab(*EXPORT, expect=2)

@@ -169,6 +169,7 @@ def test_every_section_and_check_that_feedback_names_exists():
         assert catalogue.sections(LAB, part).keys() <= {
             *catalogue.mistakes(LAB),
             *aspects,
+            *read_toml(ROOT / "autograder/wording/faults.toml"),
             "AttributeError",
         }
         keys = read_toml((LAB.folder / "checks") / f"{part}.toml").get("check_hints", {})

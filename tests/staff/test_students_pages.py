@@ -64,10 +64,10 @@ def failing_on_hidden_hands(failure):
     """It prints each such hand, with a word to search for."""
     seen = set(public_hands(LAB.table("cases.scoring")))
     return REFERENCE["scoring"] + (
-        f"\nSEEN = {seen!r}\n_right = get_score\n"
+        f"\nSEEN = {str(seen)!r}\n_right = get_score\n"
         "def get_score(hand, soft_aces=True):\n"
         "    ranks = tuple(c.get_rank() * (1 if c.is_face_up() else -1) for c in hand)\n"
-        "    if 5 < len(hand) < 50 and ranks not in SEEN:\n"
+        "    if 5 < len(hand) < 50 and str(ranks) not in SEEN:\n"
         "        told = 'SECRET'.lower() + str(ranks)\n"
         "        print(told)\n"
         f"        {failure}\n"

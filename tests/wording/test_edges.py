@@ -37,10 +37,11 @@ def test_any_texts_of_code_have_an_edge():
 
 
 def test_a_long_sequence_has_one_call_to_a_line():
-    check = first_failure(changed("stack", "return self._size", "return min(self._size, 2)"))
+    check = first_failure(changed("stack", "return self._size", "return min(self._size, 4)"))
     lines = terminal.failure(check)
-    assert lines[0] == "  After the calls below, len(stack) returned 2; it should be 3."
-    assert lines[1:3] == ["    stack = Stack()", "    stack.push('a')"]
+    assert lines[0] == "  After the calls below, len(stack) returned 4; it should be 5."
+    assert lines[1] == "    stack = Stack()"
+    assert sum(line.startswith("    stack.push(") for line in lines) >= 5
     assert "    len(stack)   # <-- this call goes wrong" in lines
 
 

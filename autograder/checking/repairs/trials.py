@@ -11,7 +11,7 @@ from autograder.source.patches import Patch
 from autograder.source.program import Program
 
 # Work is counted in steps of the student's code. These are what other things cost, in such steps.
-_WORK_OF_A_REQUEST, _WORK_OF_A_CHARACTER = 2_500, 0.5
+_WORK_OF_A_REQUEST, _WORK_OF_A_SYMBOL, _CHARACTERS_FOR_A_STEP = 2_500, 6, 8
 _MOST_HANGS = 3  # Of those that no count stopped. Each costs a whole time limit.
 _MOST_PROOFS = 6
 
@@ -81,7 +81,9 @@ class Trials:
         self._work += work
 
     def program_for(self, patch: Patch) -> Program:
-        self.charge(int(sum(map(len, patch.sources.values())) * _WORK_OF_A_CHARACTER))
+        for source in patch.sources.values():
+            symbols = sum(map(source.count, ",.([=+-*"))  # Code has far more than a docstring.
+            self.charge(symbols * _WORK_OF_A_SYMBOL + len(source) // _CHARACTERS_FOR_A_STEP)
         return self._counted.as_trial(patch.sources)
 
     def first_failures(self) -> Failures:

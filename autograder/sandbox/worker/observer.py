@@ -18,6 +18,7 @@ from .values import look_up, short
 EXAMPLE = "<example>"
 MOST_LINES = 20_000  # A small example that runs more lines than this is not going to end.
 _FIRST_STEPS, _LAST_STEPS, _MOST_FRAMES, _MOST_PRINTED = 30, 45, 8, 2000
+_LINES_FOR_SIGNS = 3000
 Outlines = dict[str, Outline]
 
 
@@ -46,7 +47,7 @@ class Observer:
         return seen | {
             "lines": list(self._lines),
             "steps": self._steps,
-            "signs": self._signs.report(),
+            "signs": self._signs.report() if self._count < _LINES_FOR_SIGNS else [],
         }
 
     def _run(self, call: Callable[[], Any], is_traced: bool) -> dict[str, Any]:
@@ -118,7 +119,7 @@ class Observer:
             if self._unseen > 5 * MOST_LINES:  # The loop is in the example, or an earlier part.
                 raise TooManyLines
             return self._event
-        if not is_example and not _is_comprehension(frame):
+        if self._count < _LINES_FOR_SIGNS and not is_example and not _is_comprehension(frame):
             self._signs.note(frame, event, argument)
         if self._total and event in ("line", "return"):
             self._close_step(frame, event, argument)

@@ -3,17 +3,18 @@
 from types import FrameType
 from typing import Any, NamedTuple
 
+from .loader import is_students
 from .values import Chain, as_text, display, is_a, items_of, pictures, short
 from .watch import fields_of
 
-_ITEMS_DESCRIBED, _MOST_CHANGES = 110, 4
+_MOST_ITEMS, _MOST_CHANGES, _MOST_INSIDE = 2000, 4, 20
+_PLAIN = (int, float, str, bool)
+Item = tuple[Any, list[Any]]  # An item, and what it holds at this moment.
 
 
 class State(NamedTuple):
     shown: dict[str, str | Chain]
-    # All that each list or chain holds, since `shown` has only its start. Each item comes with its
-    # text, or far into a long list with none: there only another object is noticed.
-    items: dict[str, list[tuple[Any, str]]]
+    items: dict[str, list[Item]]  # Of each list or chain, since `shown` has only its start.
 
 
 def state_of(frame: FrameType) -> State:
@@ -25,15 +26,25 @@ def state_of(frame: FrameType) -> State:
     pointers = {n: v for n, v in variables.items() if not n.startswith("self.")}
     plain = {n: v for n, v in variables.items() if n != "self" and n not in containers}
     shown = {**{name: short(v) for name, v in plain.items()}, **pictures(pointers | containers)}
-    sequences = {name: value for name, value in plain.items() if type(value) is list}
+    sequences = {name: v[:_MOST_ITEMS] for name, v in plain.items() if type(v) is list}
     for name, container in containers.items():
         sequences |= {f"{name}.{f}": items_of(v) for f, v in fields_of(container).items()}
-    items = {
-        name: [(item, short(item, 1) if at < _ITEMS_DESCRIBED else "") for at, item in enumerate(v)]
-        for name, v in sequences.items()
-        if name in shown
-    }
+    items = {name: list(map(_item, values)) for name, values in sequences.items() if name in shown}
     return State(shown, items)
+
+
+def _item(value: Any) -> Item:
+    if type(value) is list:
+        return value, value[:_MOST_INSIDE]
+    is_an_object = (
+        type(value) not in _PLAIN and type(value).__dictoffset__ and is_students(type(value))
+    )
+    return value, list(fields_of(value).values()) if is_an_object else []
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    """Without calling any __eq__ of the student's."""
+    return one is other or (type(one) is type(other) in _PLAIN and one == other)
 
 
 def changes_between(before: State, after: State) -> tuple[dict[str, str], dict[str, str | Chain]]:
@@ -41,9 +52,9 @@ def changes_between(before: State, after: State) -> tuple[dict[str, str], dict[s
     shown = dict(after.shown)
     changed = [name for name, value in shown.items() if before.shown.get(name) != value]
     for name, items in after.items.items():
-        if name not in before.items:
+        places = _places_that_differ(before.items[name], items) if name in before.items else []
+        if not places:
             continue
-        places = _places_that_differ(before.items[name], items)
         is_a_chain = not isinstance(shown[name], str)
         in_sight = len(shown[name]) - 2 if is_a_chain else _items_in_sight(shown[name], items)
         is_cut_short = " more" in as_text(shown[name]) if is_a_chain else in_sight < len(items)
@@ -54,11 +65,11 @@ def changes_between(before: State, after: State) -> tuple[dict[str, str], dict[s
     return {name: as_text(shown[name]) for name in changed}, shown
 
 
-def _places_that_differ(before: list[tuple[Any, str]], after: list[tuple[Any, str]]) -> list[int]:
+def _places_that_differ(before: list[Item], after: list[Item]) -> list[int]:
     places = [
         at
-        for at, ((old, old_text), (new, new_text)) in enumerate(zip(before, after, strict=False))
-        if old_text != new_text or (not new_text and old is not new)
+        for at, ((old, held), (new, holds)) in enumerate(zip(before, after, strict=False))
+        if not _is_same(old, new) or len(held) != len(holds) or not all(map(_is_same, held, holds))
     ]
     if len(before) == len(after):
         return places[:_MOST_CHANGES]
@@ -66,11 +77,11 @@ def _places_that_differ(before: list[tuple[Any, str]], after: list[tuple[Any, st
     return [*places, *range(len(before), len(after))][:1]
 
 
-def _items_in_sight(text: str | Chain, items: list[tuple[Any, str]]) -> int:
+def _items_in_sight(text: str | Chain, items: list[Item]) -> int:
     """How many of a list's first items its text has."""
     start = "["
-    for count, (_, item) in enumerate(items):
-        start += f", {item}" if count else item
-        if not item or not str(text).startswith(start):
+    for count, (item, _) in enumerate(items):
+        start += f"{', ' if count else ''}{short(item, 1)}"
+        if not str(text).startswith(start):
             return count
     return len(items)

@@ -6,6 +6,7 @@ import zlib
 from collections import Counter
 from collections.abc import Container, Iterator
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from autograder.assignment.description import PartEntry
@@ -14,7 +15,7 @@ from autograder.common.syntax import functions_of, is_docstring
 from autograder.source.program import Program
 
 LONGEST_LINE = 300
-_MOST_VARIABLES = 12
+_MOST_VARIABLES, _MOST_NODES = 12, 1500
 
 
 class Edit(NamedTuple):
@@ -69,8 +70,12 @@ class Scope:
         self.function = node if isinstance(node, ast.FunctionDef) else None
         self.lines = program.sources[module].split("\n")
         self.parents: dict[ast.AST, ast.AST] = {}
-        self.nodes, self.focus = list(self._walk(node)), focus
-        self.nodes_in_focus = [n for n in self.nodes if getattr(n, "lineno", 0) in focus]
+        self.nodes, self._focus = list(self._walk(node)), focus
+        in_focus = (n for n in self.nodes if self.is_in_focus(getattr(n, "lineno", 0)))
+        self.nodes_in_focus = list(islice(in_focus, _MOST_NODES))
+
+    def is_in_focus(self, line: int) -> bool:
+        return line > 0 and line in self._focus and len(self.lines[line - 1]) <= LONGEST_LINE
 
     def _walk(self, node: ast.AST) -> Iterator[ast.AST]:
         hints = (getattr(node, "annotation", None), getattr(node, "returns", None))

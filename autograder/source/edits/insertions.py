@@ -17,7 +17,7 @@ def insertions(scope: Scope) -> Iterator[Edit]:
         kept = block[:-1] if has_ended else block
         if parent is scope.node:
             yield from _beginnings(scope, scope.function, block)
-        elif block[0].lineno not in scope.focus:
+        elif not scope.is_in_focus(block[0].lineno):
             continue
         if kept and not has_ended:
             yield from _returns(scope, parent, kept[-1])
@@ -79,7 +79,7 @@ def _beginnings(scope: Scope, function: ast.FunctionDef, body: list[ast.stmt]) -
         stored = {
             n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
         }
-        if isinstance(node, ast.For | ast.While | ast.If) and node.lineno in scope.focus:
+        if isinstance(node, ast.For | ast.While | ast.If) and scope.is_in_focus(node.lineno):
             for name in (each for each in scope.variables if each in stored - started):
                 if _is_needed_outside(scope, name, node):
                     for value in (*_EMPTY_VALUES, "False", "-1"):
@@ -136,7 +136,7 @@ def _steps(scope: Scope, parent: ast.AST, block: list[ast.stmt]) -> Iterator[Edi
             yield from (_after(scope, block[-1], f"self.{name} {sign}= 1", 0.4) for sign in "+-")
     for call in scope.entry.calls:
         for node in block:
-            if isinstance(node, ast.Expr) and node.lineno in scope.focus:
+            if isinstance(node, ast.Expr) and scope.is_in_focus(node.lineno):
                 yield _after(scope, node, call, 0.2)
 
 

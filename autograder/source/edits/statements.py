@@ -37,7 +37,7 @@ def statement_edits(scope: Scope) -> Iterator[Edit]:
             yield scope.rewrite(scope.node.lineno, f"class {scope.node.name}({bases}):", 4)
     for parent, block in scope.blocks:
         for at, statement in enumerate(block):
-            if statement.lineno in scope.focus:
+            if scope.is_in_focus(statement.lineno):
                 yield from _one_line(scope, statement)
                 yield from _moves(scope, parent, block, at)
 

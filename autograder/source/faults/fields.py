@@ -2,7 +2,9 @@
 
 import ast
 import re
+from functools import lru_cache
 
+from autograder.common import syntax
 from autograder.source.edits.context import members_of_classes
 from autograder.source.edits.names import closest
 from autograder.source.faults.fault import Fault, Reading
@@ -21,10 +23,7 @@ def field_faults(readings: list[Reading], known: list[Fault]) -> list[Fault]:
         for node in reading.nodes:
             match node:
                 case ast.Attribute(ast.Name("self"), name) if name not in members:
-                    is_stored = isinstance(reading.parents[node], ast.Assign) and isinstance(
-                        node.ctx, ast.Store
-                    )
-                    if name not in explained and not is_stored:
+                    if name not in explained:
                         found.append(_never_set(reading, node, members))
     return found
 
@@ -40,10 +39,18 @@ def _members(reading: Reading) -> set[str] | None:
             return None
         members.update(name for each in classes.values() for name in each)
     members.update(name for name, kind in classes[owner.name].items() if kind != "field")
-    for source in program.sources.values():
-        members.update(re.findall(r"\.(\w+)(?=\s*(?:,[^=\n()]*|:[^=\n()]*)?=(?!=))", source))
-    members.update(re.findall(r"\b(?:for|as) self\.(\w+)", program.sources[reading.module]))
+    for module in (reading.module, *program.modules_used_by(reading.module)):
+        members.update(_attributes_set(program.sources.get(module, "")))
     return members
+
+
+@lru_cache(maxsize=48)
+def _attributes_set(source: str) -> set[str]:
+    """On any object. `a.b += 1` needs a value that is already there."""
+    nodes = [node for top in syntax.body_of(source) for node in ast.walk(top)]
+    added_to = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
+    attributes = (n for n in nodes if isinstance(n, ast.Attribute) and n not in added_to)
+    return {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
 
 
 def _never_set(reading: Reading, node: ast.Attribute, members: set[str]) -> Fault:

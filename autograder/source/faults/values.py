@@ -91,7 +91,9 @@ def _without_effect(reading: Reading, node: ast.Expr) -> Iterator[Fault]:
         yield reading.fault("result-unused", node.lineno, code=shown(value))
     elif isinstance(value, ast.Call) and name not in reading.kinds_of_members:
         is_method = isinstance(value.func, ast.Attribute)
-        if name in (_TEXT_METHODS if is_method else _ONLY_RESULTS - reading.variables):
+        only_results = _TEXT_METHODS if is_method else _ONLY_RESULTS - reading.variables
+        has_effects = any(isinstance(n, ast.Call) for each in value.args for n in ast.walk(each))
+        if name in only_results and not has_effects:
             yield reading.fault("result-unused", node.lineno, code=shown(value))
 
 
@@ -115,7 +117,9 @@ def _stored(reading: Reading, node: ast.Assign | ast.Return) -> Iterator[Fault]:
             )
         return
     names = [each.id for each in node.targets if isinstance(each, ast.Name)]
-    if len(node.targets) > 1 and _is_a_new_container(reading, node.value):
+    # `row = self.row = []` is meant as two names for one value.
+    are_alike = len(node.targets) > 1 and len(set(map(type, node.targets))) == 1
+    if are_alike and _is_a_new_container(reading, node.value):
         both = " and ".join(map(shown, node.targets))
         yield reading.fault("one-value", node.lineno, names=both)
     elif names and names[0] in reading.parameters and reading.parents[node] is reading.function:

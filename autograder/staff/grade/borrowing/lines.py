@@ -56,7 +56,7 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Function:
-    name: str  # With its class, as in Stack.push.
+    name: str  # With its class, as in Account.deposit.
     node: ast.FunctionDef
     lines: list[Line]  # Of its body, without the docstring.
 
