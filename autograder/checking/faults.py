@@ -17,7 +17,7 @@ _RAISES = {
 # Mending one of these takes one plain edit, so it can be seen whether that changes the run.
 _PLAIN_TO_MEND = {
     "local-for-field", "not-called", "compares-only", "quoted-truth", "fixed-path", "not-raised",
-    "error-returned", "stores-none", "or-value",
+    "error-returned", "stores-none", "or-value", "text-for-member",
 }  # fmt: skip
 _MOST_MENDED = 4
 # A run may come to these only because of a fault on another line.
@@ -53,7 +53,8 @@ def faults_in_failure(
         ):
             direct.append(fault)
         elif at in seen.lines and fault.kind not in not_by_running:
-            indirect.append(fault)
+            is_on_the_way = not places or at in places or has_hidden_errors
+            indirect += [fault] if is_on_the_way else []
     if not direct:
         direct += faults_of_a_crash(program, verdict, seen)
     own = program.own_sources(part)

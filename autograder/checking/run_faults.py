@@ -131,7 +131,7 @@ def _counts_the_wrong_way(program: Program, place: Place, value: str) -> bool:
     if found is None:
         return False
     start, stop, step = int(found[1]), int(found[2]), int(found[3] or 1)
-    is_fixed_end = re.search(r", *(0|-1) *\)", program.line(place)) and step > 0
+    is_fixed_end = re.search(r", *(0|1|-1) *\)", program.line(place)) and step > 0
     return (start - stop) * step > (0 if is_fixed_end else 2)
 
 

@@ -35,10 +35,15 @@ def lead_text(program: Program, lead: Lead, repair: Repair | None, is_explained:
         return "\n".join(lines)
     name, piece = aspect_for(lead)
     others = [place for place in dict.fromkeys(repair.patch.lines) if place != lead.place]
-    there = piece or "there"
+    changes_there = sum(change.place == lead.place for change in repair.patch.changes)
+    there = piece if piece and changes_there == 1 else "there"
     if others:
         elsewhere = lines_named(program, others, lead.place)
         promise = f"Small changes {there} and at {elsewhere} make"
+    elif len(repair.patch.changes) > 1:
+        promise = (
+            f"{'Two' if len(repair.patch.changes) == 2 else 'Several'} small changes there make"
+        )
     else:
         promise = f"{'One' if repair.patch.size == 1 else 'A'} small change {there} makes"
     # The edit may only work round the mistake, so a fault or the advice is the better guide.

@@ -12,6 +12,7 @@ from autograder.assignment import catalogue
 from autograder.assignment.folder import Assignment
 from autograder.checking.replay import Replay
 from autograder.checking.verdicts import BadSyntax, Crash, Verdict, WrongValue
+from autograder.common.syntax import text_of
 from autograder.common.text_files import read_toml
 from autograder.source import queries
 from autograder.source.program import Place, Program
@@ -56,23 +57,23 @@ def explain(verdict: Verdict, replay: Replay, program: Program) -> str:
         )
         if said and places and not program.is_students(places[-1][0]):
             said = _IN_GIVEN_CODE.format(places[-1][0])
-        is_unset = finding.raised.is_a("UnboundLocalError")
-        return " ".join(
-            [said, *_source_of_none(replay), *(_empty_loops(replay) if is_unset else ())]
-        ).strip()
+        sentences = [said, *_source_of_none(replay)]
+        unset = re.search(r"'(\w+)'", finding.raised.text)
+        if unset and finding.raised.is_a("UnboundLocalError"):
+            sentences += _empty_loops(replay, program, unset[1])
+        return " ".join(sentences).strip()
     gave_none = isinstance(finding, WrongValue) and finding.got == "None"
-    return " ".join(_empty_loops(replay, only_ranges=not gave_none))
+    return " ".join(_empty_loops(replay, program, "return")) if gave_none else ""
 
 
-def _empty_loops(replay: Replay, only_ranges: bool = False) -> list[str]:
-    """That may be right for this input, so it is told and not blamed."""
-    sentences = []
-    for kind, (_, line), details in replay.signs:
-        over = details[0] if details else ""
-        if kind == "empty-loop" and (over.startswith("range") or not only_ranges):
-            why = f", because it was over {over}, which is empty" if over else ""
-            sentences.append(f"The loop on line {line} ran zero times{why}.")
-    return sentences[:1]
+def _empty_loops(replay: Replay, program: Program, word: str) -> list[str]:
+    """To run zero times may be right. It is told only of a loop that has this word in it."""
+    for kind, place, details in replay.signs:
+        loop = _statement(program, place) if kind == "empty-loop" else None
+        if loop and word in re.findall(r"\w+", text_of(loop)):
+            why = f", because it was over {details[0]}, which is empty" if any(details) else ""
+            return [f"The loop on line {place[1]} ran zero times{why}."]
+    return []
 
 
 def _source_of_none(replay: Replay) -> list[str]:

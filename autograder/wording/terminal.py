@@ -164,8 +164,8 @@ def _fault_lines(faults: list[FaultResult], has_lead: bool) -> Iterator[str]:
     for file in dict.fromkeys(fault["file"] for fault in faults):
         numbers = [str(fault["line"]) for fault in faults if fault["file"] == file]
         more = f" and {len(numbers) - _MOST_ROWS} more" if len(numbers) > _MOST_ROWS else ""
-        lines = f"line{'s' if numbers[1:] else ''} {', '.join(numbers[:_MOST_ROWS])}{more}"
-        yield _wrapped(for_terminal(f"After that, there is more to fix in {file}, on {lines}."))
+        listed = ", ".join(numbers[:_MOST_ROWS])
+        yield _wrapped(for_terminal(f"Other lines of {file} that have a fault: {listed}{more}."))
 
 
 def where_to_look(result: Result, commands: Commands = IN_TERMINAL, lines_shown: int = 0) -> str:

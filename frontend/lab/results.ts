@@ -130,7 +130,7 @@ function otherFaults({ faults, check }: Failure, point: Point): HTMLElement[] {
     });
     return el("li", {}, show, ` ${text}`);
   });
-  const title = check.where ? "There is more to fix:" : "These lines have faults:";
+  const title = check.where ? "Other lines that have a fault:" : "These lines have faults:";
   return rows.length ? [el("p", {}, title), el("ul", {}, ...rows)] : [];
 }
 

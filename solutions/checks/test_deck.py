@@ -36,7 +36,9 @@ def counts(lab: Lab, size: int) -> list[tuple[str, Plain]]:
         ", after two more pushes, a pop and a delete_at": lambda: deck.delete_at(size + 1),
     }
     for name, step in steps.items():
+        lab.doing = f"Changing a deck of {size}, to see that num_of_cards follows," if name else ""
         step()
+        lab.doing = ""
         seen.append((name, lab.plain(deck.num_of_cards)))
     return seen
 

@@ -43,16 +43,19 @@ def in_code(body, method_of=""):
         ("always-true", "if a != 1 or a != 2:  #!\n    print(a)"),
         ("taken-above", "if a > 5:\n    print(a)\nelif a > 10:  #!\n    print(b)"),
         ("or-value", "if a == 11 or 12:  #!\n    print(a)"),
-        ("unreachable", "return a\nprint(b)  #!"),
+        ("cuts-off", "return a  #!\nprint(b)"),
+        ("unreachable", "if a:\n    return 1\nelse:\n    return 2\nprint(b)  #!"),
         ("one-round", "for x in a:\n    if x:\n        return 1\n    else:\n        return 0  #!"),
         ("some-paths", "if a == 0:  #!\n    return True"),
         ("result-unused", "sorted(a)  #!\nb.strip()  #!\na + 1  #!"),
-        ("never-used", "new = []  #!\nfor x in a:\n    new.append(x)"),
+        ("never-used", "new = []\nfor x in a:\n    new.append(x)\nreturn a  #!"),
         ("parameter-replaced", "a = a[::-1]  #!"),
         ("stores-none", "x = a.append(1)  #!\nreturn x"),
         ("not-raised", "IndexError('empty')  #!"),
         ("fixed-path", "return open('C:/lab/cards.txt')  #!"),
         ("missing-f", "raise ValueError('line {a}')  #!"),
+        ("overwritten", "a[0] = a[1]  #!\na[1] = a[0]"),
+        ("never-true", "if a < b.ACE and a > b.KING:  #!\n    print(a)"),
         ("one-value", "x = y = []  #!\nreturn x, y"),
     ],
 )
@@ -155,6 +158,24 @@ def test_the_fault_that_is_shown_is_one_that_changes_the_failing_call():
     check, faults = first_failure({"scoring": source.replace("10 if rank", "9 if rank")})
     assert check["where"] is None
     assert [fault["kind"] for fault in faults] == ["not-called"]
+
+
+def test_a_loop_that_is_rightly_empty_is_not_mentioned():
+    check, faults = first_failure(
+        changed(
+            "stack",
+            "return self._node_at(position).item",
+            "return 0 * len([self._node_at(position)])",
+        )
+    )
+    assert "zero times" not in check["explanation"] + str(faults)
+    loop = "for card in hand[1:]:\n    return 1\nprint(hand)"
+    assert "ran zero times" in first_failure(rewritten("scoring", SCORE, loop))[0]["explanation"]
+
+
+def test_text_that_is_compared_with_a_member_of_an_enum():
+    check, _ = first_failure(changed("game", "outcome is Outcome.DEALER", "outcome == 'dealer'"))
+    assert "is a member of Outcome" in check["where_text"]
 
 
 def test_a_pasted_prompt_is_named_on_every_line():

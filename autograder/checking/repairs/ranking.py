@@ -42,8 +42,12 @@ def ranked_edits(
         for name in queries.names_by_line(program.sources[module]).get(line, ())
     }
 
+    gave_none = any(getattr(each.finding, "got", "") == "None" for each in failures[:1])
+
     def weight(module: str, edit: Edit) -> float:
         place = module, edit.line
+        if gave_none and edit.kind == "insert" and edit.lines[-1].lstrip().startswith("return"):
+            return edit.weight * 2.5
         if place in blamed:
             return edit.weight * 3 + _HEAD_START
         line = program.line(place)

@@ -121,7 +121,10 @@ def _in_its_place(scope: Scope, node: ast.expr) -> _Replacements:
     if isinstance(parent, ast.Compare) and isinstance(node, ast.Name | ast.Subscript):
         yield from ((f"{text}[{index}]", 0.35, "inside") for index in scope.indices)
     if isinstance(parent, ast.BinOp | ast.AugAssign) and isinstance(parent.op, ast.Add):
-        yield from ((f"[{text}]", 0.2, "one-item"), (f"({text},)", 0.15, "one-item"))
+        joined_to = scope.text(parent.left if isinstance(parent, ast.BinOp) else parent.target)
+        for empty, single in (("[]", f"[{text}]"), ("()", f"({text},)")):
+            is_likely = text != joined_to and f"{joined_to} = {empty}" in scope.code
+            yield single, 1.2 if is_likely else 0.1, "one-item"
     if isinstance(node, ast.Name) and node.id in scope.counters and (is_argument or is_value):
         yield from ((f"{name}[{text}]", 0.5) for name in scope.variables if name != text)
     is_index = isinstance(parent, ast.Subscript | ast.Slice) and node is not getattr(
@@ -177,7 +180,7 @@ def _constants(scope: Scope, node: ast.Constant) -> _Replacements:
             yield value, 0.7
             for cls in scope.own_classes:
                 if value.upper() in members_of_classes(scope.program)[cls.name]:
-                    yield f"{cls.name}.{value.upper()}", 2
+                    yield f"{cls.name}.{value.upper()}", 2.2
     elif value is None:
         yield from ((name, 0.3) for name in scope.variables)
 

@@ -6,12 +6,14 @@ One is tried with every value of its numbers that could make a difference.
 import ast
 import operator
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
 from autograder.common import syntax
 from autograder.source.edits.expressions import is_bare_value
 from autograder.source.faults.fault import Fault, Reading, shown
+from autograder.source.program import Program
 from autograder.source.queries import called_name
 
 _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
@@ -59,7 +61,7 @@ def _bare_value(test: ast.expr) -> ast.expr | None:
 
 def is_possible(reading: Reading, needs: Needs) -> bool:
     """True unless it is shown that no values give these answers."""
-    terms = _Terms(reading.program.assignment.constants)
+    terms = _Terms(_constants_of(reading.program))
     tests = [(terms.test(test), wanted) for test, wanted in needs]
     # Where a length is compared, the numbers are positions or counts.
     is_whole = any(name.startswith("len(") for name in terms.numbers)
@@ -76,6 +78,17 @@ def is_possible(reading: Reading, needs: Needs) -> bool:
         if tries == _MOST_TRIES or all(test(named) == wanted for test, wanted in tests):
             return True
     return False
+
+
+@lru_cache(maxsize=2)
+def _constants_of(program: Program) -> dict[str, int]:
+    """Those of every module and class. A name that has two values is left out."""
+    values: dict[str, set[int]] = {}
+    for body in map(syntax.body_of, program.sources.values()):
+        for block in (body, *(node.body for node in body if isinstance(node, ast.ClassDef))):
+            for name, value in syntax.whole_number_constants(block).items():
+                values.setdefault(name, set()).add(value)
+    return {name: each.pop() for name, each in values.items() if len(each) == 1}
 
 
 class _Terms:

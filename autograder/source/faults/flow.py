@@ -28,7 +28,11 @@ def _unreachable(reading: Reading, block: list[ast.stmt]) -> Iterator[Fault]:
             # A spare `return` or `pass` at the end does no harm.
             lost = [each for each in block[at + 1 :] if not _is_spare(each)]
             if lost and not _is_todo(node):
-                yield reading.fault("unreachable", lost[0].lineno, node.lineno, at=node.lineno)
+                # A lone `return` is likelier to be misplaced than the lines that it cuts off.
+                if isinstance(node, _EXITS):
+                    yield reading.fault("cuts-off", node.lineno, at=lost[0].lineno)
+                else:
+                    yield reading.fault("unreachable", lost[0].lineno, node.lineno, at=node.lineno)
             return
 
 

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from autograder.common import syntax
 from autograder.source.edits.context import members_of_classes
@@ -28,6 +29,7 @@ def value_faults(reading: Reading) -> Iterator[Fault]:
         elif isinstance(node, ast.Assign | ast.Return):
             yield from _stored(reading, node)
     yield from _built_for_nothing(reading)
+    yield from _overwritten_too_soon(reading)
 
 
 def _is_not_called(reading: Reading, node: ast.Attribute | ast.Name) -> bool:
@@ -53,6 +55,8 @@ def _text(reading: Reading, node: ast.Constant, text: str) -> Iterator[Fault]:
     parent = reading.parents[node]
     if text in ("True", "False") and _wants_a_truth_value(reading, parent):
         yield reading.fault("quoted-truth", node.lineno, text=text)
+    elif isinstance(parent, ast.Compare) and (kind := _enum_in(reading, parent)):
+        yield reading.fault("text-for-member", node.lineno, text=text[:30], name=kind)
     elif isinstance(parent, ast.Call) and called_name(parent) in ("open", "Path"):
         unused = [name for name in reading.parameters if name not in reading.reads]
         paths = [name for name in unused if re.search("(?i)path|file|name|source", name)]
@@ -62,6 +66,23 @@ def _text(reading: Reading, node: ast.Constant, text: str) -> Iterator[Fault]:
         fields = re.findall(r"\{([A-Za-z_]\w*)[^{}]*\}", text)
         if any(name in reading.variables or name == "self" for name in fields):
             yield reading.fault("missing-f", node.lineno)
+
+
+def _enum_in(reading: Reading, comparison: ast.Compare) -> str:
+    """The plain Enum that its left side is a member of, going by a function's type hint."""
+    body = syntax.body_of(reading.program.sources[reading.module])
+    enums = [
+        n.name
+        for n in body
+        if isinstance(n, ast.ClassDef) and [*map(syntax.text_of, n.bases)] == ["Enum"]
+    ]
+    hints = {f.name: syntax.text_of(f.returns) for _, f in syntax.functions_of(body) if f.returns}
+    values = [comparison.left]
+    if isinstance(comparison.left, ast.Name):
+        stores = (node for node in reading.statements if isinstance(node, ast.Assign))
+        values = [n.value for n in stores if comparison.left.id in syntax.bound_names(n)]
+    kinds = {hints.get(called_name(value), "").removesuffix(" | None") for value in values}
+    return kinds.pop() if len(kinds) == 1 and kinds <= {*enums} else ""
 
 
 def _wants_a_truth_value(reading: Reading, node: ast.AST) -> bool:
@@ -154,4 +175,21 @@ def _built_for_nothing(reading: Reading) -> Iterator[Fault]:
                     if getattr(u, "attr", "") in ("append", "insert", "extend", "push", "add")
                 ]
                 if len(additions) == len(uses) and (additions or name in added_to):
-                    yield reading.fault("never-used", node.lineno, name=name)
+                    yield reading.fault(
+                        "never-used", reading.function.body[-1].lineno, node.lineno, name=name
+                    )
+
+
+def _overwritten_too_soon(reading: Reading) -> Iterator[Fault]:
+    """As in `a = b` and then `b = a`, or `first = node` and then `node.next = first`."""
+    for owner in (reading.function, *reading.statements):
+        for pair in (pair for block in syntax.blocks_of(owner) for pair in pairwise(block)):
+            match pair:
+                case ast.Assign([target], value), ast.Assign([second_target], second_value):
+                    old, new, second = map(syntax.text_of, (target, value, second_target))
+                    goes_back = second == new or second.rpartition(".")[0] == new
+                    if goes_back and syntax.text_of(second_value) == old and old != new:
+                        details = {"old": shown(target), "new": shown(value), "at": pair[1].lineno}
+                        yield reading.fault(
+                            "overwritten", pair[0].lineno, pair[1].lineno, **details
+                        )

@@ -107,7 +107,7 @@ def expect_a_tally(student: Student) -> None:
         only_loud = Counter(loud["ending"].splitlines()) - Counter(quiet["ending"].splitlines())
         if not counts <= numbers_in(list(only_loud)):
             student.fail(
-                f"{described} printed its tally although it was quiet.",
+                "With quiet=True, play() still printed its tally.",
                 "quiet-ignored",
                 call=call(deck[:8], 2, True),
             )

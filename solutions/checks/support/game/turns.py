@@ -35,7 +35,11 @@ def expect_turns(student: Student, who: str, table: str, soft: bool = True) -> N
                 student.fail(message, _diagnose(student, who, soft), call=example)
             counts.add(taken)
         if len(counts) < len(allowed):
-            message = f"{described()} took {cards_text(counts.pop())} whichever way the coin fell."
+            wanted = " or ".join(str(count or "none") for count in allowed)
+            message = (
+                f"{described()} took {cards_text(counts.pop())} whichever way the coin fell; "
+                f"it should take {wanted}, as the coin decides."
+            )
             student.fail(message, _diagnose(student, who, soft), call=described())
 
 
@@ -110,6 +114,8 @@ def _player_mistake(takes: Takes) -> str | None:
         return None
     if takes([1], [10]) != {1} or (takes([10], [5]), takes([10, 5], [])) == ({2}, {0, 1}):
         return "second-card-missing"
+    if takes([10, 5], []) == {0, 1} and takes([], [10, 5]) not in ({2, 3}, {None}):
+        return "empty-hand-not-filled"
     if takes([2, 2], [2, 2]) == {1}:
         return "player-draws-once"
     on_the_way_up, from_fourteen = takes([5, 5], [5]), takes([10, 4], [1, 1])
