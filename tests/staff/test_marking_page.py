@@ -1,5 +1,6 @@
 """`cardlab mark`: its server, and what several markers do to one ledger."""
 
+import html
 import json
 import mimetypes
 import shutil
@@ -320,6 +321,13 @@ def test_shares_divide_the_class_between_copies(out):
             seen.append((view["student"], share))
     assert sorted(student for student, _ in seen) == ["ada", "bo", "cy"]
     assert {share for _, share in seen} == {"1/2", "2/2"}
+
+
+def test_markers_see_a_repairs_patch_and_students_do_not(folder):
+    (part, *_) = Marker(folder).view("2", "flags")["parts"]
+    (added,) = (row[1:].strip() for row in part["patch"].split("\n")[2:] if row.startswith("+"))
+    assert part["earnsCredit"]
+    assert added not in html.unescape((folder / "feedback/2.html").read_text("utf-8"))
 
 
 def test_a_busy_port_is_named(cardlab, out):

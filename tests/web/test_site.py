@@ -56,6 +56,12 @@ def test_a_students_whole_route(page, cardlab, tmp_path):
     write(page, changed("stack", "self._size += 1", "self._size += 2")["stack"])
     finished(page, "Check")
     expect(page.locator("#editor .marked")).to_have_text("self._size += 2")
+    two = changed("stack", "self._size += 1", "size = self._size + 1")["stack"]
+    write(page, two.replace("self._size -= 1", "self._size == 1", 1))
+    expect(finished(page, "Check").locator(".faults li")).to_contain_text("only compares")
+    expect(page.locator("#editor .cm-line:has(.fault)")).to_have_text(
+        ["size = self._size + 1", "self._size == 1"]
+    )
 
     write(
         page,
