@@ -323,11 +323,11 @@ def test_shares_divide_the_class_between_copies(out):
     assert {share for _, share in seen} == {"1/2", "2/2"}
 
 
-def test_markers_see_a_repairs_patch_and_students_do_not(folder):
-    (part, *_) = Marker(folder).view("2", "flags")["parts"]
+def test_markers_see_a_repairs_patch_and_students_do_not(out):
+    (part, *_) = Marker(out).view("bo", "flags")["parts"]
     (added,) = (row[1:].strip() for row in part["patch"].split("\n")[2:] if row.startswith("+"))
     assert part["earnsCredit"]
-    assert added not in html.unescape((folder / "feedback/2.html").read_text("utf-8"))
+    assert added not in html.unescape((out / "feedback/bo.html").read_text("utf-8"))
 
 
 def test_a_busy_port_is_named(cardlab, out):
