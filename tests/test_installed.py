@@ -35,7 +35,7 @@ PYTHONS = [
     *filter(None, os.environ.get("CARDLAB_TEST_PYTHONS", "").split(os.pathsep)),
 ]
 pytestmark = pytest.mark.slow
-EXAMPLE_SCORES = [100, 95.25, 94.5, 60, 98.5, 0]
+EXAMPLE_SCORES = [100, 95.25, 94.5, 65, 98.5, 0]
 
 
 @pytest.mark.parametrize("base_python", PYTHONS)

@@ -38,7 +38,8 @@ def _inputs(verdicts: Iterable[Verdict], are_right: bool) -> list[Input]:
         chosen = [
             c for c, share in zip(cases, rightness, strict=False) if (share == 1) == are_right
         ]
-        found += map(describe, chosen[: _MOST_CASES if are_right else None])
+        if describe:
+            found += map(describe, chosen[: _MOST_CASES if are_right else None])
     return found
 
 

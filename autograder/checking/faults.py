@@ -12,12 +12,12 @@ from autograder.source.program import Program
 # These raise at once, so they are no cause of any other failure.
 _RAISES = {
     "unknown-name", "needs-self", "two-spellings", "read-too-early", "unknown-method",
-    "misspelt-field", "field-never-set", "only-in-init",
+    "misspelt-field", "field-never-set", "only-in-init", "not-inherited",
 }  # fmt: skip
 # Mending one of these takes one plain edit, so it can be seen whether that changes the run.
 _PLAIN_TO_MEND = {
     "local-for-field", "not-called", "compares-only", "quoted-truth", "fixed-path", "not-raised",
-    "error-returned", "stores-none", "or-value", "text-for-member",
+    "error-returned", "stores-none", "or-value", "text-for-member", "class-not-called",
 }  # fmt: skip
 _MOST_MENDED = 4
 # A run may come to these only because of a fault on another line.
@@ -55,6 +55,13 @@ def faults_in_failure(
         elif at in seen.lines and fault.kind not in not_by_running:
             is_on_the_way = not places or at in places or has_hidden_errors
             indirect += [fault] if is_on_the_way else []
+    if places and not direct:  # A field that is missing because its own line is wrong.
+        unset = (each for each in in_code if each.kind in ("local-for-field", "compares-only"))
+        direct += [
+            f
+            for f in unset
+            if (f.place[0], f.acts_at) in seen.lines and _lacks_its_field(verdict, f)
+        ]
     if not direct:
         direct += faults_of_a_crash(program, verdict, seen)
     own = program.own_sources(part)
@@ -73,10 +80,15 @@ def faults_that_change_the_run(
         edits = (each for each in edits_of(program, module, part, {line}) if each.line == line)
         if (edit := next(edits, None)) and edit.is_evident:
             mended = program.with_modules({module: edit.applied(program.sources[module])})
-            after = replay(mended, runner, part, Call("", seen.code), "lines")
-            if (after.result, after.error, after.lines) != (seen.result, seen.error, seen.lines):
+            after = replay(mended, runner, part, Call("", seen.code), "steps")
+            if _course_of(after) != _course_of(seen):
                 return [fault]
     return []
+
+
+def _course_of(seen: Replay) -> object:
+    """What a call gave, the lines that it ran, and how it left its variables."""
+    return seen.result, seen.error, seen.lines, [step.state for step in seen.steps[-1:]]
 
 
 def is_a_sure_cause(fault: Fault) -> bool:
@@ -84,8 +96,19 @@ def is_a_sure_cause(fault: Fault) -> bool:
     return fault.kind in (*_RAISES, *_PLAIN_TO_MEND, "syntax-error", "no-return", "not-written")
 
 
+def is_seen_in_the_run(fault: Fault) -> bool:
+    """Of the others, it is known only that their lines ran."""
+    return fault.kind in (*_EFFECTS, "changed-list", "hidden-error", "unknown-attribute")
+
+
 def may_be_an_effect(fault: Fault) -> bool:
     return fault.kind in _EFFECTS
+
+
+def _lacks_its_field(verdict: Verdict, fault: Fault) -> bool:
+    assert isinstance(verdict.finding, Crash)
+    text = verdict.finding.raised.text
+    return "has no attribute" in text and text.endswith(f"{fault.details['field']}'")
 
 
 def _names_it(verdict: Verdict, fault: Fault) -> bool:

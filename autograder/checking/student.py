@@ -75,11 +75,14 @@ class Student:
             self._fail_to_match(codes[at], results[at], wanted[at])
 
     def tried(
-        self, cases: Sequence[Case], are_right: Sequence[float], describe: Callable[[Case], Input]
+        self,
+        cases: Sequence[Case],
+        are_right: Sequence[float],
+        describe: Callable[[Case], Input] | None = None,
     ) -> None:
         """Say which cases were right, before failing on one.
 
-        The student is then shown the nearest that works, and a repair is guided by how many do.
+        A repair is guided by how many were. If they can be described, the nearest one is shown.
         """
         self.judged.append(Tried(cases, are_right, describe))
 

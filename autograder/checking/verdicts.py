@@ -59,7 +59,7 @@ class Tried(NamedTuple):
 
     cases: Sequence[Any]
     rightness: Sequence[float]  # For each, 1 if it was right. A near miss may get more than 0.
-    describe: Callable[[Any], Input]
+    describe: Callable[[Any], Input] | None
 
 
 @dataclass(frozen=True)

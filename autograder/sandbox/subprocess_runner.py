@@ -14,6 +14,7 @@ from autograder.sandbox.meter import MEGABYTE, POLL_SECONDS, Meter, has_ended
 from autograder.sandbox.process import Process, start_process
 from autograder.sandbox.replies import MALFORMED, Progress, Raised, read_message
 from autograder.sandbox.runner import Cause, Request, Stopped, fill_scratch_folder
+from autograder.sandbox.worker.serve import OUT_OF_MEMORY
 from autograder.source.program import Program
 
 _LONGEST_REPLY = 8 * MEGABYTE
@@ -124,9 +125,10 @@ class SubprocessRunner(LimitedRunner):
         # Student code cannot send signals, so a worker that is already killed was killed by
         # the system or by a person.
         is_dead = has_ended(process.pid)
-        if self._end_worker() == _KILLED and is_dead:
+        code = self._end_worker()
+        if code == _KILLED and is_dead:
             raise GraderFault("the worker was killed from outside")
-        return "exit"
+        return "memory" if code == OUT_OF_MEMORY else "exit"
 
     def _messages(self, data: bytes) -> list[dict[str, Any]]:
         self._unread += data

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from autograder.checking.edges import Edge
+from autograder.checking.faults import is_a_sure_cause, is_seen_in_the_run
 from autograder.checking.inquiry import Lead
 from autograder.checking.repairs import Repair
 from autograder.common.text_files import read_toml
@@ -30,7 +31,11 @@ def lead_text(program: Program, lead: Lead, repair: Repair | None, is_explained:
     lines = [f"Look at {program.quote(lead.place)}"]
     fault = lead.fault
     if fault and fault.kind != "syntax-error" and not (is_explained and is_the_error_itself(fault)):
-        lines.append(fault_text(fault))
+        is_proved = lead.change is not None or is_a_sure_cause(fault) or is_seen_in_the_run(fault)
+        doubt = (
+            "" if is_proved else " This is a fault, though it may not be the cause of this failure."
+        )
+        lines.append(fault_text(fault) + doubt)
     if repair is None or lead.change is None:
         return "\n".join(lines)
     name, piece = aspect_for(lead)

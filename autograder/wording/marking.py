@@ -147,6 +147,8 @@ def _check_result(scored: CheckScore, inquiry: Inquiry, is_first: bool) -> Check
     mistake, explanation = verdict.mistake, python_errors.explain(verdict, replay, program)
     if cause and isinstance(verdict.finding, Crash) and not leads.is_the_error_itself(cause):
         explanation = ""  # The error is only a symptom.
+    if cause and cause.kind == "not-called":
+        mistake = mistake or "method-not-called"
     edge = edge_of(verdict, inquiry.of_part(check.part).values()) if is_first else None
     repair, is_explained = inquiry.repairs.get(check.part), bool(mistake or explanation)
     code = written_code(program, check.part) if mistake else ""

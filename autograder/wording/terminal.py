@@ -130,6 +130,10 @@ def what_was_printed(printed: str, most: int) -> list[str]:
 
 def chain_of_calls(frames: list[FrameResult]) -> Iterator[str]:
     """The line of the part being checked, and then the line that raised."""
+    # If it was raised in another file, the part's own last call is the nearest to the fault.
+    own = [at for at, each in enumerate(frames) if each["file"] == frames[0]["file"]]
+    if own and own[-1] < len(frames) - 1:
+        frames = frames[own[-1] :]
     links = ["", "which called " if len(frames) == 2 else "which led to "]
     for link, frame in zip(links, frames[:1] + frames[1:][-1:], strict=False):
         yield f"{link}{frame['file']}, line {frame['line']}: {frame['code']}"

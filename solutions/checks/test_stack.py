@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.plugin import Call, Input, Lab, Plain, Raised, Student, points, probe
+from autograder.plugin import Call, Lab, Plain, Raised, Student, points, probe
 
 from .support.rows import Step
 from .support.stack.mistakes import name_the_mistake
@@ -63,7 +63,7 @@ def expect_steps(student: Student, table: str) -> None:
         if wrong:
             failures.append((as_steps(steps[: wrong[0] + 1]), results[wrong[0]]))
         shares.append(wrong[0] / len(steps) if wrong else 1)
-    student.tried(sequences, shares, lambda cells: Input(story(as_steps(cells))))
+    student.tried(sequences, shares)
     if not failures:
         return
     steps, got = min(

@@ -4,13 +4,14 @@ import textwrap
 
 import pytest
 
+from autograder.assignment.course import Limits
 from autograder.source.faults import faults_in
 from autograder.source.program import program_of
 from autograder.student.workspace import Workspace
 from autograder.wording import leads, terminal
 from corpus import REFERENCE, STARTERS, entries, submission
 from shared.copies import HONEST, honest_students
-from shared.default_lab import PARTS, work_of
+from shared.default_lab import PARTS, course_with, work_of
 from support import QUICK, changed
 
 MARK = "  #!"
@@ -36,6 +37,8 @@ def in_code(body, method_of=""):
         ("read-too-early", "n += 1  #!\nreturn a"),
         ("not-called", "if a.is_face_up == False:  #!\n    print(a)"),
         ("not-called", "a.sort  #!"),
+        ("not-called", "a.push(b.pop)  #!"),
+        ("class-not-called", "from deck import Deck\nd = Deck  #!\nd.push(a)"),
         ("compares-only", "a.size == 0  #!"),
         ("quoted-truth", "return a.is_face_up() == 'True'  #!"),
         ("never-true", "if a < 1 and a > len(b):  #!\n    print(a)"),
@@ -176,6 +179,29 @@ def test_a_loop_that_is_rightly_empty_is_not_mentioned():
 def test_text_that_is_compared_with_a_member_of_an_enum():
     check, _ = first_failure(changed("game", "outcome is Outcome.DEALER", "outcome == 'dealer'"))
     assert "is a member of Outcome" in check["where_text"]
+
+
+def test_a_subclass_is_not_told_to_make_a_field_of_its_own():
+    check, _ = first_failure(changed("deck", "return len(self)", "return len(self.cards)"))
+    assert "already a Stack" in check["where_text"]
+    assert "__init__" not in check["where_text"]
+
+
+def test_a_field_that_is_not_set_yet_is_not_called_misspelt():
+    check, faults = first_failure(changed("stack", "self._size = 0", "size = 0"))
+    assert "size = 0" in check["where_text"]
+    assert (check["mistake"], len(faults)) == (None, 1)
+
+
+@pytest.mark.thorough
+def test_a_loop_that_fills_the_memory_with_nodes_is_named_and_traced():
+    body = "while not deck.is_empty():\n    deck.push(deck.pop)"
+    work = work_of("x", REFERENCE | rewritten("simple_shuffle", "def simple_shuffle(deck):", body))
+    with Workspace(work, course_with(limits=Limits(cpu_seconds=20, memory_mb=64))) as workspace:
+        check = terminal.first_to_fix(workspace.check(["simple_shuffle"]).result)[1]
+    assert "more memory" in check["message"]
+    assert "named here, but not called" in check["where_text"]
+    assert "does not seem to end" in check["steps"]
 
 
 def test_a_pasted_prompt_is_named_on_every_line():

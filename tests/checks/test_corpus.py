@@ -46,9 +46,8 @@ def test_correct_code_scores_everything(entry):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("entry", WRONG, ids=name_of)
-def test_wrong_code_loses_marks_in_its_own_part_alone(entry, request):
-    if "method-not-called" not in entry["mistakes"]:  # The one name that the search can give.
-        request.getfixturevalue("no_search")
+@pytest.mark.usefixtures("no_search")
+def test_wrong_code_loses_marks_in_its_own_part_alone(entry):
     work, own = submission(entry["modules"]), [name for name in entry["modules"] if name in PARTS]
     failed = failures(grade(work, course_with())).values()
     assert {check["id"].partition(".")[0] for check in failed} == set(own)

@@ -115,7 +115,7 @@ def test_trial_lines_that_never_end_hold_up_no_other_cell(tmp_path):
 def test_the_notebook_shows_the_line_and_the_trace(tmp_path):
     slip = changed("card", "self._face_up = value", "_face_up = value")["card"]
     cells = executed(tmp_path, cells=[f"%%part card\n{slip}", "check('card')", "trace('card')"])
-    assert ": _face_up = value\n  One small" in printed(cells[2])
+    assert ": _face_up = value\n  This line makes a local" in printed(cells[2])
     assert 'trace("card")' in printed(cells[2])
     assert "| _face_up = value" in printed(cells[3])
 

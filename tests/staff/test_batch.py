@@ -56,7 +56,7 @@ def test_the_example_class(cardlab, tmp_path, either_route):
         "eli-one-slip": ["ada-finished"],
     }
     rows = rows_of(tmp_path / "out/grades.csv")
-    assert [row["score"] for row in rows.values()] == ["100", "95.25", "94.5", "60", "98.5", "0"]
+    assert [row["score"] for row in rows.values()] == ["100", "95.25", "94.5", "65", "98.5", "0"]
     assert (rows["bo-zipped"]["scoring"], rows["bo-zipped"]["game"]) == ("9", "18")
     stored = json.loads((tmp_path / "out/results.json").read_bytes())
     check = next(c for c in stored["submissions"][1]["parts"][1]["checks"] if c["message"])

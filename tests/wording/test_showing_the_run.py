@@ -93,7 +93,7 @@ def test_an_uncalled_method_is_not_blamed_for_an_unrelated_crash():
     changes = changed("scoring", "total = 0\n", "getter = hand.copy\n    total = hand[99]\n")
     check = first_failure(changes, "scoring")
     assert check["mistake"] is None
-    assert "past the end" in check["explanation"]
+    assert "no item at the place" in check["explanation"]
 
 
 def test_a_placeholder_below_finished_work_is_not_to_do():

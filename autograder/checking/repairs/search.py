@@ -10,6 +10,7 @@ from autograder.checking.repairs.trials import Failures, Trials, headway, shortf
 from autograder.source import compiling
 from autograder.source.edits import Edit
 from autograder.source.patches import Patch
+from autograder.source.program import Place
 
 MOST_WORK = 2_400_000
 _MOST_EDITS, _MOST_SYNTAX_ERRORS = 3, 8
@@ -26,6 +27,8 @@ class _Node:
     patch: Patch
     failures: Failures  # Empty if Python cannot read it.
     promise: float  # How likely it is that its edits are right.
+    # Lines whose edits have not helped yet. To edit one again would only write it anew, at random.
+    closed: frozenset[Place] = frozenset()
     edits: list[tuple[float, str, Edit]] | None = None  # Made when it is first its turn.
     tried: int = 0
     outcomes: Counter[str] = field(default_factory=Counter)  # Of those that were gone on from.
@@ -106,6 +109,8 @@ class EditSearch:
         key = (*map(patch.source, self._modules),)
         if key in self._seen or (self._best and patch.size >= self._best.size):
             return
+        if patch.changes[-1].place in node.closed:
+            return
         self._seen.add(key)
         if node.failures:
             self._try_on_the_checks(node, patch, edit)
@@ -153,7 +158,11 @@ class EditSearch:
             failures = node.failures | {test: after}
         gain = 1 - shortfall(failures) / shortfall(node.failures)
         likelihood = _likelihood(edit, gain, after.is_settled)
-        self._go_on(node, _Node(patch, failures, node.promise * likelihood), _outcome(failures))
+        has_helped = gain > 0 or edit.is_evident
+        closed = node.closed if has_helped else node.closed | {patch.changes[-1].place}
+        self._go_on(
+            node, _Node(patch, failures, node.promise * likelihood, closed), _outcome(failures)
+        )
 
     def _go_on(self, parent: _Node, node: _Node, outcome: str) -> None:
         """Of edits that have the same effect, only the likeliest few."""

@@ -19,6 +19,7 @@ from .lab import Lab
 from .loader import place_of, student_frames
 
 TICK_SECONDS = 0.015  # How often a busy worker reports.
+OUT_OF_MEMORY = 71  # The exit code, when there is no memory left even to say so.
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -73,13 +74,20 @@ def serve(reading: int, writing: int, kernel_limits: bool = True) -> None:
     )
     channel.send(reply=protections, number=0)
 
-    while (request := channel.receive()) is not None:
-        results = lab.answer(request)
-        try:
-            channel.send(reply=results, number=request["number"])
-        except TypeError as error:
-            fault = lab.raised(NameError(f"a probe's result is not plain data: {error}"))
-            channel.send(reply=[fault], number=request["number"])
+    try:
+        while (request := channel.receive()) is not None:
+            _answer(request, channel, lab)
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY)
+
+
+def _answer(request: Any, channel: Channel, lab: Lab) -> None:
+    results = lab.answer(request)
+    try:
+        channel.send(reply=results, number=request["number"])
+    except TypeError as error:
+        fault = lab.raised(NameError(f"a probe's result is not plain data: {error}"))
+        channel.send(reply=[fault], number=request["number"])
 
 
 def _report_progress(channel: Channel, lab: Lab) -> None:

@@ -142,11 +142,15 @@ def _unknown_attribute(owner: Any, name: str, frame: FrameType | None) -> Slip |
         if getter in dir(owner):
             return "field-instead-of-getter", f"Did you mean {getter}()?"
     known = [each for each in dir(owner) if is_inside or each[0] != "_" or name[0] == "_"]
+    known = [each for each in known if not hasattr(object, each)]
     if frame is None and (own := _closest(name, known)):  # It was the check that asked.
         return "misspelt-name", f"Is your {own} meant to be {name}?"
     if _closest(name, known) == "__len__":
         return "misspelt-name", "For its size, pass the object to len()."
-    if slip := _misspelt(name, known):
+    # A name that several of its methods use is spelt as it was meant to be.
+    methods = (each for each in vars(cls).values() if isinstance(each, FunctionType))
+    is_in_use = sum(name in each.__code__.co_names for each in methods) > 2
+    if not is_in_use and (slip := _misspelt(name, known)):
         return slip
     if constructor is None or name.lstrip("_") not in constructor.co_varnames:
         return None

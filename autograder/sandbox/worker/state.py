@@ -4,10 +4,10 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from .loader import is_students
-from .values import Chain, as_text, display, is_a, items_of, pictures, short
+from .values import MOST_ITEMS, Chain, as_text, display, is_a, items_of, pictures, short
 from .watch import fields_of
 
-_MOST_ITEMS, _MOST_CHANGES, _MOST_INSIDE = 2000, 4, 20
+_MOST_COMPARED, _MOST_CHANGES, _MOST_INSIDE = 2000, 4, 20
 _PLAIN = (int, float, str, bool)
 Item = tuple[Any, list[Any]]  # An item, and what it holds at this moment.
 
@@ -26,7 +26,7 @@ def state_of(frame: FrameType) -> State:
     pointers = {n: v for n, v in variables.items() if not n.startswith("self.")}
     plain = {n: v for n, v in variables.items() if n != "self" and n not in containers}
     shown = {**{name: short(v) for name, v in plain.items()}, **pictures(pointers | containers)}
-    sequences = {name: v[:_MOST_ITEMS] for name, v in plain.items() if type(v) is list}
+    sequences = {name: v[:_MOST_COMPARED] for name, v in plain.items() if type(v) is list}
     for name, container in containers.items():
         sequences |= {f"{name}.{f}": items_of(v) for f, v in fields_of(container).items()}
     items = {name: list(map(_item, values)) for name, values in sequences.items() if name in shown}
@@ -56,9 +56,8 @@ def changes_between(before: State, after: State) -> tuple[dict[str, str], dict[s
         if not places:
             continue
         is_a_chain = not isinstance(shown[name], str)
-        in_sight = len(shown[name]) - 2 if is_a_chain else _items_in_sight(shown[name], items)
-        is_cut_short = " more" in as_text(shown[name]) if is_a_chain else in_sight < len(items)
-        for at in (at for at in places if is_cut_short and at >= in_sight):
+        in_sight = MOST_ITEMS if is_a_chain else _items_in_sight(shown[name], items)
+        for at in (at for at in places if at >= in_sight):
             label = f"node {at + 1} of {name}" if is_a_chain else f"{name}[{at}]"
             shown[label] = short(items[at][0], 1)
             changed.append(label)

@@ -8,9 +8,9 @@ from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from .loader import is_students
-from .watch import fields_of
+from .watch import fields_of, identity
 
-_MOST_ITEMS, _LONGEST, _LONGEST_CHAIN = 6, 70, 6000
+MOST_ITEMS, _LONGEST, _LONGEST_CHAIN = 6, 70, 120
 _LINKS = ("below", "next", "link", "under", "nxt", "rest", "prev")
 _MISSING = object()
 # Each node's item, with the variables that point to it. None marks words that are no node.
@@ -50,7 +50,8 @@ def _text(value: Any, depth: int) -> str:
         return f"the {'function' if kind is FunctionType else 'method'} {value.__name__}"
     if is_a(value, *display.containers):
         count = _size(value)
-        return f"a {kind.__name__}" + ("" if count is None else f" of {count}")
+        more = " or more" if count == _LONGEST_CHAIN else ""
+        return f"a {kind.__name__}" + ("" if count is None else f" of {count}{more}")
     if is_students(kind) and (described := display.describe(value)):
         return described
     if is_students(type(value)) and not is_a(value, *display.opened) and depth < 2:
@@ -65,7 +66,7 @@ def _container(value: Any, depth: int) -> str:
     ends = {"list": "[]", "tuple": "()", "deque": "[]"}.get(type(value).__name__, "{}")
     if depth > 2:
         return f"{ends[0]}...{ends[1]}"
-    items = [item for item, _ in zip(value, range(_MOST_ITEMS), strict=False)]
+    items = [item for item, _ in zip(value, range(MOST_ITEMS), strict=False)]
     texts = [short(item, depth + 1) for item in items]
     if type(value) is dict:
         texts = [f"{key}: {short(value[item], 2)}" for key, item in zip(texts, items, strict=True)]
@@ -95,8 +96,13 @@ def _link_of(value: Any) -> str | None:
 def _chain(node: Any) -> tuple[list[Any], Any]:
     """The nodes from this one on, and what the last of them points to."""
     nodes: dict[int, Any] = {}
-    while (link := _link_of(node)) and id(node) not in nodes and len(nodes) < _LONGEST_CHAIN:
-        nodes[id(node)], node = node, fields_of(node)[link]
+    kind, link = type(node), _link_of(node)
+    while link and identity(node) not in nodes and len(nodes) < _LONGEST_CHAIN:
+        nodes[identity(node)] = node
+        fields = getattr(node, "__dict__", {})
+        node = fields[link] if link in fields else fields_of(node).get(link)
+        if type(node) is not kind:  # To work this out for each node would be slow.
+            kind, link = type(node), _link_of(node)
     return list(nodes.values()), node
 
 
@@ -135,12 +141,14 @@ def pictures(variables: dict[str, Any]) -> dict[str, str | Chain]:
 def _boxes(first: Any, pointers: dict[str, Any]) -> Chain:
     nodes, end = _chain(first)
     boxes: Chain = []
-    for node in nodes[:_MOST_ITEMS]:
+    for node in nodes[:MOST_ITEMS]:
         inside = [short(v, 1) for name, v in fields_of(node).items() if name != _link_of(node)]
         names = (name for name, each in pointers.items() if each is node)
         boxes.append((", ".join(inside), ", ".join(names)))
-    if len(nodes) > _MOST_ITEMS:
-        boxes.append((f"{len(nodes) - _MOST_ITEMS} more", None))
+    if len(nodes) == _LONGEST_CHAIN:
+        return [*boxes, ("many more", None)]
+    if len(nodes) > MOST_ITEMS:
+        boxes.append((f"{len(nodes) - MOST_ITEMS} more", None))
     again = [number for number, node in enumerate(nodes, 1) if node is end]
     return [*boxes, (f"back to node {again[0]}" if again else short(end, 2), None)]
 

@@ -65,6 +65,9 @@ def _never_set(reading: Reading, node: ast.Attribute, members: set[str]) -> Faul
     }
     if twins := closest(name, sorted(members & used & fields_read(reading.owner))):
         return reading.fault("misspelt-field", node.lineno, name=name, other=twins[0])
+    if reading.owner.bases:  # What it inherits may do the job, with no new field.
+        base = ast.unparse(reading.owner.bases[0])
+        return reading.fault("not-inherited", node.lineno, name=name, base=base)
     line = where_to_set(reading.owner, name) or node.lineno
     return reading.fault("field-never-set", line, node.lineno, field=name, at=node.lineno)
 

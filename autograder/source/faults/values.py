@@ -45,6 +45,8 @@ def _is_not_called(reading: Reading, node: ast.Attribute | ast.Name) -> bool:
         is_built_in = node.attr in _LIST_METHODS | _TEXT_METHODS
         return is_built_in and (is_a_value or isinstance(parent, ast.Return))
     is_a_value |= isinstance(parent, ast.Return | ast.Subscript | ast.FormattedValue)
+    if isinstance(parent, ast.Call) and node in parent.args:  # Not one such as map or sorted.
+        is_a_value = called_name(parent) in ("push", "append", "insert", "print", "len", "range")
     if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Name):
         uses = reading.reads.get(parent.targets[0].id, [])  # It may be called under that name.
         is_a_value = bool(uses) and not any(isinstance(reading.parents[u], ast.Call) for u in uses)
@@ -138,6 +140,14 @@ def _stored(reading: Reading, node: ast.Assign | ast.Return) -> Iterator[Fault]:
             )
         return
     names = [each.id for each in node.targets if isinstance(each, ast.Name)]
+    if names and isinstance(node.value, ast.Name):
+        members = members_of_classes(reading.program).get(node.value.id, {})
+        uses = (reading.parents[each] for each in reading.reads.get(names[0], ()))
+        if any(
+            members and reading.kinds_of_members.get(getattr(u, "attr", "")) == {"method"}
+            for u in uses
+        ):
+            yield reading.fault("class-not-called", node.lineno, name=node.value.id)
     # `row = self.row = []` is meant as two names for one value.
     are_alike = len(node.targets) > 1 and len(set(map(type, node.targets))) == 1
     if are_alike and _is_a_new_container(reading, node.value):
