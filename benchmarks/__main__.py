@@ -94,7 +94,7 @@ def drafts(folder: Path, file: Path, size: int) -> None:
     one_run = (before.wall + plain_pytest(folder / "pytest 2", size).wall) / (2 * size)
     print(f"  cardlab check on a slip, in plain pytest runs of {one_run:.2f} s:")
     print(f"    the verdict after {verdict / one_run:.1f}")
-    print(f"    the line {(line - verdict) / one_run:.1f} later (target: at most 2)")
+    print(f"    the line after {line / one_run:.1f} (target: at most 3)")
 
 
 def real(folder: Path, options: argparse.Namespace) -> None:

@@ -30,11 +30,17 @@ def figures(drafts: list[Marked]) -> Iterator[str]:
     ):
         count = f"{sum(found)} of {len(found)}"
         yield f"  {title:<34}{count:>9} {sum(found) / (len(found) or 1):5.0%}   (target: {target})"
+    if fair := [d.is_near_its_fair_mark for d in drafts if d.label.fair_share is not None]:
+        count, share = f"{sum(fair)} of {len(fair)}", sum(fair) / len(fair)
+        yield f"  {'Within a fifth of the fair mark':<34}{count:>9} {share:5.0%}   (target: 85%)"
 
 
 def waits(folder: Path, drafts: dict[str, Marked]) -> tuple[float, float]:
-    """Median seconds until `check` prints its verdict, and until it has looked for the line."""
+    """Median seconds until `check` prints its verdict, and until it names the line."""
     slips = [name for name, draft in drafts.items() if draft.label.kind == "slip"]
-    runs = [seconds_until(folder / "class" / name, "thing to fix", "check") for name in slips]
+    runs = [
+        seconds_until(folder / "class" / name, ["thing to fix", "Look at "], "check")
+        for name in slips
+    ]
     verdict, line = (statistics.median(each) for each in zip(*runs, strict=True))
     return verdict, line

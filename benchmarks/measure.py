@@ -37,13 +37,13 @@ def measure(folder: Path, *arguments: object, watch_memory: bool = False) -> Cos
     return Cost(sum(after[2:4]) - sum(before[2:4]), wall, peak / 1e6)
 
 
-def seconds_until(folder: Path, text: str, *arguments: str) -> tuple[float, float]:
-    """How long a cardlab command takes to print this text, and to end."""
+def seconds_until(folder: Path, texts: list[str], *arguments: str) -> list[float]:
+    """How long a cardlab command takes to print each of these texts, or else to end."""
     command, began = [sys.executable, "-m", "autograder", *arguments], time.perf_counter()
     with subprocess.Popen(command, cwd=folder, env=_environment(), stdout=subprocess.PIPE) as child:
-        times = [time.perf_counter() for line in child.stdout or () if text.encode() in line]
+        lines = [(time.perf_counter(), line.decode()) for line in child.stdout or ()]
     ended = time.perf_counter()
-    return min([*times, ended]) - began, ended - began
+    return [next((at for at, line in lines if text in line), ended) - began for text in texts]
 
 
 def _environment() -> dict[str, str]:

@@ -58,7 +58,7 @@ def measure_task(task: Task, folder: Path, every: int, first: int) -> Measured:
         wrong.append(Wrong(at, size, all(is_right[: len(fresh)]), all(is_right), has_line, message))
     with_lines = [each.folder for each in wrong if each.has_line]
     timed = with_lines[:: len(with_lines) // _TIMED or 1]
-    waits = [seconds_until(folder, "Look at ", "check", str(each))[0] for each in timed]
+    waits = [seconds_until(folder, ["Look at "], "check", str(each))[0] for each in timed]
     return Measured(wrong, [part["score"] for part in correct.values()], cpu, waits)
 
 

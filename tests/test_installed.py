@@ -170,6 +170,7 @@ def test_gradescopes_setup_refuses_an_old_python(released, tmp_path):
     assert (done.returncode, "this image has Python 3.8" in done.stderr) == (1, True)
 
 
+@pytest.mark.thorough
 def test_the_lowest_versions_that_we_declare(repository, tmp_path):
     declared = read_toml(ROOT / "pyproject.toml")["project"]["dependencies"]
     lowest = [requirement.replace(">=", "==", 1) for requirement in declared]

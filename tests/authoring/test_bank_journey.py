@@ -84,6 +84,7 @@ def test_from_the_browser_to_the_gradebook(bank, context):
     assert "ada-finished,A,17" in (folder / "graded/upload/book.csv").read_text()
 
 
+@pytest.mark.thorough
 def test_nbgrader_and_gradescope(bank, tmp_path):
     folder, python = bank
     course = shutil.copytree(folder / "release/nbgrader", tmp_path / "course")

@@ -175,6 +175,7 @@ def test_padding_does_not_let_a_borrowed_line_do_the_work():
     assert (result["parts"][0]["slip"], credit_in(result)) == (None, 0)
 
 
+@pytest.mark.thorough
 def test_the_work_of_a_search_does_not_grow_with_the_code(monkeypatch):
     spent = []
     monkeypatch.setattr(

@@ -20,6 +20,7 @@ class Label(NamedTuple):
     kind: str
     fault: str
     lines: list[int]  # The faulty lines of <part>.py.
+    fair_share: float | None  # What a tutor would give, of the part's marks.
 
 
 class Marked(NamedTuple):
@@ -30,6 +31,10 @@ class Marked(NamedTuple):
     @property
     def is_right(self) -> bool:
         return self.line in self.label.lines
+
+    @property
+    def is_near_its_fair_mark(self) -> bool:
+        return round(abs(self.share - (self.label.fair_share or 0)), 6) <= 1 / 5
 
     @property
     def is_wrong(self) -> bool:
@@ -60,7 +65,8 @@ def write_drafts(drafts: Path, folder: Path) -> dict[str, Label]:
         modules = {m: "".join(f"{_FAULT.sub('', line)}\n" for line in kept[m]) for m in kept}
         write_student(folder / name, modules)
         faulty = [at for at, line in enumerate(kept[part], 1) if _FAULT.search(line)]
-        labels[name] = Label(part, draft["kind"], draft["fault"], faulty)
+        fair = draft["fair_mark"] / draft["out_of"] if "fair_mark" in draft else None
+        labels[name] = Label(part, draft["kind"], draft["fault"], faulty, fair)
     return labels
 
 

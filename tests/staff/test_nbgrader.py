@@ -83,6 +83,7 @@ def test_nbgrader_gives_the_same_marks_as_we_do(course, tmp_path):
     assert (ours["solved"], ours["untouched"], ours["half"]) == (FULL_MARKS, 0, 20.25)
 
 
+@pytest.mark.thorough
 def test_our_marks_go_into_its_gradebook_and_hand_marks_survive(course, cardlab):
     answer = "## 2\n<script>alert(1)</script>\n\n[x](javascript:1)"
     work = written(course / "submitted/ada/blackjack", module_files() | {"answers.md": answer})

@@ -132,6 +132,7 @@ def test_work_that_the_second_release_saved_opens_whole(host, context, tmp_path)
     assert written_work(page) == before
 
 
+@pytest.mark.thorough
 def test_an_ipad_is_named_to_pyodide_and_storage_is_asked_to_persist(host, context):
     context.add_init_script(
         """Object.defineProperties(navigator, {

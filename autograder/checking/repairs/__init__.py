@@ -6,8 +6,6 @@ The search is bounded by counted work, never by the clock, so its result is the 
 from typing import NamedTuple
 
 from autograder.checking.check_run import Verdicts
-from autograder.checking.repairs.search import EditSearch
-from autograder.checking.repairs.trials import Trials
 from autograder.sandbox.runner import Runner
 from autograder.source.patches import Patch
 from autograder.source.program import Program
@@ -28,6 +26,10 @@ def find_repair(program: Program, runner: Runner, verdicts: Verdicts) -> Repair 
     """By edits alone, as in a kit. `verdicts` are those of all the part's checks."""
     if not can_be_repaired(verdicts):
         return None
+    # `check` gives its verdict before it needs these.
+    from autograder.checking.repairs.search import EditSearch
+    from autograder.checking.repairs.trials import Trials
+
     with Trials(program, runner, verdicts) as trials:
         patch = EditSearch(trials).run()
     return Repair(patch) if patch else None

@@ -2,8 +2,6 @@
 
 import ast
 
-from pyflakes import checker, messages
-
 from autograder.common import syntax
 from autograder.source.edits.context import members_of_classes
 from autograder.source.edits.names import closest
@@ -12,6 +10,8 @@ from autograder.source.program import Program
 
 
 def name_faults(program: Program, module: str, readings: list[Reading]) -> list[Fault]:
+    from pyflakes import checker, messages  # Work that passes never needs it.
+
     tree = syntax.parse_anew(program.sources[module])  # pyflakes writes on the tree.
     assert isinstance(tree, ast.Module)
     reports = checker.Checker(tree, withDoctest=False).messages
