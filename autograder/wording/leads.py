@@ -32,9 +32,7 @@ def lead_text(program: Program, lead: Lead, repair: Repair | None, is_explained:
     fault = lead.fault
     if fault and fault.kind != "syntax-error" and not (is_explained and is_the_error_itself(fault)):
         is_proved = lead.change is not None or is_a_sure_cause(fault) or is_seen_in_the_run(fault)
-        doubt = (
-            "" if is_proved else " This is a fault, though it may not be the cause of this failure."
-        )
+        doubt = "" if is_proved else " Fix this, and check again: there may be another cause too."
         lines.append(fault_text(fault) + doubt)
     if repair is None or lead.change is None:
         return "\n".join(lines)
@@ -44,7 +42,8 @@ def lead_text(program: Program, lead: Lead, repair: Repair | None, is_explained:
     there = piece if piece and changes_there == 1 else "there"
     if others:
         elsewhere = lines_named(program, others, lead.place)
-        promise = f"Small changes {there} and at {elsewhere} make"
+        here = f"Small changes {there}" if changes_there == 1 else "Several small changes there"
+        promise = f"{here} and at {elsewhere} make"
     elif len(repair.patch.changes) > 1:
         promise = (
             f"{'Two' if len(repair.patch.changes) == 2 else 'Several'} small changes there make"

@@ -59,6 +59,7 @@ def in_code(body, method_of=""):
         ("missing-f", "raise ValueError('line {a}')  #!"),
         ("overwritten", "a[0] = a[1]  #!\na[1] = a[0]"),
         ("never-true", "if a < b.ACE and a > b.KING:  #!\n    print(a)"),
+        ("second-name", "x = []\ny = x  #!\nreturn x, y"),
         ("one-value", "x = y = []  #!\nreturn x, y"),
     ],
 )

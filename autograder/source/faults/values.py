@@ -197,6 +197,10 @@ def _overwritten_too_soon(reading: Reading) -> Iterator[Fault]:
             match pair:
                 case ast.Assign([target], value), ast.Assign([second_target], second_value):
                     old, new, second = map(syntax.text_of, (target, value, second_target))
+                    are_names = isinstance(target, ast.Name) and isinstance(second_target, ast.Name)
+                    is_copied = are_names and syntax.text_of(second_value) == old
+                    if is_copied and _is_a_new_container(reading, value):
+                        yield reading.fault("second-name", pair[1].lineno, old=old, new=second)
                     goes_back = second == new or second.rpartition(".")[0] == new
                     if goes_back and syntax.text_of(second_value) == old and old != new:
                         details = {"old": shown(target), "new": shown(value), "at": pair[1].lineno}

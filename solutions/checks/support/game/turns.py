@@ -25,14 +25,16 @@ def expect_turns(student: Student, who: str, table: str, soft: bool = True) -> N
         described, counts = partial(call, who, hand, deck, soft), set()
         if not isinstance(results, list):
             mistake = "draws-without-end" if _never_stops(student, who) else None
-            raise student.explain(results, described(), mistake or _diagnose(student, who, soft))
+            raise student.explain(
+                results, described(), mistake or _diagnose(student, who, soft, hand)
+            )
         for result in results:
             taken = _taken(student, who, len(hand), len(deck), Table(*result), described)
             if taken not in allowed:
                 wanted = " or ".join(str(count or "none") for count in allowed)
                 message = f"{described()} took {cards_text(taken)}; it should take {wanted}."
                 example = ending_as(described(), Table(*result))
-                student.fail(message, _diagnose(student, who, soft), call=example)
+                student.fail(message, _diagnose(student, who, soft, hand), call=example)
             counts.add(taken)
         if len(counts) < len(allowed):
             wanted = " or ".join(str(count or "none") for count in allowed)
@@ -40,7 +42,7 @@ def expect_turns(student: Student, who: str, table: str, soft: bool = True) -> N
                 f"{described()} took {cards_text(counts.pop())} whichever way the coin fell; "
                 f"it should take {wanted}, as the coin decides."
             )
-            student.fail(message, _diagnose(student, who, soft), call=described())
+            student.fail(message, _diagnose(student, who, soft, hand), call=described())
 
 
 @probe
@@ -69,7 +71,7 @@ def _taken(
     return len(hand) - held
 
 
-def _diagnose(student: Student, who: str, soft: bool) -> str | None:
+def _diagnose(student: Student, who: str, soft: bool, held: list[int]) -> str | None:
     sides, is_low = both_sides(student) if who == "player" else [[]], counts_aces_as_one(student)
 
     runs: list[object] = []
@@ -80,6 +82,9 @@ def _diagnose(student: Student, who: str, soft: bool) -> str | None:
         return {len(getattr(Table(*seen), who)) - len(hand) if seen else None for seen in results}
 
     mistake = _player_mistake(takes) if who == "player" else _dealer_mistake(takes)
+    is_right_with_cards = who == "player" and not mistake and takes([10], [5]) == {1, 2}
+    if not held and is_right_with_cards and takes([], [10, 5]) != {2, 3}:
+        mistake = "empty-hand-not-filled"
     if not all(runs):  # A turn that crashed says nothing about its limits.
         return None
     if is_low and mistake == "second-card-missing":  # That is told by a hand with an ace.
@@ -114,8 +119,6 @@ def _player_mistake(takes: Takes) -> str | None:
         return None
     if takes([1], [10]) != {1} or (takes([10], [5]), takes([10, 5], [])) == ({2}, {0, 1}):
         return "second-card-missing"
-    if takes([10, 5], []) == {0, 1} and takes([], [10, 5]) not in ({2, 3}, {None}):
-        return "empty-hand-not-filled"
     if takes([2, 2], [2, 2]) == {1}:
         return "player-draws-once"
     on_the_way_up, from_fourteen = takes([5, 5], [5]), takes([10, 4], [1, 1])

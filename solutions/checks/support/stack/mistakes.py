@@ -39,6 +39,8 @@ def name_the_mistake(student: Student, steps: list[Step], got: object) -> str | 
     if isinstance(got, list) and len(got) == 50:
         return "endless-loop"
     for row in _SIGNATURES:
+        if isinstance(got, Raised) and not row.get("can_raise"):
+            continue
         # It must explain the step that went wrong, which may be an earlier step's doing.
         involved = steps if row.get("lasts") else steps[-1:]
         is_involved = any(step.operation == row["involves"] for step in involved)
