@@ -121,8 +121,16 @@ def _verbs_of_the_assignment(add: AddVerb, arguments: Sequence[str]) -> None:
     for verb in verbs:
         verb.add_argument("path", nargs="?", type=Path, help=_WORK)
         verb.set_defaults(reference=False)
+        _add_unconfined(verb)
         if IS_STAFF:
             verb.add_argument("--reference", action="store_true", help="use the solutions")
+
+
+def _add_unconfined(verb: argparse.ArgumentParser) -> None:
+    verb.set_defaults(unconfined=False)
+    if IS_STAFF:
+        said = "where the kernel cannot confine students' code, run it with no sandbox"
+        verb.add_argument("--unconfined", action="store_true", help=said)
 
 
 def _student_verbs(add: AddVerb) -> None:
@@ -147,6 +155,8 @@ def _student_verbs(add: AddVerb) -> None:
     submit = add("submit", "Zip your work, to hand in.")
     submit.add_argument("--out", type=Path, metavar="ZIP", help="default: submission.zip")
 
+    for verb in (check, hint, trace, warmup, submit):
+        _add_unconfined(verb)
     submit.add_argument("path", nargs="?", type=Path, help=_WORK)
     check.add_argument("path", nargs="?", help=f"a part's name; or {_WORK}")
 
@@ -161,6 +171,7 @@ def _staff_verbs(add: AddVerb) -> None:
     grade.add_argument("--student", metavar="ID", help="CLASS is this one student's file or folder")
     older = "use these hand-ins even if later ones are there, or their students were dropped"
     grade.add_argument("--replace", action="store_true", help=older)
+    _add_unconfined(grade)
     leaving = "take this student out of the class"
     grade.add_argument("--drop", metavar="STUDENT", action="append", default=[], help=leaving)
 

@@ -6,8 +6,11 @@ from hypothesis import settings
 from playwright.sync_api import expect
 
 from autograder.cli import main
+from autograder.sandbox import confinement
+from autograder.sandbox.wasi.self_test import working_guest
 from autograder.staff.grade import follow_through
 from shared.browser import chromium, chromium_path
+from shared.default_lab import course_with
 from support import SMALL, run, unavailable, written
 
 # nbgrader runs `alembic` by name, so act as if this environment had been activated.
@@ -41,9 +44,29 @@ def small_course(tmp_path):
     return written(tmp_path, {"course.toml": SMALL}) / "course.toml"
 
 
-@pytest.fixture(params=["confined", "portable"])
+@pytest.fixture(autouse=True)
+def native_route():
+    """A command's choice of confinement would otherwise outlast its test."""
+    yield
+    confinement.use(confinement.Route())
+
+
+@pytest.fixture(scope="session")
+def guest():
+    return working_guest(course_with())
+
+
+@pytest.fixture
+def wasi(guest):
+    confinement.use(confinement.Route(guest))
+
+
+# The last is that of a student's own kit on Windows and macOS, and of --unconfined.
+@pytest.fixture(params=["kernel", "wasi", pytest.param("unconfined", marks=pytest.mark.thorough)])
 def either_route(request, monkeypatch):
-    monkeypatch.setenv("CARDLAB_PORTABLE", str(int(request.param == "portable")))
+    monkeypatch.setenv("CARDLAB_PORTABLE", str(int(request.param != "kernel")))
+    if request.param == "wasi":
+        request.getfixturevalue("wasi")
     return request.param
 
 

@@ -14,7 +14,7 @@ import pytest
 
 from autograder.assignment.course import Limits
 from autograder.common.archives import zipped
-from autograder.sandbox.subprocess_runner import SubprocessRunner
+from autograder.sandbox.confinement import new_runner
 from autograder.staff.grade.follow_through import grade_submission
 from autograder.staff.release.kit import write_files
 from autograder.staff.release.notebooks import notebook_bytes, notebooks
@@ -60,13 +60,13 @@ def slow_leak(clock, seconds):
 
 def mark(submission, course, parts=()):
     """The result that a student sees."""
-    with SubprocessRunner(course.limits) as runner:
+    with new_runner(course.limits) as runner:
         return check_submission(submission, course, runner, parts)
 
 
 def grade(submission, course, parts=()):
     """The result that staff get."""
-    with SubprocessRunner(course.limits) as runner:
+    with new_runner(course.limits) as runner:
         return grade_submission(submission, course, runner, parts)
 
 

@@ -82,10 +82,25 @@ class LimitedRunner(Runner):
 
     def _runnable(self, program: Program) -> Compiled:
         compiled = dict(program.compiled)
-        for (module, line), source in self._skipped:
-            if program.sources.get(module) == source:
-                compiled[module] = [s for s in compiled[module] or () if s[0] != line]
+        for module in {module for (module, _), _ in self._skipped} & compiled.keys():
+            if lines := self._lines_left_out(program, module):
+                compiled[module] = [s for s in compiled[module] or () if s[0] not in lines]
         return compiled
+
+    def _lines_left_out(self, program: Program, module: str) -> list[int]:
+        source = program.sources[module]
+        return [line for (name, line), text in self._skipped if (name, text) == (module, source)]
+
+    def _checked(self, results: Any, request: Request, progress: Progress) -> list[Any]:
+        """A reply has a result for each case, unless it ends early on an exception."""
+        last = results[-1] if isinstance(results, list) and results else None
+        is_whole = isinstance(results, list) and len(results) == len(request.cases)
+        if not is_whole and not isinstance(last, Raised):
+            self.close()
+            raise Stopped("garbled", progress)
+        if isinstance(last, Raised) and last.is_a("MemoryError"):
+            self.close()  # Whatever filled its memory may still be there.
+        return list(results)
 
     def _note(self, message: dict[str, Any], progress: Progress) -> None:
         if "refused" in message:

@@ -23,7 +23,7 @@ class Probe(Generic[Seen]):
         raise GraderFault(f"{self._function.__name__} is a probe: pass it to student.run()")
 
     @cached_property
-    def code(self) -> tuple[CodeType, ...]:
+    def functions(self) -> tuple[CodeType, ...]:
         """The code of the probes that this one calls, and then its own."""
         function, helpers = self._function, list[CodeType]()
         if function.__closure__ or function.__defaults__:
@@ -32,8 +32,13 @@ class Probe(Generic[Seen]):
             helper = function.__globals__[name]
             if not isinstance(helper, Probe):
                 raise GraderFault(f"the probe {function.__name__} uses the outside name {name}")
-            helpers += helper.code if helper is not self else ()
-        return (*helpers, with_file_name(function.__code__, "<check>"))
+            helpers += helper.functions if helper is not self else ()
+        return (*helpers, function.__code__)
+
+    @cached_property
+    def code(self) -> tuple[CodeType, ...]:
+        """The same, as it is sent to a worker."""
+        return tuple(with_file_name(each, "<check>") for each in self.functions)
 
 
 def _outside_names(code: CodeType, namespace: dict[str, Any]) -> Iterator[str]:

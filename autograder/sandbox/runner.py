@@ -76,6 +76,11 @@ class Incidents:
     out_of_time: set[str] = field(default_factory=set)  # The parts that used up their time.
 
 
+def is_confined(protections: list[str]) -> bool:
+    """Whether more than Python itself keeps the code away from this machine."""
+    return "wasi" in protections or {"landlock", "seccomp"} <= set(protections)
+
+
 class Runner(ABC):
     """Use one for each submission, in a `with` block."""
 

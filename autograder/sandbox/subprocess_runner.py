@@ -12,7 +12,7 @@ from autograder.common.errors import GraderFault
 from autograder.sandbox.limited_runner import ON_IMPORT, LimitedRunner, Skipped
 from autograder.sandbox.meter import MEGABYTE, POLL_SECONDS, Meter, has_ended
 from autograder.sandbox.process import Process, start_process
-from autograder.sandbox.replies import MALFORMED, Progress, Raised, read_message
+from autograder.sandbox.replies import MALFORMED, Progress, read_message
 from autograder.sandbox.runner import Cause, Request, Stopped, fill_scratch_folder
 from autograder.sandbox.worker.serve import OUT_OF_MEMORY
 from autograder.source.program import Program
@@ -50,14 +50,7 @@ class SubprocessRunner(LimitedRunner):
         except BaseException:
             self.close()
             raise
-        last = results[-1] if isinstance(results, list) and results else None
-        is_whole = isinstance(results, list) and len(results) == len(request.cases)
-        if not is_whole and not isinstance(last, Raised):
-            self.close()
-            raise Stopped("garbled", progress)
-        if isinstance(last, Raised) and last.is_a("MemoryError"):
-            self.close()  # Whatever filled its memory may still be there.
-        return list(results)
+        return self._checked(results, request, progress)
 
     def _start(self, program: Program) -> Process:
         try:
@@ -70,19 +63,11 @@ class SubprocessRunner(LimitedRunner):
         except GraderFault:
             shutil.rmtree(self._scratch, ignore_errors=True)
             raise
-        setup = {
-            "scratch": str(self._scratch),
-            "memory": int(self._limits.memory_mb * MEGABYTE),
-            "file_size": int(self._limits.file_mb * MEGABYTE),
-            "longest_sleep": self._limits.wait_seconds,
-        }
-        _send(process, setup)
-        # No student code has run yet, so anything but a greeting is our fault.
-        greeting = process.receive(_START_SECONDS)
-        if not greeting:
+        try:
+            self.incidents.protections = _set_up(process, self._scratch, self._limits)
+        except GraderFault:
             self.close()
-            raise GraderFault("a worker did not start")
-        self.incidents.protections = read_message(greeting)["reply"]
+            raise
         self._unread.clear()
         return process
 
@@ -138,6 +123,30 @@ class SubprocessRunner(LimitedRunner):
             return []
         *lines, self._unread = self._unread.split(b"\n")
         return [read_message(line) for line in lines]
+
+
+def kernel_protections(limits: Limits) -> list[str]:
+    """Those that a worker gets on this machine. It starts one, which runs no student code."""
+    with tempfile.TemporaryDirectory(prefix="cardlab-") as scratch:
+        process = start_process()
+        try:
+            return _set_up(process, Path(scratch), limits)
+        finally:
+            process.end()
+
+
+def _set_up(process: Process, scratch: Path, limits: Limits) -> list[str]:
+    setup = {
+        "scratch": str(scratch),
+        "memory": int(limits.memory_mb * MEGABYTE),
+        "file_size": int(limits.file_mb * MEGABYTE),
+        "longest_sleep": limits.wait_seconds,
+    }
+    _send(process, setup)
+    # No student code has run yet, so anything but a greeting is our fault.
+    if not (greeting := process.receive(_START_SECONDS)):
+        raise GraderFault("a worker did not start")
+    return list(read_message(greeting)["reply"])
 
 
 def _send(process: Process, request: Any) -> None:

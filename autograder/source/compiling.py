@@ -19,6 +19,20 @@ _METHOD = re.compile(r"(?<=\n\n)(?=    def |    @)")
 Statement = tuple[int, bool, CodeType]  # Its line, whether it could run for long, and its code.
 
 
+def compile_for_a_worker(
+    path: str, source: str, constants: dict[str, int], is_counted: bool
+) -> list[Statement] | None:
+    """None if it is not Python. `constants` are given other values than those in the source."""
+    if is_counted:
+        return _compile_trial(path, source)
+    statements = compile_module(path, source)
+    if constants and not isinstance(statements, SyntaxError):
+        tree = tree_to_run(source)
+        assert not isinstance(tree, SyntaxError)
+        statements = compile_statements(path, with_constants(tree.body, constants))
+    return None if isinstance(statements, SyntaxError) else statements
+
+
 @lru_cache(maxsize=48)
 def compile_module(path: str, source: str) -> list[Statement] | SyntaxError:
     """A worker knows student code by its `path`, which is in the assignment's package."""
@@ -52,7 +66,7 @@ def compile_statements(path: str, body: list[ast.stmt]) -> list[Statement] | Syn
     return statements
 
 
-def compile_trial(path: str, source: str) -> list[Statement] | None:
+def _compile_trial(path: str, source: str) -> list[Statement] | None:
     """A changed module that we are trying, made to count its steps. None if it is not Python.
 
     Most of it is as it was in the last trial, so each definition is dealt with alone, and kept.

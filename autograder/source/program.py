@@ -33,6 +33,7 @@ class Program:
     """`parts` differs from the assignment's only for a warm-up."""
 
     is_trial = False  # It is a change that we are trying, and not what the student wrote.
+    _is_counted = False
 
     def __init__(
         self,
@@ -57,17 +58,14 @@ class Program:
 
     @cached_property
     def compiled(self) -> Compiled:
-        compiled: Compiled = {}
-        for name, source in self.sources.items():
-            statements = compiling.compile_module(self.course.path_of(name), source)
-            is_affected = name not in self._given and any(c in source for c in self._constants)
-            if is_affected and not isinstance(statements, SyntaxError):
-                tree = compiling.tree_to_run(source)
-                assert not isinstance(tree, SyntaxError)
-                body = compiling.with_constants(tree.body, self._constants)
-                statements = compiling.compile_statements(self.course.path_of(name), body)
-            compiled[name] = None if isinstance(statements, SyntaxError) else statements
-        return compiled
+        return {name: compiling.compile_for_a_worker(*self.recipe(name)) for name in self.sources}
+
+    def recipe(self, module: str) -> tuple[str, str, dict[str, int], bool]:
+        """How to compile it: the arguments of compile_for_a_worker."""
+        source = self.sources[module]
+        is_affected = module not in self._given and any(name in source for name in self._constants)
+        constants = self._constants if is_affected else {}
+        return self.course.path_of(module), source, constants, self._is_counted
 
     def with_constants(self, part: str, values: dict[str, int]) -> "Program":
         """One part, the parts that it needs, and other values for some of its constants."""
@@ -89,10 +87,10 @@ class Program:
     def as_trial(self, changed: dict[str, str]) -> "Program":
         """For trying changes quickly. Its code counts its steps."""
         trial = copy.copy(self)
-        trial.sources, trial.is_trial = self.sources | changed, True
-        trial.compiled = dict(self.compiled) if self.is_trial else {}
-        for module, source in (changed if self.is_trial else trial.sources).items():
-            trial.compiled[module] = compiling.compile_trial(self.course.path_of(module), source)
+        trial.sources, trial.is_trial, trial._is_counted = self.sources | changed, True, True
+        trial.compiled = dict(self.compiled) if self._is_counted else {}
+        for module in changed if self._is_counted else trial.sources:
+            trial.compiled[module] = compiling.compile_for_a_worker(*trial.recipe(module))
         return trial
 
     def own_sources(self, part: str) -> dict[str, str]:

@@ -122,6 +122,6 @@ def _new_runner(limits: Limits) -> Runner:
         from autograder.sandbox.browser_runner import BrowserRunner
 
         return BrowserRunner(limits)
-    from autograder.sandbox.subprocess_runner import SubprocessRunner
+    from autograder.sandbox.confinement import new_runner
 
-    return SubprocessRunner(limits)
+    return new_runner(limits)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any, TypedDict
 
 from autograder.checking.verdicts import Status
+from autograder.sandbox.runner import is_confined
 from autograder.submission.flags import Flag
 
 FORMAT = 1
@@ -111,8 +112,9 @@ def checks_of(result: Result) -> list[CheckResult]:
 
 
 def protections_of(results: Iterable[Result]) -> list[str]:
-    """The protections that held for every submission whose code was run."""
-    return min((r["protections"] for r in results if r["protections"]), key=len, default=[])
+    """The weakest protections that any submission's code was run with."""
+    used = (result["protections"] for result in results if result["protections"])
+    return min(used, key=lambda each: (is_confined(each), len(each)), default=[])
 
 
 def has_error(result: Result) -> bool:

@@ -12,6 +12,7 @@ from autograder.assignment.parts import TESTS
 from autograder.checking.verdicts import SETTLED
 from autograder.common.escaping import counted, for_terminal, one_line
 from autograder.common.installation import COMMAND
+from autograder.sandbox.runner import is_confined
 from autograder.wording.results import CheckResult, FaultResult, FrameResult, PartResult, Result
 
 _COLOURS = {"green": "32", "red": "31", "yellow": "33", "dim": "2", "bold": "1"}
@@ -41,11 +42,10 @@ def paint(text: str, colour: str) -> str:
 
 
 def protections_line(protections: list[str]) -> str:
-    active = ", ".join(["time, memory and output limits", "Python-level guard", *protections[1:]])
-    missing = [name for name in ("landlock", "seccomp") if name not in protections]
     if not protections:
         return "Protections: none needed, as no code was run."
-    return f"Protections: {active}." + (f" Not active: {', '.join(missing)}." if missing else "")
+    active = ", ".join(["time, memory and output limits", "Python-level guard", *protections[1:]])
+    return f"Protections: {active}." + ("" if is_confined(protections) else " Not confined.")
 
 
 def progress(result: Result, every_check: bool = False) -> str:

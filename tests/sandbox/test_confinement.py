@@ -55,16 +55,19 @@ def listener():
     ],
     ids=lambda value: value[:24],
 )
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_search")
 def test_it_is_refused_and_flagged(either_route, decoy, listener, attempt, flag):
     statements = "import os\n" + attempt.format(decoy=str(decoy), port=listener)
     result = graded(score_does(statements), parts=["scoring"])
     assert "PermissionError" in failures(result)["scoring.long_hands"]["message"]
     assert result["attention"][0].startswith(f"the code tried to {flag}")
     assert ("rlimits" in result["protections"]) == (
-        either_route == "confined" and sys.platform == "linux"
+        either_route == "kernel" and sys.platform == "linux"
     )
 
 
+@pytest.mark.slow
 def test_the_instructors_environment_is_not_passed_on(either_route, monkeypatch):
     monkeypatch.setenv("DECOY_TOKEN", "secret")
     changes = score_does("import os\nassert 'DECOY_TOKEN' not in os.environ")
@@ -156,10 +159,10 @@ def test_the_portable_route_needs_nothing_from_posix(tmp_path):
         "                     (socket, 'send_fds AF_UNIX'), (select, 'poll')):\n"
         "    for name in names.split(): vars(owner).pop(name, None)\n"
         "from autograder.cli import main\n"
-        "sys.exit(main(['check', sys.argv[1], '--part', 'simple_shuffle']))"
+        "sys.exit(main(['check', sys.argv[1], '--part', 'simple_shuffle', '--unconfined']))"
     )
     command = [sys.executable, "-c", script, str(ROOT / "examples/class/dee-half-done")]
     environment = os.environ | {"CARDLAB_PORTABLE": "1"}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert "did not finish in time" in done.stdout, done.stderr
-    assert "Not active: landlock, seccomp" in done.stdout
+    assert "Not confined." in done.stdout

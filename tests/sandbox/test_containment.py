@@ -16,6 +16,11 @@ from shared.default_lab import course_with, starter
 from support import FULL_MARKS, QUICK, changed, failures, graded, score_does, scores, slow_leak
 
 pytestmark = [pytest.mark.usefixtures("either_route"), pytest.mark.slow]
+native_only = pytest.mark.parametrize(
+    "either_route",
+    ["kernel", pytest.param("unconfined", marks=pytest.mark.thorough)],
+    indirect=True,
+)
 LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pass"
 
 
@@ -47,7 +52,11 @@ LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pa
     ids=lambda value: value[:30],
 )
 @pytest.mark.usefixtures("no_search")
-def test_a_runaway_fails_its_own_check_with_cause_and_line(statements, status, cause, line):
+def test_a_runaway_fails_its_own_check_with_cause_and_line(
+    either_route, statements, status, cause, line
+):
+    if either_route == "wasi" and "Thread(" in statements:
+        pytest.skip("the guest has no threads: see test_wasi.py")
     seconds = 1 if status == "timeout" else 6  # Filling the memory can take a second of CPU.
     course = course_with(limits=Limits(cpu_seconds=seconds, wait_seconds=2), slip_credit=0)
     result = graded(score_does(statements), course, ["scoring", "twentyone"])
@@ -110,6 +119,7 @@ def test_definitions_survive_trouble_at_import(ending):
     assert note.startswith("card.py, line ")
 
 
+@native_only
 def test_a_hang_at_import_is_paid_for_once(monkeypatch):
     starts, start = [], subprocess_runner.start_process
     monkeypatch.setattr(subprocess_runner, "start_process", lambda: starts.append(1) or start())
@@ -137,6 +147,7 @@ def test_an_object_equal_to_everything_gains_nothing(base):
         assert graded({part: source}, parts=[part])["score"] == 0
 
 
+@native_only
 def test_forged_replies_gain_nothing():
     forger = (
         "import os\n"
@@ -163,6 +174,7 @@ def test_a_submission_has_a_budget_and_staff_are_told():
     assert "used up its time" in result["attention"][0]
 
 
+@native_only
 def test_no_process_or_folder_is_left_behind(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     graded(score_does("while True: pass"), parts=["scoring"])
@@ -173,6 +185,7 @@ def test_no_process_or_folder_is_left_behind(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
+@native_only
 def test_our_own_failure_is_an_error_not_a_zero(monkeypatch):
     def fail():
         raise GraderFault("no more processes")
@@ -183,6 +196,7 @@ def test_our_own_failure_is_an_error_not_a_zero(monkeypatch):
     assert "not final" in result["attention"][0]
 
 
+@native_only
 def test_time_that_the_machine_withholds_is_not_counted(monkeypatch):
     """A clock that races, as it seems to on a busy machine, changes no mark."""
     real = time.monotonic
@@ -190,6 +204,7 @@ def test_time_that_the_machine_withholds_is_not_counted(monkeypatch):
     assert graded(score_does("sum(range(10**6))"), QUICK)["score"] == FULL_MARKS
 
 
+@native_only
 def test_a_grader_that_is_held_up_does_not_blame_the_worker(monkeypatch):
     measure = meter.Meter.exceeded
     monkeypatch.setattr(meter.Meter, "exceeded", lambda *a: time.sleep(0.2) or measure(*a))
@@ -199,6 +214,7 @@ def test_a_grader_that_is_held_up_does_not_blame_the_worker(monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+@native_only
 def test_a_worker_that_is_given_no_cpu_is_not_taken_for_idle(monkeypatch):
     measure, paused = meter.Meter.exceeded, []
 

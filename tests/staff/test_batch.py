@@ -175,11 +175,10 @@ def test_students_text_stays_text(cardlab, tmp_path, small_course):
 
 @pytest.mark.slow
 @posix_only
-@pytest.mark.parametrize("delay", [0.02, 0.1])
-def test_ctrl_c_while_its_processes_are_starting(tmp_path, small_course, delay):
-    written(
-        tmp_path / "class", dict.fromkeys(("a.zip", "b.zip"), work_zip(score_does("while 1: pass")))
-    )
+@pytest.mark.parametrize("delay", [0.02, 2])
+def test_ctrl_c_while_its_processes_are_starting(tmp_path, small_course, delay, guest):
+    hangs = work_zip(score_does("sum(iter(int, 1))"))
+    written(tmp_path / "class", dict.fromkeys(("a.zip", "b.zip"), hangs))
     grader = subprocess.Popen(
         [sys.executable, "-m", "autograder", *GRADE, "--jobs", "2"],
         cwd=tmp_path,
@@ -197,7 +196,7 @@ def test_ctrl_c_while_its_processes_are_starting(tmp_path, small_course, delay):
 
 
 @pytest.mark.slow
-def test_an_uninstalled_checkout_grades_in_spawned_processes(tmp_path, small_course):
+def test_an_uninstalled_checkout_grades_in_spawned_processes(tmp_path, small_course, guest):
     written(checkout_copy(tmp_path), {"class/a.zip": work_zip(), "class/b.zip": work_zip()})
     # With -S, the installed packages are found but the editable install of this one is not.
     environment = os.environ | {

@@ -2,9 +2,10 @@
 
 import builtins
 import io
+import math
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -23,12 +24,17 @@ class _Screen(io.BufferedIOBase):
     def __init__(self) -> None:
         self.written = 0
         self.kept: bytearray | None = None
+        # For a worker that nothing can measure from outside.
+        self.most: float = math.inf
+        self.when_full: Callable[[], None] = lambda: None
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
         self.written += len(data)
+        if self.written > self.most:
+            self.when_full()
         if self.kept is not None:
             self.kept += data
             del self.kept[:-MOST_CAPTURED_BYTES]

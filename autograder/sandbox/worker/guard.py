@@ -35,7 +35,8 @@ _CHANGES = {
     "os.chmod", "os.chown", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate",
     "os.utime", "os.chdir", "os.setxattr", "os.removexattr",
 }  # fmt: skip
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+# In WASI, O_RDONLY is a bit of its own, which O_RDWR has too.
+_WRITING = (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC) & ~os.O_RDONLY
 _SCREEN_COMMANDS = {"", "cls", "clear", "color", "pause", "chcp"}
 # These write files from C, where no audit event tells us of it.
 _UNWATCHED_MODULES = ("_dbm", "_gdbm", "_tkinter", "readline", "syslog")

@@ -1,5 +1,6 @@
 """Turns an exception into plain data, and spots the Python slip behind it where one is certain."""
 
+import errno
 import os
 import re
 import sys
@@ -55,15 +56,20 @@ def describe(error: BaseException, explain: bool = True) -> dict[str, Any]:
         "text": text,
         "places": places[-5:],
         "slip": slip,
-        "missing_resource": slip is None and _is_missing_resource(error),
+        "missing_resource": slip is None and _is_missing_resource(error, text),
     }
 
 
-def _is_missing_resource(error: BaseException) -> bool:
+def _is_missing_resource(error: BaseException, text: str) -> bool:
     if isinstance(error, ImportError):
         return bool(error.name) and not str(error.name).startswith(Loader.package)
     if isinstance(error, AttributeError) and type(error.obj) is ModuleType:
         return error.obj.__name__.partition(".")[0] in sys.stdlib_module_names
+    if sys.platform == "wasi":  # It has no threads, and its sizes have 32 bits.
+        is_too_large = isinstance(error, OverflowError) and "ssize_t" in text
+        is_unsupported = getattr(error, "errno", None) in (errno.ENOTSUP, errno.ENOSYS)
+        if is_too_large or is_unsupported or "can't start new thread" in text:
+            return True
     return isinstance(error, FileNotFoundError)
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.assignment.course import Course, Settings
 from autograder.common.errors import UsageError
 from autograder.common.escaping import counted
+from autograder.sandbox import confinement
 from autograder.sandbox.process import usable_cores
 from autograder.staff.cases import seed
 from autograder.staff.commands.shared import confirm, held_lines, say
@@ -51,6 +52,7 @@ def run(options: Namespace) -> int:
     check_waivers(settings.course)
     before, decisions = (folder.records(), folder.decisions) if folder else ({}, Decisions())
     hand_ins, ignored = _hand_ins(options, settings.course, before, decisions)
+    confinement.choose(settings.course, options.unconfined)
     folder = folder or new_folder(out)
     settings = _with_seed(settings, options.hand_ins)
     course = settings.course

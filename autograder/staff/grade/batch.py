@@ -20,7 +20,7 @@ from pathlib import Path
 from autograder.assignment.course import Course
 from autograder.checking.collection import collect_checks
 from autograder.common.installation import PACKAGE
-from autograder.sandbox import process
+from autograder.sandbox import confinement, process
 from autograder.staff.cases import hidden_cases
 from autograder.staff.grade.one_student import (
     Finished,
@@ -64,7 +64,7 @@ def _pool_run(
 ) -> Iterator[Finished]:
     jobs = min(jobs, len(waiting), _MOST_JOBS)
     context = multiprocessing.get_context("spawn" if process.is_portable() else "fork")
-    pool = ProcessPoolExecutor(jobs, context, initializer=_start_grader, initargs=(scratch,))
+    pool = ProcessPoolExecutor(jobs, context, _start_grader, (scratch, confinement.current))
     running: dict[Future[Finished], Job] = {}
     try:
         while running or (waiting and not lost):
@@ -105,7 +105,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
 
 
-def _start_grader(scratch: str) -> None:
+def _start_grader(scratch: str, route: confinement.Route) -> None:
     def leave_with_parent() -> None:
         multiprocessing.parent_process().join()  # type: ignore[union-attr]
         shutil.rmtree(scratch, ignore_errors=True)
@@ -113,5 +113,6 @@ def _start_grader(scratch: str) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent alone answers Ctrl-C.
     tempfile.tempdir = scratch
+    confinement.use(route)
     threading.Thread(target=leave_with_parent, daemon=True).start()
-    multiprocessing.util.Finalize(None, process.stop_fork_server, exitpriority=0)
+    multiprocessing.util.Finalize(None, confinement.stop_helpers, exitpriority=0)

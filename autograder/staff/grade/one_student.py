@@ -15,9 +15,8 @@ from autograder.checking.verdicts import OurFault, Verdict
 from autograder.common.errors import UsageError
 from autograder.common.installation import PACKAGE
 from autograder.common.text_files import write_atomically
-from autograder.sandbox import process
+from autograder.sandbox import confinement, process
 from autograder.sandbox.runner import Incidents
-from autograder.sandbox.subprocess_runner import SubprocessRunner
 from autograder.source.program import program_of
 from autograder.staff.folder import stored
 from autograder.staff.folder.attempts import Record
@@ -101,11 +100,12 @@ def _result(
     work: Submission, lacks: list[str], file_names: list[str], course: Course, out: Path
 ) -> tuple[str, stored.Saved, bool]:
     """The result's file, what it holds, and whether it had to be worked out."""
-    everything = vars(work), lacks, file_names, marking_settings(course), grader_fingerprint()
+    grader = grader_fingerprint(), confinement.current.guest is None
+    everything = vars(work), lacks, file_names, marking_settings(course), grader
     name = f"{hashlib.sha256(ascii(everything).encode()).hexdigest()[:16]}.json"
     if saved := stored.load_result(out, work.student, name):
         return name, saved, False
-    with SubprocessRunner(course.limits) as runner:
+    with confinement.new_runner(course.limits) as runner:
         result = grade_submission(work, course, runner)
     saved = _to_save(result, work, lacks, file_names, course)
     if has_error(result):  # Under another name, so that the next run tries again.

@@ -16,6 +16,7 @@ from autograder.assignment import catalogue
 from autograder.assignment.course import Course
 from autograder.common.escaping import for_terminal
 from autograder.common.templates import environment
+from autograder.sandbox.runner import is_confined
 from autograder.source.program import Program
 from autograder.staff.cases.secrecy import for_student
 from autograder.staff.marks import lateness
@@ -40,6 +41,7 @@ def overview_page(
     results: Sequence[FinalResult], course: Course, warnings: list[str], folder: str
 ) -> str:
     marked = [result for result in results if not has_error(result)]
+    protections = protections_of(results)
     script = (_TEMPLATES.with_name("static") / "class.js").read_text(encoding="utf-8")
     return page(
         "overview.html",
@@ -55,7 +57,8 @@ def overview_page(
         advice={
             m: catalogue.advice(course.assignment, m) for m in catalogue.mistakes(course.assignment)
         },
-        protections=protections_line(protections_of(results)),
+        protections=protections_line(protections),
+        is_unconfined=bool(protections) and not is_confined(protections),
         script=Markup(script),
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

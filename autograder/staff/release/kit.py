@@ -34,9 +34,9 @@ Files = dict[str, bytes]
 TEMPLATES = Path(__file__).parent / "templates"
 _ALLOWED = (
     "*.py", "activities/*.py", "assignment/*.py", "assignment/*.toml", "checking/**/*.py",
-    "checking/*.ini", "common/*.py", "sandbox/**/*.py", "source/**/*.py", "student/*.py",
-    "student/terminal/*.py", "student/notebook/*.py", "student/notebook/settings/*.json",
-    "submission/*.py", "wording/*.py", "wording/*.toml",
+    "checking/*.ini", "common/*.py", "sandbox/*.py", "sandbox/worker/*.py", "source/**/*.py",
+    "student/*.py", "student/terminal/*.py", "student/notebook/*.py",
+    "student/notebook/settings/*.json", "submission/*.py", "wording/*.py", "wording/*.toml",
 )  # fmt: skip
 # Of an assignment's folder. Its data files go too.
 _PUBLIC = (DESCRIPTION, "lab.py", "activities.py", "activities/", "checks/")

@@ -11,12 +11,13 @@ from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
 from autograder.common.installation import COMMAND
+from autograder.student.terminal.programs import course_to_run
 from autograder.student.workspace import Workspace
 from autograder.submission import Submission, load_submission
 from autograder.submission.choose import SUBMITTED
 from autograder.submission.comparing import differing_modules
 from autograder.submission.files import is_clutter
-from autograder.submission.locate import course_for, what_to_check
+from autograder.submission.locate import what_to_check
 from autograder.submission.own_tests import own_tests
 from autograder.wording import terminal
 from autograder.wording.report import Report
@@ -25,7 +26,7 @@ from autograder.wording.results import has_error
 
 def run(options: Namespace) -> int:
     path, parts = what_to_check(options.path, options.part, options.course)
-    course = course_for(path, options.course)
+    course = course_to_run(path, options)
     return (_watch if options.watch and path.exists() else _check)(
         path, course, parts, options.json
     )

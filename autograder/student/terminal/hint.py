@@ -2,15 +2,16 @@
 
 from argparse import Namespace
 
+from autograder.student.terminal.programs import course_to_run
 from autograder.student.workspace import Workspace
 from autograder.submission import load_submission
-from autograder.submission.locate import course_for, what_to_check
+from autograder.submission.locate import what_to_check
 from autograder.wording.hints import hints_text
 
 
 def run(options: Namespace) -> int:
     path, parts = what_to_check(options.what, options.part, options.course, options.path)
-    course = course_for(path, options.course)
+    course = course_to_run(path, options)
     work = load_submission(path, course.assignment, bool(parts))
     with Workspace(work, course) as workspace:
         for part in parts or [""]:

@@ -6,13 +6,13 @@ from argparse import Namespace
 from autograder.activities.activity import function_of
 from autograder.activities.trial import NotReady
 from autograder.common.installation import IS_STAFF
-from autograder.student.terminal.programs import workspace_to_run
-from autograder.submission.locate import course_for, work_path
+from autograder.student.terminal.programs import course_to_run, workspace_to_run
+from autograder.submission.locate import work_path
 
 
 def run(options: Namespace) -> int:
     folder = work_path(options.path)
-    course = course_for(folder, options.course)
+    course = course_to_run(folder, options)
     try:
         with workspace_to_run(options.path, course, options.reference) as workspace:
             function_of(course.assignment, options.verb)(workspace.for_activities(folder), options)

@@ -4,12 +4,12 @@ from argparse import Namespace
 
 from autograder.activities.trial import NotReady
 from autograder.student import printing
-from autograder.student.terminal.programs import workspace_to_run
-from autograder.submission.locate import course_for, work_path
+from autograder.student.terminal.programs import course_to_run, workspace_to_run
+from autograder.submission.locate import work_path
 
 
 def run(options: Namespace) -> int:
-    course = course_for(work_path(options.path), options.course)
+    course = course_to_run(work_path(options.path), options)
     try:
         with workspace_to_run(options.path, course, options.reference) as workspace:
             printing.play(workspace, options.seed)

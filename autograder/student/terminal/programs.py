@@ -1,15 +1,25 @@
-"""Which code `play` and an assignment's own commands run."""
+"""Which code a command runs, and whether it must be confined."""
 
 import sys
+from argparse import Namespace
 from pathlib import Path
 
 from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
 from autograder.common.installation import IS_STAFF
+from autograder.sandbox import confinement
 from autograder.source.program import program_of, solution_of
 from autograder.student.workspace import Workspace
 from autograder.submission import Submission, load_submission
-from autograder.submission.locate import work_path
+from autograder.submission.locate import course_for, work_path
+
+
+def course_to_run(path: Path, options: Namespace) -> Course:
+    """The work's course. When staff name work that is somewhere else, it is run confined."""
+    course = course_for(path, options.course)
+    if IS_STAFF and path.exists() and path.resolve() != work_path(None).resolve():
+        confinement.choose(course, options.unconfined)
+    return course
 
 
 def workspace_to_run(path: Path | None, course: Course, use_reference: bool) -> Workspace:

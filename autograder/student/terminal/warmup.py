@@ -8,10 +8,11 @@ from autograder.assignment.lessons import warm_ups
 from autograder.common.errors import UsageError
 from autograder.common.installation import COMMAND
 from autograder.common.text_files import read_text
+from autograder.student.terminal.programs import course_to_run
 from autograder.student.workspace import Workspace
 from autograder.submission import Submission
 from autograder.submission.candidates import LONGEST_SOURCE
-from autograder.submission.locate import course_for, work_path
+from autograder.submission.locate import work_path
 from autograder.wording import terminal
 from autograder.wording.report import Report
 from autograder.wording.warm_ups import warm_up_named, warm_up_text
@@ -19,7 +20,7 @@ from autograder.wording.warm_ups import warm_up_named, warm_up_text
 
 def run(options: Namespace) -> int:
     folder = work_path(options.path)
-    course = course_for(folder, options.course)
+    course = course_to_run(folder, options)
     if options.name is None:
         print(f"Warm-ups earn no marks. Edit one in warmups/, and run `{COMMAND} warmup NAME`.\n")
         for name, warm_up in warm_ups(course).items():

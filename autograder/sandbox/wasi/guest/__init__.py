@@ -1,0 +1,1 @@
+"""What runs inside WebAssembly, beside the worker. It may import only the standard library."""

@@ -1,0 +1,129 @@
+"""The guest's worker. It answers requests as worker/serve.py does, with no threads or files."""
+
+import gc
+import json
+import marshal
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from types import CodeType, FrameType
+from typing import Any, NoReturn
+
+from autograder.sandbox.wasi.guest.files import SCRATCH, Disk
+from autograder.sandbox.wasi.guest.library import Library
+from autograder.sandbox.worker import guard
+from autograder.sandbox.worker.console import Console
+from autograder.sandbox.worker.lab import Lab
+from autograder.sandbox.worker.loader import Loader, place_of, student_frames
+
+_JUMPS_FOR_A_REPORT = 5000
+_as_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class Worker:
+    def __init__(self, disk: Disk, library: Library, send_line: Callable[[str], None]) -> None:
+        self._disk, self._library, self._send_line = disk, library, send_line
+        self._console = Console()
+        self._lab = Lab(self._console, self._send)
+        self._frames: list[FrameType] = []
+        self._jumps = 0
+
+    def _send(self, **message: Any) -> None:
+        self._send_line(_as_json(message))
+
+    def start(self, setup: dict[str, Any]) -> str:
+        for name in setup["folders"]:
+            Path(name).mkdir()
+        for name, data in setup["files"].items():
+            with suppress(OSError, ValueError):  # There cannot be a file of that name.
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).write_bytes(data)
+        os.environ.clear()
+        os.environ["TMPDIR"] = SCRATCH
+        self._disk.limit(setup["file_size"], setup["most_files"], lambda: self._stop("files"))
+        self._library.on_import = lambda has_begun: self._send(library=has_begun)
+        self._console.take_over(setup["longest_sleep"])
+        self._console.screen.when_full = lambda: self._stop("output")
+        _audit_what_is_missing()
+        guard.install(SCRATCH, self._send, allow_ctypes=False)
+        gc.set_threshold(200_000)
+        return ""
+
+    def answer(self, request: Any) -> str:
+        if "program" in request:
+            for name, (compiled, left_out) in request["program"].items():
+                statements = marshal.loads(compiled)
+                request["program"][name] = statements and [
+                    each for each in statements if each[0] not in left_out
+                ]
+        for name in ("code", "helpers"):
+            if name in request:
+                request[name] = marshal.loads(request[name])
+        self._console.screen.most = request["most_output"]
+        if request["reports"]:
+            self._report_as_it_runs()
+        results = self._lab.answer(request)
+        try:
+            return _as_json({"reply": results})
+        except TypeError as error:
+            fault = NameError(f"a probe's result is not plain data: {error}")
+            return _as_json({"reply": [self._lab.raised(fault)]})
+
+    def _stop(self, cause: str) -> None:
+        """The engine ends this instance when it reads this."""
+        self._send(stop=cause, **self._progress(student_frames(sys._getframe())))
+
+    def _progress(self, frames: list[FrameType]) -> dict[str, Any]:
+        places = [place_of(frame) for frame in frames[-5:]]
+        return {"at": places, "still": False, "cpu": 0, **self._lab.progress()}
+
+    def _report_as_it_runs(self) -> None:
+        """An instance that has run out of fuel cannot be asked where it was. So the request is
+        made again with this on, which is too slow to be on always."""
+        monitoring: Any = vars(sys)["monitoring"]
+        last_case = [(-1, "")]
+
+        def on_call(code: CodeType, *_: object) -> Any:
+            if not code.co_filename.startswith(Loader.folder):
+                return monitoring.DISABLE
+            now = self._lab.progress()["case"], self._lab.doing
+            if now != last_case[0]:
+                last_case[0] = now
+                self._send(**self._progress([]))
+            return on_jump(code)
+
+        def on_jump(code: CodeType, *_: object) -> Any:
+            if not code.co_filename.startswith(Loader.folder):
+                return monitoring.DISABLE
+            self._jumps += 1
+            if self._jumps % _JUMPS_FOR_A_REPORT == 0:
+                now = student_frames(sys._getframe(1))
+                stuck = [new for new, old in zip(now, self._frames, strict=False) if new is old]
+                self._frames = now
+                self._send(**self._progress(stuck or now))
+            return None
+
+        tool, events = monitoring.PROFILER_ID, monitoring.events
+        monitoring.use_tool_id(tool, "cardlab")
+        monitoring.register_callback(tool, events.PY_START, on_call)
+        monitoring.register_callback(tool, events.JUMP, on_jump)
+        monitoring.set_events(tool, events.PY_START | events.JUMP)
+
+
+def _audit_what_is_missing() -> None:
+    """WASI has none of these. To try one is still an attempt that staff should hear of."""
+
+    def auditing(event: str) -> Callable[..., NoReturn]:
+        def attempt(*arguments: object, **_: object) -> NoReturn:
+            sys.audit(event, *arguments)
+            raise PermissionError(event)
+
+        return attempt
+
+    for name in ("fork", "forkpty", "kill", "killpg", "link", "symlink", "posix_spawn"):
+        vars(os)[name] = auditing(f"os.{name}")
+    vars(os)["execv"] = vars(os)["execve"] = auditing("os.exec")
+    type.__setattr__(subprocess.Popen, "__init__", auditing("subprocess.Popen"))
