@@ -3,10 +3,12 @@
 import argparse
 import csv
 import json
+import os
 import platform
 import statistics
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 from autograder.common.archives import zipped
 from autograder.sandbox.process import usable_cores
@@ -160,6 +162,28 @@ def scale(folder: Path) -> None:
     print(f"  peak memory {large.megabytes:.0f} MB (target: under 500)")
 
 
+def wasi(folder: Path, size: int, rounds: int) -> None:
+    def through_wasi(name: str, count: int) -> Cost:
+        with mock.patch.dict(os.environ, CARDLAB_PORTABLE="1"):
+            return grade(folder / name, count, watch_memory=True)
+
+    through_wasi("first start", 1)
+    natives, guests = [], []
+    for number in range(rounds):
+        natives.append(grade(folder / f"native {number}", size).cpu / size)
+        guests.append(through_wasi(f"wasi {number}", size))
+    ours = [cost.cpu / size for cost in guests]
+    ratio = statistics.median(a / b for a, b in zip(ours, natives, strict=True))
+    theirs = nbgrader(folder / "nbgrader", 5).cpu / 5
+    print(f"\n{size} correct hand-ins through WASI, median of {rounds} rounds")
+    print(
+        f"  CPU for each: {statistics.median(ours):.2f} s, natively {statistics.median(natives):.2f} s"
+    )
+    print(f"  WASI / native: {ratio:.2f} (target: at most 2.2)")
+    print(f"  WASI / nbgrader: {statistics.median(ours) / theirs:.2f} (target: under 0.5)")
+    print(f"  peak memory {max(cost.megabytes for cost in guests):.0f} MB (target: under 600)")
+
+
 def hang(folder: Path) -> None:
     submissions.write_student(folder / "class" / "hangs", submissions.hanging_modules())
     cost = measure(folder, "autograder", "grade", "class", "--out", "out", "--jobs", 1)
@@ -173,7 +197,8 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=20, help="submissions in the comparison")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument(
-        "--only", choices=("same", "compare", "drafts", "real", "web", "marking", "scale", "hang")
+        "--only",
+        choices=("same", "compare", "drafts", "real", "wasi", "web", "marking", "scale", "hang"),
     )
     parser.add_argument(
         "--drafts", type=Path, default=Path(__file__).with_name("drafts.toml"), metavar="FILE"
@@ -199,6 +224,8 @@ def main() -> None:
             drafts(Path(scratch, "drafts"), options.drafts, options.size // 4 or 1)
         if options.only in (None, "real") and options.real:
             real(Path(scratch, "real"), options)
+        if options.only in (None, "wasi"):
+            wasi(Path(scratch, "wasi"), options.size * 2, options.rounds)
         if options.only in (None, "web"):
             web(Path(scratch, "web"), options.size // 2 or 1)
         if options.only in (None, "marking"):

@@ -23,6 +23,7 @@ class TestEnding(NamedTuple):
     status: str  # passed, skipped, failed, crashed or stopped
     error: str = ""
     line: int = 0
+    is_lacking: bool = False  # It needs something that the WASI sandbox does not have.
 
 
 TestEndings = dict[str, TestEnding]  # By pytest's id, such as test_stack.py::test_pop[2].
@@ -43,11 +44,13 @@ class TestRuns:
         self._files = {f"{name}.py": _counting_rounds(source) for name, source in tests.items()}
         self._asserting = _asserting_functions(tests)
         self._left_out: list[str] = []
+        self.needs_more_than_the_sandbox = False
 
     def first(self, source: str, explains: bool = False) -> TestEndings:
         """Run the tests on a correct version. Those that do not pass are left out of later runs."""
         self._left_out = []
         outcomes = self.on(source, explains)
+        self.needs_more_than_the_sandbox |= any(each.is_lacking for each in outcomes.values())
         self._left_out = [test for test, outcome in outcomes.items() if outcome.status != "passed"]
         return outcomes
 
@@ -55,7 +58,7 @@ class TestRuns:
         """The tests that caught this version. A crash or a hang counts only if the test asserts."""
         return {
             test
-            for test, (status, _, _) in outcomes.items()
+            for test, (status, *_) in outcomes.items()
             if status == "failed" or (status in ("crashed", "stopped") and self.asserts(test))
         }
 
@@ -83,7 +86,10 @@ class TestRuns:
         if (seen := ask(b"")) is None and (seen := ask(pytest_modules())) is None:
             raise GraderFault("pytest could not be started in a worker")
         try:
-            return {str(t): TestEnding(str(s), str(e), int(n)) for t, (s, e, n) in seen.items()}
+            return {
+                str(test): TestEnding(str(status), str(error), int(line), bool(is_lacking))
+                for test, (status, error, line, is_lacking) in seen.items()
+            }
         except (*MALFORMED, AttributeError):  # The tests have broken pytest itself.
             return {}
 

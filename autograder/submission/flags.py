@@ -81,6 +81,10 @@ KINDS = {
     "missing-resource": Kind(
         "{subject} may need a package, a file or a newer version than {0}: {1}", Risk.PART
     ),
+    "sandbox-lacks": Kind(
+        "{subject} may need a package or a file, or something that the sandbox lacks: {0}",
+        Risk.PART,
+    ),
     "broken-insides": Kind(
         "{subject} may fail only because it uses the insides of a broken {0}", Risk.PART
     ),

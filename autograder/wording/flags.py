@@ -82,7 +82,10 @@ def _outside_causes(
     on_import = [why for (module, _), why in incidents.left_out.items() if module in own]
     for raised in (*crashes, *on_import):
         if isinstance(raised, Raised) and _is_about_the_machine(raised):
-            yield Flag("missing-resource", part, (_PYTHON, str(raised)))
+            if "wasi" in (incidents.protections or ()):
+                yield Flag("sandbox-lacks", part, (str(raised),))
+            else:
+                yield Flag("missing-resource", part, (_PYTHON, str(raised)))
             return  # One is enough to make a person look at the part.
 
 

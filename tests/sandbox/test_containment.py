@@ -58,6 +58,7 @@ def test_a_runaway_fails_its_own_check_with_cause_and_line(
     if either_route == "wasi" and "Thread(" in statements:
         pytest.skip("the guest has no threads: see test_wasi.py")
     seconds = 1 if status == "timeout" else 6  # Filling the memory can take a second of CPU.
+    seconds /= 10 if either_route == "wasi" else 1  # A second's fuel lasts far longer than that.
     course = course_with(limits=Limits(cpu_seconds=seconds, wait_seconds=2), slip_credit=0)
     result = graded(score_does(statements), course, ["scoring", "twentyone"])
     (failure,) = failures(result).values()
@@ -78,6 +79,7 @@ def test_memory_that_fills_slowly_is_not_taken_for_a_hang():
     assert "more memory" in failure["message"]
 
 
+@native_only
 def test_a_hang_on_the_largest_deck_leaves_time_for_the_other_parts():
     hangs = "    while len(cards) > 1000: pass\n    for i in range"
     course = course_with(limits=Limits(cpu_seconds=1, submission_seconds=11))  # Half the defaults.
@@ -167,7 +169,7 @@ def test_colliding_names_have_no_effect():
 
 
 def test_a_submission_has_a_budget_and_staff_are_told():
-    course = course_with(limits=Limits(cpu_seconds=0.3, submission_seconds=0.2))
+    course = course_with(limits=Limits(cpu_seconds=0.1, submission_seconds=0.08))
     endless = "class Card:\n def __init__(*_):\n  sum(iter(int, 1))"
     result = graded({"card": endless}, course, ["card"])
     assert {check["status"] for check in checks_of(result)} == {"timeout"}

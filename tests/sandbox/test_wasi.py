@@ -121,7 +121,16 @@ assert posix.stat is not os.stat and open('cards.txt').read()"""
 )
 def test_code_that_needs_what_the_guest_lacks_is_flagged(needs):
     result = graded(score_does(needs), course_with(), ["scoring"])
-    assert [flag["kind"] for flag in result["flags"]] == ["missing-resource"]
+    assert [flag["kind"] for flag in result["flags"]] == ["sandbox-lacks"]
+
+
+@pytest.mark.usefixtures("wasi")
+def test_so_is_a_students_test_that_does():
+    course = course_with(points={"stack": 1}, tests_points=6)
+    result = graded({"test_stack": "import ctypes\n" + THOROUGH["stack"]}, course)
+    assert [(flag["kind"], flag["subject"]) for flag in result["flags"]] == [
+        ("sandbox-lacks", "tests")
+    ]
 
 
 @pytest.mark.usefixtures("wasi", "no_search")

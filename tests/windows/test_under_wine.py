@@ -8,6 +8,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from autograder.wording.results import checks_of
 from shared.marking_page import marking_page
 from support import (
     FULL_MARKS,
@@ -68,13 +69,14 @@ def test_grade_and_export_give_the_same_results(tmp_path):
     for name in ("grades.csv", "marks.csv", "upload/book.csv"):
         assert (tmp_path / "win" / name).read_bytes() == (tmp_path / "linux" / name).read_bytes()
     windows, linux = (results_in(tmp_path / out) for out in ("win", "linux"))
-    for result in (*windows.values(), *linux.values()):
-        for part in result["parts"]:
-            for check in part["checks"]:
-                del check["steps"]  # From Python 3.12, a comprehension is no call of its own.
-    for student, result in linux.items():
-        varying = {"protections": 0, "attempts": 0}
-        assert windows[student] | varying == result | varying
+    assert {tuple(result["protections"]) for result in windows.values()} == {("limits", "wasi"), ()}
+    for student, result in linux.items():  # Python's own error messages differ by its version.
+        assert marks_of(windows[student]) == marks_of(result)
+
+
+def marks_of(result):
+    checks = [(c["id"], c["status"], c["score"], c["mistake"]) for c in checks_of(result)]
+    return checks, [part["repair"] for part in result["parts"]], result["attention"]
 
 
 def test_a_mark_from_the_page_survives_a_kill(tmp_path, context):

@@ -16,7 +16,7 @@ from autograder.common.errors import GraderFault
 from autograder.sandbox.wasi.build import ENGINE
 
 # What the guest uses for the work of one second of native CPython, at most. See docs/safety.md.
-FUEL_FOR_A_SECOND = 24_000_000_000
+FUEL_FOR_A_SECOND = 40_000_000_000
 _SLOWEST = 60  # Real seconds of CPU for each of those, before the engine gives up.
 _COMPILER, _COMPILER_MEMORY, _COMPILER_SECONDS = 0, 1 << 30, 30
 _MOST_KEPT = 400

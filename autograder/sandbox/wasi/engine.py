@@ -64,8 +64,11 @@ class _Server:
 
     def serve(self) -> None:
         calls, answers = sys.stdin.buffer, sys.stdout.buffer
-        while calls.peek(1):
-            ended, number, *call = pickle.load(calls)
+        while True:
+            try:
+                ended, number, *call = pickle.load(calls)
+            except EOFError:  # The grader has gone.
+                return
             for each in ended:
                 self._drop(each)
             pickle.dump(self._call(number, *call), answers)

@@ -18,8 +18,8 @@ from autograder.sandbox.wasi.connection import (
 )
 from autograder.source.program import Program
 
-_SHARE_FOR_A_REPLAY = 1 / 8
-_LEAST_SECONDS = 0.25  # To load the program, which a native worker does before it is measured.
+_SHARE_FOR_A_REPLAY = 1 / 16
+_LEAST_SECONDS = 0.05  # To load the program, which a native worker does before it is measured.
 
 
 class WasiRunner(LimitedRunner):

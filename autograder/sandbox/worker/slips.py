@@ -56,11 +56,11 @@ def describe(error: BaseException, explain: bool = True) -> dict[str, Any]:
         "text": text,
         "places": places[-5:],
         "slip": slip,
-        "missing_resource": slip is None and _is_missing_resource(error, text),
+        "missing_resource": slip is None and is_missing_resource(error, text),
     }
 
 
-def _is_missing_resource(error: BaseException, text: str) -> bool:
+def is_missing_resource(error: BaseException, text: str) -> bool:
     if isinstance(error, ImportError):
         return bool(error.name) and not str(error.name).startswith(Loader.package)
     if isinstance(error, AttributeError) and type(error.obj) is ModuleType:

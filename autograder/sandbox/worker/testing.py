@@ -17,15 +17,15 @@ from types import ModuleType
 from typing import Any
 
 from .observer import TooManyLines
+from .slips import is_missing_resource, text_of_error
 
 FOLDER = "my_tests"
 _UNUSED_PLUGINS = (
     "cacheprovider debugging doctest faulthandler junitxml logging pastebin setuponly "
     "setupplan stepwise terminal threadexception unraisableexception"
 )
-TestEnding = tuple[
-    str, str, int
-]  # "passed", "skipped", "failed" or "crashed"; the error; its line.
+# "passed", "skipped", "failed" or "crashed"; the error; its line; whether it needs what WASI lacks.
+TestEnding = tuple[str, str, int, bool]
 
 
 class _Sent:
@@ -78,7 +78,7 @@ def run_tests(
     def outcome_of(error: BaseException) -> TestEnding:
         error = error.__cause__ or error if type(error).__name__ == "CollectError" else error
         if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
-            return "skipped", "", 0
+            return "skipped", "", 0, False
         trace, line = error.__traceback__, getattr(error, "lineno", 0) or 0
         while trace is not None:
             if os.path.basename(trace.tb_frame.f_code.co_filename) in files:
@@ -86,7 +86,8 @@ def run_tests(
             trace = trace.tb_next
         is_failure = isinstance(error, AssertionError | pytest.fail.Exception)
         text = f"{type(error).__name__}: {error}"[:300] if explains else ""
-        return "failed" if is_failure else "crashed", text, line
+        is_lacking = sys.platform == "wasi" and is_missing_resource(error, text_of_error(error))
+        return "failed" if is_failure else "crashed", text, line, is_lacking
 
     class Plugin:
         def pytest_configure(self, config: Any) -> None:
@@ -109,7 +110,7 @@ def run_tests(
 
         def pytest_runtest_logstart(self, nodeid: str) -> None:
             starting(nodeid)
-            outcomes[nodeid] = "passed", "", 0
+            outcomes[nodeid] = "passed", "", 0, False
 
         def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
             if call.excinfo and outcomes[item.nodeid][0] == "passed":

@@ -87,7 +87,8 @@ def mark_tests(work: Submission, course: Course, runner: Runner) -> tuple[Verdic
     for check, part in zip(checks_of_tests(course), course.tested, strict=False):
         with runner.isolated() as own:
             try:
-                verdicts[check] = _verdict(work, part, course, own)
+                verdicts[check], about_it = _verdict(work, part, course, own)
+                flags += about_it
             except GraderFault as fault:
                 verdicts[check] = Verdict("error", OurFault(str(fault)))
         if own.incidents.refused:
@@ -95,10 +96,12 @@ def mark_tests(work: Submission, course: Course, runner: Runner) -> tuple[Verdic
     return verdicts, flags
 
 
-def _verdict(work: Submission, part: str, course: Course, runner: Runner) -> Verdict:
+def _verdict(
+    work: Submission, part: str, course: Course, runner: Runner
+) -> tuple[Verdict, list[Flag]]:
     tests = tests_of(part, work)
     if not tests.keys() & own_tests(work):
-        return Verdict("todo", Remark(f"No test of your own was found in test_{part}.py."))
+        return Verdict("todo", Remark(f"No test of your own was found in test_{part}.py.")), []
     faults = _faults_to_catch(course, part, runner)
     runs = TestRuns(
         _solutions_with_helpers(work, course), part, tests | helpers_of(tests, work), runner
@@ -118,7 +121,10 @@ def _verdict(work: Submission, part: str, course: Course, runner: Runner) -> Ver
         said.append("A file of tests fails when it is imported, so none of it counts.")
     said += replaced_tests(tests)[:2]
     share = len(caught) / (len(faults) or 1)
-    return Verdict("failed" if missed else "passed", Remark(" ".join(said)), share=share)
+    verdict = Verdict("failed" if missed else "passed", Remark(" ".join(said)), share=share)
+    if missed and runs.needs_more_than_the_sandbox:
+        return verdict, [Flag("sandbox-lacks", TESTS, (f"a test for {part} could not run",))]
+    return verdict, []
 
 
 def _faults_to_catch(course: Course, part: str, runner: Runner) -> list[str]:

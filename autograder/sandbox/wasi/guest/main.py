@@ -5,7 +5,7 @@ import gc
 import marshal
 import sys
 from importlib import import_module
-from importlib.machinery import PathFinder
+from importlib.machinery import PathFinder, SourceFileLoader
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,9 @@ for name in _COMMON_IMPORTS:
     import_module(name)
 for name in import_module("_pytest.config").default_plugins:
     import_module(f"_pytest.{name}")
+for module in list(sys.modules.values()):  # Or a traceback would look for files that are gone.
+    if isinstance(getattr(module, "__loader__", None), SourceFileLoader) and module.__spec__:
+        vars(module)["__loader__"] = vars(module.__spec__)["loader"] = library
 compiler = import_module("autograder.sandbox.wasi.guest.compiler")
 worker = import_module("autograder.sandbox.wasi.guest.worker").Worker(disk, library, wit_world.send)
 library.forget("autograder")  # It is then free as a name for a student's own module.

@@ -6,6 +6,7 @@ import marshal
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -21,6 +22,29 @@ from autograder.sandbox.worker.loader import Loader, place_of, student_frames
 
 _JUMPS_FOR_A_REPORT = 5000
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class _Lock:
+    """With no other thread, to wait for a lock is to wait for ever. The real one would crash."""
+
+    when_stuck: Callable[[], None]
+
+    def __init__(self) -> None:
+        self._is_locked = False
+
+    def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
+        was_free, self._is_locked = not self._is_locked, True
+        if not was_free and blocking and timeout < 0:
+            _Lock.when_stuck()
+        return was_free
+
+    def release(self, *_: object) -> None:
+        self._is_locked = False
+
+    def locked(self) -> bool:
+        return self._is_locked
+
+    __enter__, __exit__ = acquire, release
 
 
 class Worker:
@@ -48,6 +72,8 @@ class Worker:
         self._console.take_over(setup["longest_sleep"])
         self._console.screen.when_full = lambda: self._stop("output")
         _audit_what_is_missing()
+        _Lock.when_stuck = lambda: self._stop("waiting")
+        vars(threading)["Lock"] = vars(threading)["_allocate_lock"] = _Lock
         guard.install(SCRATCH, self._send, allow_ctypes=False)
         gc.set_threshold(200_000)
         return ""
@@ -125,5 +151,6 @@ def _audit_what_is_missing() -> None:
 
     for name in ("fork", "forkpty", "kill", "killpg", "link", "symlink", "posix_spawn"):
         vars(os)[name] = auditing(f"os.{name}")
+    vars(os)["register_at_fork"] = lambda **_: None  # The library expects it beside fork.
     vars(os)["execv"] = vars(os)["execve"] = auditing("os.exec")
     type.__setattr__(subprocess.Popen, "__init__", auditing("subprocess.Popen"))
