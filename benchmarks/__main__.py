@@ -176,9 +176,8 @@ def wasi(folder: Path, size: int, rounds: int) -> None:
     ratio = statistics.median(a / b for a, b in zip(ours, natives, strict=True))
     theirs = nbgrader(folder / "nbgrader", 5).cpu / 5
     print(f"\n{size} correct hand-ins through WASI, median of {rounds} rounds")
-    print(
-        f"  CPU for each: {statistics.median(ours):.2f} s, natively {statistics.median(natives):.2f} s"
-    )
+    guest, native = statistics.median(ours), statistics.median(natives)
+    print(f"  CPU for each: {guest:.2f} s, natively {native:.2f} s")
     print(f"  WASI / native: {ratio:.2f} (target: at most 2.2)")
     print(f"  WASI / nbgrader: {statistics.median(ours) / theirs:.2f} (target: under 0.5)")
     print(f"  peak memory {max(cost.megabytes for cost in guests):.0f} MB (target: under 600)")
