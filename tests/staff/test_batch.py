@@ -191,8 +191,11 @@ def test_ctrl_c_while_its_processes_are_starting(tmp_path, small_course, delay, 
         assert grader.poll() is None
         time.sleep(0.002)
     time.sleep(delay)
+    started = psutil.Process(grader.pid).children(recursive=True)
     os.killpg(grader.pid, signal.SIGINT)
     assert (grader.communicate(timeout=60)[1].count(b"\n"), grader.returncode) == (1, 130)
+    left = psutil.wait_procs(started, timeout=2)[1]
+    assert [each for each in left if each.status() != "zombie"] == []
 
 
 @pytest.mark.slow

@@ -103,7 +103,9 @@ def _gather(app: Path) -> None:
         main = Path(str(import_module(name).__file__))
         if main.name == "__init__.py":
             ignored = shutil.ignore_patterns("__pycache__")
-            shutil.copytree(main.parent, app / "packages" / name, ignore=ignored)
+            shutil.copytree(
+                main.parent, app / "packages" / name, ignore=ignored, copy_function=shutil.copyfile
+            )
         else:
             shutil.copyfile(main, app / "packages" / main.name)
 

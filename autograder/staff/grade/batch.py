@@ -14,7 +14,8 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from autograder.assignment.course import Course
@@ -83,10 +84,23 @@ def _pool_run(
                     lost.append(job)
     except BaseException:
         for child in multiprocessing.active_children():
-            child.terminate()
+            _end_with_its_workers(child)
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _end_with_its_workers(child: BaseProcess) -> None:
+    """A worker that is busy in C would never notice that its grader has gone."""
+    import psutil
+
+    workers = []
+    with suppress(psutil.Error):
+        workers = psutil.Process(child.pid).children(recursive=True)
+    child.terminate()
+    for worker in workers:
+        with suppress(psutil.Error):
+            worker.kill()
 
 
 @contextmanager
