@@ -36,7 +36,10 @@ def on_both_routes(guest, work, course, parts=()):
     for route in (confinement.Route(), confinement.Route(guest)):
         confinement.use(route)
         result = grade(work, course, parts)
-        marks = [(c["id"], c["status"], c["score"], c["mistake"]) for c in checks_of(result)]
+        # An endless loop that fills the memory may meet either limit first.
+        statuses = [check["status"].replace("crashed", "timeout") for check in checks_of(result)]
+        pairs = zip(checks_of(result), statuses, strict=True)
+        marks = [(c["id"], status, c["score"], c["mistake"]) for c, status in pairs]
         found.append((marks, [part["repair"] for part in result["parts"]]))
     return found
 
@@ -46,7 +49,8 @@ def sample_of(kind):
     seen = set()
     for entry in entries(kind):
         part = next(iter(entry["modules"]))
-        yield pytest.param(entry, id=entry["name"], marks=[pytest.mark.thorough] * (part in seen))
+        marks = [pytest.mark.thorough] if part in seen else []
+        yield pytest.param(entry, id=entry["name"], marks=marks)
         seen.add(part)
 
 

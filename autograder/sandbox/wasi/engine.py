@@ -46,7 +46,10 @@ class _Instance:
 class _Server:
     def __init__(self, path: str) -> None:
         self._engine = _engine()
-        self._guest = component.Component.deserialize_file(self._engine, path)
+        if sys.platform == "win32":  # There a mapped file is locked, and may not be run from.
+            self._guest = component.Component.deserialize(self._engine, Path(path).read_bytes())
+        else:  # Engines then share its pages.
+            self._guest = component.Component.deserialize_file(self._engine, path)
         self._linker = component.Linker(self._engine)
         self._linker.add_wasip2()
         self._linker.allow_shadowing = True

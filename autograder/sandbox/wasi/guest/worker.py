@@ -18,7 +18,7 @@ from autograder.sandbox.wasi.guest.library import Library
 from autograder.sandbox.worker import guard
 from autograder.sandbox.worker.console import Console
 from autograder.sandbox.worker.lab import Lab
-from autograder.sandbox.worker.loader import Loader, place_of, student_frames
+from autograder.sandbox.worker.loader import Loader, is_student_code, place_of, student_frames
 
 _JUMPS_FOR_A_REPORT = 5000
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
@@ -47,11 +47,22 @@ class _Lock:
     __enter__, __exit__ = acquire, release
 
 
+class _GuestLab(Lab):
+    when_memory_is_full: Callable[[MemoryError], None]
+
+    def raised(self, error: BaseException) -> dict[str, Any]:
+        if isinstance(error, MemoryError):
+            self.when_memory_is_full(error)
+        return super().raised(error)
+
+
 class Worker:
     def __init__(self, disk: Disk, library: Library, send_line: Callable[[str], None]) -> None:
         self._disk, self._library, self._send_line = disk, library, send_line
         self._console = Console()
-        self._lab = Lab(self._console, self._send)
+        self._lab = _GuestLab(self._console, self._send)
+        self._lab.when_memory_is_full = self._stop_for_memory
+        self._spare_memory = bytearray(1 << 20)
         self._frames: list[FrameType] = []
         self._jumps = 0
 
@@ -101,6 +112,15 @@ class Worker:
     def _stop(self, cause: str) -> None:
         """The engine ends this instance when it reads this."""
         self._send(stop=cause, **self._progress(student_frames(sys._getframe())))
+
+    def _stop_for_memory(self, error: MemoryError) -> None:
+        """At once. To free a very long chain of objects would overflow the engine's stack."""
+        self._spare_memory = bytearray()
+        frames, trace = [], error.__traceback__
+        while trace is not None:
+            frames += [trace.tb_frame] if is_student_code(trace.tb_frame) else []
+            trace = trace.tb_next
+        self._send(stop="memory", **self._progress(frames))
 
     def _progress(self, frames: list[FrameType]) -> dict[str, Any]:
         places = [place_of(frame) for frame in frames[-5:]]
