@@ -46,7 +46,7 @@ class _Instance:
 class _Server:
     def __init__(self, path: str) -> None:
         self._engine = _engine()
-        if sys.platform == "win32":  # There a mapped file is locked, and may not be run from.
+        if sys.platform == "win32":  # There a mapped file is locked, and Wine cannot map this one.
             self._guest = component.Component.deserialize(self._engine, Path(path).read_bytes())
         else:  # Engines then share its pages.
             self._guest = component.Component.deserialize_file(self._engine, path)
@@ -84,7 +84,8 @@ class _Server:
     def _new_instance(self, memory: int) -> _Instance:
         store = wasmtime.Store(self._engine)
         store.set_wasi(wasmtime.WasiConfig())  # No folder, network, variable or stream.
-        store.set_limits(memory_size=_OWN_MEMORY + memory)
+        # With room to spare, so that the worker can stop a chain of objects before it is full.
+        store.set_limits(memory_size=_OWN_MEMORY + memory * 3 // 2)
         store.set_fuel(1 << 40)
         function = self._linker.instantiate(store, self._guest).get_func(store, "call")
         assert function is not None

@@ -79,6 +79,7 @@ class WasiRunner(LimitedRunner):
             "files": program.assignment.data | program.data,
             "file_size": int(self._limits.file_mb * MEGABYTE),
             "most_files": MOST_FILES,
+            "memory": self._memory,
             "longest_sleep": self._limits.wait_seconds,
         }
         answer = engine.call(self._instance, self._memory, "start", setup, 10)

@@ -18,9 +18,10 @@ from autograder.sandbox.wasi.guest.library import Library
 from autograder.sandbox.worker import guard
 from autograder.sandbox.worker.console import Console
 from autograder.sandbox.worker.lab import Lab
-from autograder.sandbox.worker.loader import Loader, is_student_code, place_of, student_frames
+from autograder.sandbox.worker.loader import Loader, place_of, student_frames
 
 _JUMPS_FOR_A_REPORT = 5000
+_NATIVE_BLOCK = 48  # The bytes that an instance of a class takes natively, at least.
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -47,22 +48,11 @@ class _Lock:
     __enter__, __exit__ = acquire, release
 
 
-class _GuestLab(Lab):
-    when_memory_is_full: Callable[[MemoryError], None]
-
-    def raised(self, error: BaseException) -> dict[str, Any]:
-        if isinstance(error, MemoryError):
-            self.when_memory_is_full(error)
-        return super().raised(error)
-
-
 class Worker:
     def __init__(self, disk: Disk, library: Library, send_line: Callable[[str], None]) -> None:
         self._disk, self._library, self._send_line = disk, library, send_line
         self._console = Console()
-        self._lab = _GuestLab(self._console, self._send)
-        self._lab.when_memory_is_full = self._stop_for_memory
-        self._spare_memory = bytearray(1 << 20)
+        self._lab = Lab(self._console, self._send)
         self._frames: list[FrameType] = []
         self._jumps = 0
 
@@ -86,7 +76,9 @@ class Worker:
         _Lock.when_stuck = lambda: self._stop("waiting")
         vars(threading)["Lock"] = vars(threading)["_allocate_lock"] = _Lock
         guard.install(SCRATCH, self._send, allow_ctypes=False)
+        self._most_blocks = sys.getallocatedblocks() + setup["memory"] // _NATIVE_BLOCK
         gc.set_threshold(200_000)
+        gc.callbacks.append(self._count_objects)
         return ""
 
     def answer(self, request: Any) -> str:
@@ -113,14 +105,11 @@ class Worker:
         """The engine ends this instance when it reads this."""
         self._send(stop=cause, **self._progress(student_frames(sys._getframe())))
 
-    def _stop_for_memory(self, error: MemoryError) -> None:
-        """At once. To free a very long chain of objects would overflow the engine's stack."""
-        self._spare_memory = bytearray()
-        frames, trace = [], error.__traceback__
-        while trace is not None:
-            frames += [trace.tb_frame] if is_student_code(trace.tb_frame) else []
-            trace = trace.tb_next
-        self._send(stop="memory", **self._progress(frames))
+    def _count_objects(self, phase: str, _: object) -> None:
+        """Stop an endless chain of objects before the memory is full. Python would then free the
+        chain, which would overflow the engine's stack."""
+        if phase == "start" and sys.getallocatedblocks() > self._most_blocks:
+            self._stop("memory")
 
     def _progress(self, frames: list[FrameType]) -> dict[str, Any]:
         places = [place_of(frame) for frame in frames[-5:]]
