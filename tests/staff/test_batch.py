@@ -39,6 +39,9 @@ def rows_of(path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "either_route", ["kernel", pytest.param("wasi", marks=pytest.mark.thorough)], indirect=True
+)
 def test_the_example_class(cardlab, tmp_path, either_route):
     def contents():
         return {p: p.read_bytes() for p in (ROOT / "examples/class").rglob("*") if p.is_file()}
