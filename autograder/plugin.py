@@ -41,7 +41,7 @@ from autograder.sandbox.worker.chance import Tally
 from autograder.sandbox.worker.lab import Lab, Plain
 from autograder.sandbox.worker.watch import Report
 from autograder.source import queries
-from autograder.source.edits.context import written_code
+from autograder.source.facts import written_code
 from autograder.source.program import program_of
 from autograder.source.solved import solved_names
 from autograder.submission import load_submission

@@ -10,7 +10,7 @@ from autograder.common.errors import GraderFault
 from autograder.sandbox.replies import Raised
 from autograder.sandbox.runner import Cause, Incidents, Stopped
 from autograder.source import queries
-from autograder.source.edits.context import members_of_classes
+from autograder.source.facts import members_of_classes
 from autograder.source.program import Place, Program
 
 _TOO_SLOW: tuple[Cause, ...] = ("cpu", "waiting", "output", "submission")

@@ -8,8 +8,8 @@ from autograder.checking.replay import Replay, Sign
 from autograder.checking.verdicts import Crash, Verdict, WrongValue
 from autograder.common import syntax
 from autograder.source import queries
-from autograder.source.edits.context import has_work, members_of_classes
 from autograder.source.edits.names import BUILT_IN_METHODS
+from autograder.source.facts import has_work, members_of_classes
 from autograder.source.faults import Fault
 from autograder.source.faults.fields import where_to_set
 from autograder.source.faults.flow import returns_a_value

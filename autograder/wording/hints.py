@@ -14,7 +14,7 @@ from autograder.checking.inquiry import Inquiry, with_replays
 from autograder.common.escaping import one_line
 from autograder.common.text_files import write_atomically
 from autograder.sandbox.runner import Runner
-from autograder.source.edits.context import written_code
+from autograder.source.facts import written_code
 from autograder.source.program import Program, program_of
 from autograder.submission import Submission
 from autograder.wording.marking import assigned_checks, render

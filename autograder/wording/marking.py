@@ -16,7 +16,7 @@ from autograder.checking.replay import Replay
 from autograder.checking.scores import CheckScore, score_parts
 from autograder.checking.verdicts import Call, Crash, Verdict
 from autograder.sandbox.runner import Incidents, Runner
-from autograder.source.edits.context import written_code
+from autograder.source.facts import written_code
 from autograder.source.program import Place, Program, program_of
 from autograder.submission import Submission
 from autograder.submission.flags import Flag

@@ -8,14 +8,8 @@ from itertools import pairwise, product
 
 from autograder.common import syntax
 from autograder.common.syntax import whole_number_constants
-from autograder.source.edits.context import (
-    Edit,
-    Scope,
-    helper_fields,
-    members_of_classes,
-    parameter_names,
-    parameters_of,
-)
+from autograder.source.edits.context import Edit, Scope, helper_fields
+from autograder.source.facts import members_of_classes, parameter_names, parameters_of
 from autograder.source.queries import called_name
 
 _Replacements = Iterator[tuple[str, float] | tuple[str, float, str]]  # Text, weight and kind.

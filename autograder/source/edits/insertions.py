@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from autograder.source.edits.context import Edit, Scope, helper_fields, members_of_classes
+from autograder.source.edits.context import Edit, Scope, helper_fields
+from autograder.source.facts import members_of_classes
 
 _EMPTY_VALUES = ("0", "[]", "None")
 

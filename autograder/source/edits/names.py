@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from autograder.common import syntax
-from autograder.source.edits.context import Edit, Scope, members_of_classes
+from autograder.source.edits.context import Edit, Scope
+from autograder.source.facts import members_of_classes
 
 # Names that beginners take for one another.
 _FAMILIES = [

@@ -2,8 +2,8 @@
 
 from autograder.common import syntax
 from autograder.source import compiling
-from autograder.source.edits.context import is_given
 from autograder.source.edits.unreadable import syntax_edits
+from autograder.source.facts import is_given
 from autograder.source.faults.conditions import condition_faults
 from autograder.source.faults.fault import Fault, Reading
 from autograder.source.faults.fields import field_faults

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from autograder.common import syntax
-from autograder.source.edits.context import members_of_classes
+from autograder.source.facts import members_of_classes
 from autograder.source.program import Place, Program
 
 

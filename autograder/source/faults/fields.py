@@ -5,8 +5,8 @@ import re
 from functools import lru_cache
 
 from autograder.common import syntax
-from autograder.source.edits.context import members_of_classes
 from autograder.source.edits.names import closest
+from autograder.source.facts import members_of_classes
 from autograder.source.faults.fault import Fault, Reading
 from autograder.source.faults.names import fields_read
 

@@ -3,8 +3,8 @@
 import ast
 
 from autograder.common import syntax
-from autograder.source.edits.context import members_of_classes
 from autograder.source.edits.names import closest
+from autograder.source.facts import members_of_classes
 from autograder.source.faults.fault import Fault, Reading
 from autograder.source.program import Program
 

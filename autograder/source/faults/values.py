@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from autograder.common import syntax
-from autograder.source.edits.context import members_of_classes
+from autograder.source.facts import members_of_classes
 from autograder.source.faults.fault import Fault, Reading, shown
 from autograder.source.queries import CHANGES_IN_PLACE, called_name
 

@@ -10,7 +10,7 @@ from autograder.checking.repairs.trials import Trials
 from autograder.checking.replay import replay_lines
 from autograder.common import syntax
 from autograder.sandbox.runner import Runner
-from autograder.source.edits.context import is_given
+from autograder.source.facts import is_given
 from autograder.source.patches import Patch
 from autograder.source.program import Program
 from autograder.staff.grade.borrowing import Borrowing

@@ -6,7 +6,7 @@ import re
 from autograder.assignment.course import default_course
 from autograder.assignment.folder import Assignment
 from autograder.common.text_files import read_toml
-from autograder.source.edits import context
+from autograder.source import facts
 from autograder.staff.release.exercises import warm_up_stubs
 from autograder.staff.release.lessons import Prose, lesson_files, lessons
 from autograder.submission.answers import fingerprint
@@ -42,5 +42,5 @@ def given_lines(assignment: Assignment) -> dict[str, object]:
                     scopes[number] = node.name
         code = {n.lineno - 1 for n in ast.walk(tree) if isinstance(n, ast.stmt | ast.expr)}
         given = (n for n in code if "NotImplementedError" not in lines[n])
-        found[part] = sorted({context.fingerprint(scopes[n], lines[n]) for n in given})
+        found[part] = sorted({facts.fingerprint(scopes[n], lines[n]) for n in given})
     return found

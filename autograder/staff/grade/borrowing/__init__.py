@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 
 from autograder.checking.repairs.trials import Failures, Trials, shortfall
-from autograder.source.edits.context import has_work, is_given
+from autograder.source.facts import has_work, is_given
 from autograder.source.patches import Patch
 from autograder.staff.grade.borrowing.differences import (
     Variant,
