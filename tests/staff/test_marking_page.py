@@ -1,6 +1,5 @@
 """`cardlab mark`: its server, and what several markers do to one ledger."""
 
-import html
 import json
 import mimetypes
 import shutil
@@ -12,7 +11,7 @@ import pytest
 
 from corpus import REFERENCE
 from markers import COURSE, Marker, exported, held, type_into_the_sheet
-from support import results_in, written
+from support import changed, results_in, written
 
 
 def test_only_this_page_with_its_token_is_answered(out):
@@ -323,11 +322,14 @@ def test_shares_divide_the_class_between_copies(out):
     assert {share for _, share in seen} == {"1/2", "2/2"}
 
 
-def test_markers_see_a_repairs_patch_and_students_do_not(out):
+def test_markers_see_a_repairs_patch_and_students_do_not(cardlab, out, tmp_path):
+    slip = changed("card", "return self._suit", "return self._rank")["card"]
+    written(tmp_path, {"class/bo/card.py": slip})
+    cardlab("grade", "class", "--out", "out", "--jobs", 1)
     (part, *_) = Marker(out).view("bo", "flags")["parts"]
-    (added,) = (row[1:].strip() for row in part["patch"].split("\n")[2:] if row.startswith("+"))
+    assert "+        return self._suit" in part["patch"]
     assert part["earnsCredit"]
-    assert added not in html.unescape((out / "feedback/bo.html").read_text("utf-8"))
+    assert "return self._suit" not in (out / "feedback/bo.html").read_text("utf-8")
 
 
 def test_a_busy_port_is_named(cardlab, out):
