@@ -87,7 +87,7 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
         def add(name: str, summary: str) -> argparse.ArgumentParser:
             verb = verbs.add_parser(name, help=summary, description=summary)
             verb.set_defaults(module=f"{package}.{name}")
-            if name not in ("build", "export", "mark", "new"):
+            if name not in ("build", "export", "mark", "new", "oral"):
                 verb.add_argument("--course", type=Path, metavar="FILE", help="a course.toml")
             return verb
 
@@ -139,23 +139,35 @@ def _student_verbs(add: AddVerb) -> None:
     check.add_argument("--json", action="store_true", help="print the result as JSON")
     check.add_argument("--watch", action="store_true", help="check again each time you save")
 
-    hint = add("hint", "Show the next hint for what is failing now.")
+    hint = add("hint", "Show the next hint for what is failing now, or review a part that passes.")
     hint.add_argument("what", nargs="?", metavar="part", help="default: the first unfinished one")
+    letters = "check your order of a plan's steps, as in --order CAB"
+    hint.add_argument("--order", nargs="+", default=[], metavar="LETTERS", help=letters)
+    quiz = add("quiz", "Answer questions about your own code, once it passes. They earn no marks.")
+    quiz.add_argument("what", nargs="?", metavar="part", help="default: the last one that passes")
+    quiz.add_argument("--set", type=_positive, default=1, metavar="N", help="for other questions")
     trace = add("trace", "Step through the first failing call, or through a call of your own.")
     trace.add_argument("what", nargs="?", help="a part, or a call of your own, in quotes")
-    for verb in (hint, trace):
+    for verb in (hint, quiz, trace):
         verb.add_argument("--part", action="append", default=[], help="the same as naming it")
     warmup = add("warmup", "Check one of the lessons' warm-ups. They earn no marks.")
     warmup.add_argument("name", nargs="?", help="default: list them")
     restore = add("restore", "Put a part's starter back. Your version is kept in backups/.")
     restore.add_argument("part")
-    for verb in (hint, trace, warmup, restore, add("notebook", "Open the lab in JupyterLab.")):
+    for verb in (
+        hint,
+        quiz,
+        trace,
+        warmup,
+        restore,
+        add("notebook", "Open the lab in JupyterLab."),
+    ):
         verb.add_argument("--path", type=Path, help=_WORK)
 
     submit = add("submit", "Zip your work, to hand in.")
     submit.add_argument("--out", type=Path, metavar="ZIP", help="default: submission.zip")
 
-    for verb in (check, hint, trace, warmup, submit):
+    for verb in (check, hint, quiz, trace, warmup, submit):
         _add_unconfined(verb)
     submit.add_argument("path", nargs="?", type=Path, help=_WORK)
     check.add_argument("path", nargs="?", help=f"a part's name; or {_WORK}")
@@ -183,6 +195,10 @@ def _staff_verbs(add: AddVerb) -> None:
     mark.add_argument(
         "--merge", type=Path, metavar="COPY", action="append", default=[], help=copied
     )
+
+    oral = add("oral", "Write a page of questions on each student's own code, to ask in person.")
+    oral.add_argument("graded", type=Path, metavar="DIR", help="the folder that `grade` wrote")
+    _add_unconfined(oral)
 
     release = add(
         "release", "Make the student kit and site, and the nbgrader and Gradescope bundles."

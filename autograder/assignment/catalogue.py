@@ -12,7 +12,6 @@ from autograder.common.text_files import read_toml
 
 Tables = dict[str, Any]  # One part's tables of cases, by name, as JSON.
 _ANY_PYTHON = Path(__file__).with_name("python_mistakes.toml")
-_NO_HINTS = ["Read the docstring again. Then work the failing call out on paper, line by line."]
 
 
 @cache
@@ -29,7 +28,7 @@ def _files(assignment: Assignment) -> dict[str, dict[str, Any]]:
 
 def hints(assignment: Assignment, part: str, code: str = "") -> list[str]:
     """`code` is what the student has written in the part."""
-    return _fitting(assignment, _files(assignment).get(part, {}).get("hints", _NO_HINTS), code)
+    return _fitting(assignment, _files(assignment).get(part, {}).get("hints", []), code)
 
 
 def check_hints(assignment: Assignment, check: str, code: str = "") -> list[str]:
@@ -41,17 +40,24 @@ def check_hints(assignment: Assignment, check: str, code: str = "") -> list[str]
     )
 
 
+def ways(assignment: Assignment) -> dict[str, str]:
+    """The ways in which students solve a part, each with a pattern for its lines."""
+    files = _files(assignment).values()
+    return {name: pattern for each in files for name, pattern in each.get("ways", {}).items()}
+
+
+def fits(assignment: Assignment, code: str, only: str, unless: str) -> bool:
+    used = {name for name, pattern in ways(assignment).items() if re.search(pattern, code)}
+    return unless not in used and (not only or only in used)
+
+
 def _fitting(assignment: Assignment, hints: list[Any], code: str) -> list[str]:
     """A hint may be a table, with a `text` for code that is written in one way and not another."""
-    ways = {
-        name: p for each in _files(assignment).values() for name, p in each.get("ways", {}).items()
-    }
-    used = {name for name, pattern in ways.items() if re.search(pattern, code)}
     texts = []
     for hint in hints:
         if isinstance(hint, str):
             texts.append(hint)
-        elif hint.get("unless") not in used and hint.get("only") in (None, *used):
+        elif fits(assignment, code, hint.get("only", ""), hint.get("unless", "")):
             texts.append(hint["text"])
     return [filled_in(assignment, text) for text in texts]
 

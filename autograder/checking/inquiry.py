@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from autograder.checking.check_run import Verdicts
 from autograder.checking.collection import Check
@@ -20,6 +20,9 @@ from autograder.sandbox.runner import Runner
 from autograder.source.faults import Fault
 from autograder.source.patches import Change
 from autograder.source.program import Place, Program
+
+if TYPE_CHECKING:
+    from autograder.source.review import Suggestion
 
 # With these, the line that raises is the line that is wrong.
 _CERTAIN_MISTAKES = ("todo-left-in", "asks-for-input", "property-called", "field-instead-of-getter")
@@ -41,6 +44,7 @@ class Inquiry:
     faults: dict[str, list[Fault]] = field(default_factory=dict)  # By part, in the file's order.
     causes: dict[Check, list[Fault]] = field(default_factory=dict)  # Those seen in each failure.
     repairs: dict[str, Repair | None] = field(default_factory=dict)  # For each part searched.
+    reviews: dict[str, list["Suggestion"]] = field(default_factory=dict)  # Of parts that pass.
 
     def of_part(self, part: str) -> Verdicts:
         return {check: verdict for check, verdict in self.verdicts.items() if check.part == part}
@@ -48,6 +52,12 @@ class Inquiry:
     @property
     def failing_parts(self) -> list[str]:
         return list(dict.fromkeys(c.part for c, v in self.verdicts.items() if v.is_failure))
+
+    @property
+    def passing_parts(self) -> list[str]:
+        open_parts = {c.part for c, verdict in self.verdicts.items() if not verdict.is_settled}
+        parts = dict.fromkeys(check.part for check in self.verdicts)
+        return [part for part in parts if part not in open_parts and part in self.program.parts]
 
     def faults_of(self, part: str) -> list[Fault]:
         """What a run showed on a line that the repair leaves alone was only an effect."""
@@ -124,3 +134,9 @@ def _one_to_a_line(faults: list[Fault]) -> list[Fault]:
 def with_repairs(inquiry: Inquiry, runner: Runner, parts: Iterable[str]) -> Inquiry:
     found = {part: find_repair(inquiry.program, runner, inquiry.of_part(part)) for part in parts}
     return replace(inquiry, repairs=found)
+
+
+def with_reviews(inquiry: Inquiry, parts: Iterable[str]) -> Inquiry:
+    from autograder.source.review import review_of  # Imported late, so that no verdict waits.
+
+    return replace(inquiry, reviews={part: review_of(inquiry.program, part) for part in parts})

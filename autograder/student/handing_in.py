@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.assignment.course import Course
+from autograder.assignment.parts import TESTS, WRITTEN
 from autograder.common.archives import zipped
 from autograder.common.errors import UsageError
 from autograder.common.escaping import counted
@@ -20,6 +22,7 @@ from autograder.submission.files import Files, is_clutter
 from autograder.submission.own_tests import helpers_of, own_tests
 from autograder.wording import messages
 from autograder.wording.results import Result, checks_of
+from autograder.wording.stages import StageView
 
 _OURS = b"Made by cardlab submit."
 _INSIDE_ARCHIVE = re.compile(f"({'|'.join(map(re.escape, members.SUFFIXES))})/.*", re.IGNORECASE)
@@ -42,6 +45,7 @@ class Receipt(NamedTuple):
     result: Result
     remarks: list[str]
     warnings: list[str]
+    view: StageView
 
 
 def files_in(path: Path, course: Course) -> tuple[Callable[[str], bytes | None], list[str]]:
@@ -97,7 +101,14 @@ def save(made: Zip, path: Path, out: Path | None = None) -> Path:
     return target
 
 
-def receipt(work: Submission, handed_in: Submission, course: Course, result: Result) -> Receipt:
+def receipt(
+    work: Submission, handed_in: Submission, result: Result, view: StageView, course: Course
+) -> Receipt:
+    later = {p for s in view.later for p in s.parts} - {p for s in view.shown for p in s.parts}
+    if WRITTEN in later:
+        course = replace(course, question_points={})
+    if TESTS in later:
+        course = replace(course, tests_points=0)
     remarks = list(_answers_found(handed_in, course))
     if any(check["status"] == "waiting" for check in checks_of(result)):
         again = (
@@ -106,7 +117,7 @@ def receipt(work: Submission, handed_in: Submission, course: Course, result: Res
         )
         remarks.insert(0, again)
     warnings = dict.fromkeys(_warnings(work, handed_in, course, result))
-    return Receipt(result, remarks, list(warnings))
+    return Receipt(result, remarks, list(warnings), view)
 
 
 def _marked_files(
@@ -142,7 +153,8 @@ def _warnings(
     work: Submission, handed_in: Submission, course: Course, result: Result
 ) -> Iterator[str]:
     program = program_of(handed_in, course)
-    if to_do := [part for part in course.assigned if not program.is_started(part)]:
+    checked = [part["name"] for part in result["parts"]]
+    if to_do := [part for part in checked if not program.is_started(part)]:
         yield f"Not started: {', '.join(to_do)}."
     for part in course.assigned:
         if error := program.syntax_error(part):

@@ -5,24 +5,32 @@ import sys
 from collections.abc import Callable, Container, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import datetime, timezone
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from autograder.activities.activity import Turn, Work, function_of
 from autograder.assignment.course import Course, Limits
-from autograder.checking.inquiry import with_repairs
+from autograder.checking.inquiry import Inquiry, with_repairs, with_reviews
+from autograder.common.errors import UsageError
 from autograder.sandbox.runner import Runner
 from autograder.source.program import Program, program_of
 from autograder.student import handing_in
 from autograder.submission import Submission
 from autograder.wording import hints, own_tests, tracing
-from autograder.wording.marking import examine, render
+from autograder.wording.achievements import Achievement, achievement_in
+from autograder.wording.marking import examine, part_by_part, render
+from autograder.wording.plans import Judgement, judge
 from autograder.wording.report import Report
+from autograder.wording.results import CheckResult
+from autograder.wording.reviews import Advice, advice_on
+from autograder.wording.stages import StageView, stage_view
 from autograder.wording.terminal import first_to_fix
 from autograder.wording.warm_ups import examine_warm_up, warm_up_named, warm_up_result
 
 if TYPE_CHECKING:
+    from autograder.student.quizzing import Quiz
     from autograder.student.running import Ran
 
 
@@ -46,8 +54,13 @@ class Workspace:
     def program(self) -> Program:
         return program_of(self.work, self.course, self._helpers)
 
+    @cached_property
+    def stage_view(self) -> StageView:
+        return stage_view(self.program, datetime.now(timezone.utc))
+
     def check(self, parts: Sequence[str] = ()) -> Report:
-        """These parts, or all. It leaves out the search for the faulty line, which takes longer."""
+        """These parts, or all of the stages so far. `locate` and `review` take longer."""
+        parts = parts or self.stage_view.parts
         inquiry = examine(self.work, self.course, self._runner, parts)
         return Report(
             render(self.work, self.course, inquiry, self._runner.incidents, parts), inquiry
@@ -58,7 +71,13 @@ class Workspace:
         first, parts = first_to_fix(report.result), report.inquiry.failing_parts
         if not in_every_part:
             parts = [part for part in parts if first and part == first[0]]
-        inquiry = with_repairs(report.inquiry, self._runner, parts)
+        return self._reworded(report, with_repairs(report.inquiry, self._runner, parts))
+
+    def with_reviews(self, report: Report) -> Report:
+        """The same report, with the review of each part that passes."""
+        return self._reworded(report, with_reviews(report.inquiry, report.inquiry.passing_parts))
+
+    def _reworded(self, report: Report, inquiry: Inquiry) -> Report:
         checked = [part["name"] for part in report.result["parts"]]
         result = render(self.work, self.course, inquiry, self._runner.incidents, checked)
         return Report(result, inquiry)
@@ -66,9 +85,58 @@ class Workspace:
     def own_tests(self, report: Report, lesson: str = "lessons/testing.md") -> own_tests.AboutTests:
         return own_tests.about_tests(self.work, self.course, self._runner, report.result, lesson)
 
+    def achievement(self, report: Report) -> Achievement:
+        return achievement_in(report, self.stage_view)
+
+    def review(self, parts: Sequence[str]) -> list[Advice]:
+        """At most two suggestions, from among these parts. They must pass."""
+        from autograder.source.review import most_useful, review_of
+
+        found = [each for part in parts for each in review_of(self.program, part)]
+        return [advice_on(self.program, each) for each in most_useful(found)]
+
     def hint(self, part: str, folder: Path, asked: int | None = None) -> hints.Hints:
-        """`folder` remembers how far the hints are, unless the caller counts what was `asked`."""
-        return hints.hint_now(self.work, self.course, self._runner, part, folder, asked)
+        """`folder` remembers how far the hints are, unless the caller counts what was `asked`.
+
+        With no part, it is for the first failure of all. With no failure, it gives the review.
+        """
+        if (found := self._first_failure(part)) is None:
+            reason = f"Every check of {part} passes." if part else "All checks pass."
+            return hints.Hints(
+                [reason], review=self.review([part] if part else self.course.assigned)
+            )
+        given = hints.next_hints(*found, folder, asked)
+        if part and part != given.part:
+            waiting = f"{part} is waiting on {given.part}, so start there."
+            return given._replace(reasons=[waiting, *given.reasons])
+        return given
+
+    def judge_order(self, part: str, order: str) -> Judgement:
+        """`order` has the letters of the plan that `hint` gives now."""
+        found = self._first_failure(part)
+        if found is None or (plan := hints.ladder_for(*found).plan) is None:
+            raise UsageError("There is no plan to put in order now. Ask for a hint, to see why.")
+        return judge(plan, order)
+
+    def _first_failure(self, part: str) -> tuple[Report, str, CheckResult] | None:
+        """In this part, or in the earlier one that it is waiting on."""
+        parts = [part] if part else self.course.assigned
+        for report in part_by_part(self.work, self.course, self._runner, parts):
+            if found := first_to_fix(report.result):
+                earlier = found[1]["waiting_on"]
+                return self._first_failure(earlier) if earlier else (report, *found)
+        return None
+
+    def quiz(self, part: str = "", number: int = 1) -> "Quiz":
+        """With no part, it is on the last one that passes."""
+        from autograder.student.quizzing import Quiz
+
+        parts = [part] if part else self.course.assigned[::-1]
+        for report in part_by_part(self.work, self.course, self._runner, parts):
+            for passing in report.inquiry.passing_parts:
+                return Quiz(self.program, self._runner, passing, number)
+        reason = f"{part} does not pass yet" if part else "no part passes yet"
+        raise UsageError(f"A quiz is about code that passes all its checks, and {reason}.")
 
     def trace(self, parts: Sequence[str] = ()) -> str:
         return tracing.trace_of(self.check(parts))
@@ -89,7 +157,9 @@ class Workspace:
         """What grading will find in that very zip."""
         with Workspace(made.as_handed_in(self.course), self.course) as handed_in:
             result = handed_in.check().result
-        return handing_in.receipt(self.work, handed_in.work, self.course, result)
+        return handing_in.receipt(
+            self.work, handed_in.work, result, handed_in.stage_view, self.course
+        )
 
     def run(self, name: str, source: str) -> "Ran":
         """As the main program, in the browser."""

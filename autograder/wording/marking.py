@@ -10,7 +10,7 @@ from autograder.checking.check_run import CheckRun, verdicts_for_student
 from autograder.checking.collection import Check, collect_checks
 from autograder.checking.edges import edge_of
 from autograder.checking.faults import is_a_sure_cause
-from autograder.checking.inquiry import Inquiry, with_repairs, with_replays
+from autograder.checking.inquiry import Inquiry, with_repairs, with_replays, with_reviews
 from autograder.checking.repairs import Repair
 from autograder.checking.replay import Replay
 from autograder.checking.scores import CheckScore, score_parts
@@ -23,6 +23,7 @@ from autograder.submission.flags import Flag
 from autograder.wording import leads, messages, python_errors, traces
 from autograder.wording.examples import runnable
 from autograder.wording.flags import flags_for_staff, unused_copies
+from autograder.wording.report import Report
 from autograder.wording.results import (
     CheckResult,
     Line,
@@ -33,6 +34,7 @@ from autograder.wording.results import (
     flag_as_json,
     tidy,
 )
+from autograder.wording.reviews import advice_on
 
 
 def check_submission(
@@ -41,6 +43,7 @@ def check_submission(
     """Mark the given parts, or all that are assigned, as a student sees them."""
     inquiry = examine(submission, course, runner, parts)
     inquiry = with_repairs(inquiry, runner, inquiry.failing_parts)
+    inquiry = with_reviews(inquiry, inquiry.passing_parts)
     return render(submission, course, inquiry, runner.incidents, parts)
 
 
@@ -51,6 +54,16 @@ def examine(
     run = CheckRun(program_of(submission, course), runner, assigned_checks(course))
     verdicts = verdicts_for_student(run, parts or course.assigned)
     return with_replays(Inquiry(run.program, verdicts), runner)
+
+
+def part_by_part(
+    submission: Submission, course: Course, runner: Runner, parts: Sequence[str]
+) -> Iterator[Report]:
+    """A report on each, for a caller that stops when it has found the part that it wants."""
+    run = CheckRun(program_of(submission, course), runner, assigned_checks(course))
+    for part in parts:
+        inquiry = with_replays(Inquiry(run.program, verdicts_for_student(run, [part])), runner)
+        yield Report(render(submission, course, inquiry, runner.incidents, [part]), inquiry)
 
 
 def assigned_checks(course: Course) -> list[Check]:
@@ -127,6 +140,10 @@ def _part_result(
         ],
         "repair": _repair_result(program, repair, is_for_staff) if repair else None,
         "slip": _line(program, repair.patch.lines[0]) if repair and repair.credit else None,
+        "review": [
+            {**_line(program, s.place), "kind": s.kind, "text": advice_on(program, s).as_text()}
+            for s in inquiry.reviews.get(name, ())
+        ],
         "checks": [_check_result(check, inquiry, check is first) for check in checks],
     }
 

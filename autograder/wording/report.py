@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from autograder.checking.inquiry import Inquiry
 from autograder.checking.replay import Replay
+from autograder.checking.verdicts import Verdict
 from autograder.wording.results import CheckResult, Result
 
 
@@ -14,3 +15,6 @@ class Report(NamedTuple):
     def replay_of(self, check: CheckResult) -> Replay:
         replays = self.inquiry.replays.items()
         return next((replay for each, replay in replays if each.id == check["id"]), Replay())
+
+    def verdict_of(self, check: CheckResult) -> Verdict:
+        return next(v for each, v in self.inquiry.verdicts.items() if each.id == check["id"])

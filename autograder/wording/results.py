@@ -27,6 +27,11 @@ class FaultResult(Line):
     text: str
 
 
+class SuggestionResult(Line):
+    kind: str
+    text: str  # The line, why it matters, and a before and after on other code.
+
+
 class _RepairedLines(TypedDict):
     lines: list[Line]  # One for each line that is changed, removed or added.
 
@@ -72,6 +77,7 @@ class PartResult(TypedDict):
     faults: list[FaultResult]  # Those that are certain.
     repair: RepairResult | None
     slip: Line | None  # The repair's first line, if it has earned credit.
+    review: list[SuggestionResult]  # Empty unless the part passes.
     checks: list[CheckResult]
 
 
@@ -128,7 +134,7 @@ def with_later_keys(parts: list[Any]) -> list[PartResult]:
         "steps": "", "where": None, "where_text": "", "lesson": None, "hidden": False,
         "waiting_on": None,
     }  # fmt: skip
-    of_a_part: Any = {"faults": [], "repair": None, "slip": None}
+    of_a_part: Any = {"faults": [], "repair": None, "slip": None, "review": []}
     return [
         of_a_part | part | {"checks": [of_a_check | check for check in part["checks"]]}
         for part in parts

@@ -14,6 +14,7 @@ from autograder.common.escaping import counted, for_terminal, one_line
 from autograder.common.installation import COMMAND
 from autograder.sandbox.runner import is_confined
 from autograder.wording.results import CheckResult, FaultResult, FrameResult, PartResult, Result
+from autograder.wording.stages import StageView, totals
 
 _COLOURS = {"green": "32", "red": "31", "yellow": "33", "dim": "2", "bold": "1"}
 STATUS_WORDS = {
@@ -28,11 +29,24 @@ _BAR, _MOST_LINES, _MOST_ROWS = 10, 4, 12
 class Commands(NamedTuple):
     hint: str
     trace: str
+    order: str = ""
+    quiz: str = ""
     shows_files: bool = True
 
 
-IN_TERMINAL = Commands(f"{COMMAND} hint {{}}", f"{COMMAND} trace {{}}")
-IN_NOTEBOOK = Commands('hint("{}")', 'trace("{}")', shows_files=False)
+IN_TERMINAL = Commands(
+    hint=f"{COMMAND} hint {{}}",
+    trace=f"{COMMAND} trace {{}}",
+    order=f"{COMMAND} hint {{}} --order {{}}",
+    quiz=f"{COMMAND} quiz {{}}",
+)
+IN_NOTEBOOK = Commands(
+    hint='hint("{}")',
+    trace='trace("{}")',
+    order='hint("{}", order="{}")',
+    quiz='quiz("{}")',
+    shows_files=False,
+)
 
 
 def paint(text: str, colour: str) -> str:
@@ -48,13 +62,13 @@ def protections_line(protections: list[str]) -> str:
     return f"Protections: {active}." + ("" if is_confined(protections) else " Not confined.")
 
 
-def progress(result: Result, every_check: bool = False) -> str:
+def progress(result: Result, every_check: bool = False, view: StageView | None = None) -> str:
     lines = []
     for part in result["parts"]:
         lines.append(_part_row(part))
         lines += [check_row(check) for check in part["checks"] if every_check]
-    if len(result["parts"]) > 1:
-        lines.append(paint(f"{'total':<{17 + _BAR + 3}}{_marks(result)}", "bold"))
+    for label, score, most in totals(result, view):
+        lines.append(paint(f"{one_line(label):<{17 + _BAR + 2}} {_marks(score, most)}", "bold"))
     return "\n".join(lines)
 
 
@@ -63,8 +77,8 @@ def summary(result: Result, every_check: bool = False, commands: Commands = IN_T
     return "\n".join(filter(None, pieces))
 
 
-def overview(result: Result, every_check: bool = False) -> str:
-    lines = [progress(result, every_check)]
+def overview(result: Result, every_check: bool = False, view: StageView | None = None) -> str:
+    lines = [progress(result, every_check, view)]
     if result["notes"]:
         lines += ["", *(paint(f"Note: {one_line(note)}", "yellow") for note in result["notes"])]
     return "\n".join(lines)
@@ -199,14 +213,15 @@ def _reading(check: CheckResult, commands: Commands) -> str:
     return f'Read again: "{lesson["section"]}", {place}.'
 
 
-def _marks(marked: Result | PartResult) -> str:
-    return f"{marked['score']:>4g}/{marked['max_score']:<4g}"
+def _marks(score: float, most: float) -> str:
+    return f"{score:>4g}/{most:<4g}"
 
 
 def _part_row(part: PartResult) -> str:
     share, state, colour = standing(part)
     bar = f"[{'#' * int(_BAR * share):.<{_BAR}}]"
-    return f"{part['name']:<17}{paint(bar, colour)} {_marks(part)} {paint(state, colour)}"
+    marks = _marks(part["score"], part["max_score"])
+    return f"{part['name']:<17}{paint(bar, colour)} {marks} {paint(state, colour)}"
 
 
 def standing(part: PartResult) -> tuple[float, str, str]:

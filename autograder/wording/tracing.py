@@ -34,7 +34,7 @@ def trace_of(report: Report) -> str:
     if not check["steps"]:
         return "\n".join([*lines, "There is no small call to step through here."])
     return "\n".join(
-        [*lines, _shown(check["steps"], report.replay_of(check), report.inquiry.program)]
+        [*lines, with_keys(check["steps"], report.replay_of(check), report.inquiry.program)]
     )
 
 
@@ -55,12 +55,18 @@ def trace_code(work: Submission, course: Course, runner: Runner, code: str) -> s
     seen = replay(program, runner, (parts or course.assigned[:1])[-1], Call("", code), "steps")
     if not seen.steps and not seen.error:
         return "It could not be traced: it did not finish, or it ended the program."
-    return _shown(
+    return with_keys(
         steps_text(seen, program) or f"It raised {': '.join(seen.error or ())}", seen, program
     )
 
 
-def _shown(steps: str, seen: Replay, program: Program) -> str:
+def keys_to(values: list[str], program: Program) -> list[str]:
+    """The assignment's sentences on how to read these values."""
+    keys = program.assignment.description.traces.keys
+    return [key for pattern, key in keys.items() if any(re.search(pattern, v) for v in values)]
+
+
+def with_keys(steps: str, seen: Replay, program: Program) -> str:
     shown = steps_to_show(seen, program)
     values = [seen.result]
     for step in shown:
@@ -69,8 +75,6 @@ def _shown(steps: str, seen: Replay, program: Program) -> str:
     states = (step.state.get(name) for step in shown for name in step.changes)
     if any(state and not isinstance(state, str) for state in states):
         keys.append(_CHAIN_KEY)
-    for pattern, key in program.assignment.description.traces.keys.items():
-        if any(re.search(pattern, value) for value in values):
-            keys.append(key)
+    keys += keys_to(values, program)
     printed = terminal.what_was_printed(seen.printed, _MOST_PRINTED)
     return for_terminal("\n\n".join(filter(None, [steps, "\n".join(printed), "\n".join(keys)])))

@@ -17,6 +17,11 @@ export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 }
 
+/** What stands between backticks is set as code. */
+export function withCode(text: string): Child[] {
+  return text.split(/`([^`\n]+)`/).map((piece, at) => (at % 2 ? el("code", {}, piece) : piece));
+}
+
 export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
   return document.getElementById(id) as Kind;
 }

@@ -8,6 +8,7 @@ export type Block =
   | { kind: "prose"; html: string }
   | { kind: "example"; code: string; output: string; explanation: string }
   | { kind: "activity"; code: string }
+  | { kind: "play" }
   | { kind: "warm-up"; name: string }
   | { kind: "question"; number: string; heading: string; text: string };
 
@@ -24,7 +25,14 @@ export interface Play {
   start: string;
 }
 
+export interface Stage {
+  name: string;
+  parts: string[];
+  due: string | null;
+}
+
 interface Course {
+  stages: Stage[];
   due: string;
   points: Record<string, number>;
   testsPoints: number;

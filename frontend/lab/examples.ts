@@ -13,12 +13,16 @@ interface Example {
 
 const uses = new Map<string, number>();
 
-/** The key comes from the code and not from its place, which a new release may change. */
+/** The key comes from the code and not from its place or page, which a new release may change. */
 function keyFor(page: string, original: string): string {
-  const name = `${page}-${(checksum(original) >>> 0).toString(36)}`;
+  const sum = (checksum(original) >>> 0).toString(36);
+  const name = `${page}-${sum}`;
   const number = (uses.get(name) ?? 0) + 1;
   uses.set(name, number);
-  return `examples/${name}-${number}.py`;
+  const edited = Object.keys(store.under("examples"));
+  const [here, ending] = [`${name}-${number}.py`, `-${sum}-${number}.py`];
+  const moved = edited.includes(here) ? undefined : edited.find((each) => each.endsWith(ending));
+  return `examples/${moved ?? here}`;
 }
 
 /** `unedited` gives the text to show while there is no edit. */

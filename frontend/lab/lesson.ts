@@ -6,6 +6,7 @@ import { markLine, newEditor, setText } from "./editor";
 import { editableExample } from "./examples";
 import { activity, question } from "./experiment";
 import { watchResult } from "./freshness";
+import { game } from "./play";
 import { call } from "./python";
 import { showReport, showRun, working } from "./results";
 import * as store from "./store";
@@ -15,6 +16,7 @@ export function lesson(page: Page): HTMLElement {
   const blocks = page.blocks.map((block) => {
     if (block.kind === "prose") return el("div", { innerHTML: block.html }); // Ours, from the release.
     if (block.kind === "example") return example(page.name, block);
+    if (block.kind === "play") return course.play && el("div", "box", game(course.play));
     if (block.kind === "warm-up") return warmUp(block.name);
     return block.kind === "activity"
       ? activity(page.name, block.code, activities++)
@@ -73,6 +75,7 @@ function warmUp(name: string): HTMLElement {
       showReport(
         output,
         report,
+        {},
         (file, line) => markLine(view, file && isFresh() ? line : 0),
         "Not yet",
       );

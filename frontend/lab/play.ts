@@ -9,7 +9,11 @@ import type { Turn } from "./types";
 
 const SHARPNESS = 2;
 
-export function play({ title, about, start }: Play): HTMLElement {
+export function play(settings: Play): HTMLElement {
+  return el("div", {}, el("h1", {}, settings.title), el("p", {}, settings.about), game(settings));
+}
+
+export function game({ start }: Play): HTMLElement {
   let seed = 0;
   const [table, choices] = [el("div", "result"), el("span", "actions")];
   const show = async (moves: string[]) => {
@@ -29,12 +33,12 @@ export function play({ title, about, start }: Play): HTMLElement {
     }
   };
   const newRound = () => {
-    seed = Math.floor(Math.random() * 1e6);
+    seed = seed ? seed + 1 : Math.ceil(Math.random() * 1e6);
     show([]);
   };
   const begin = button(start, newRound, "primary");
   const controls = el("p", "actions", begin, choices);
-  return el("div", {}, el("h1", {}, title), el("p", {}, about), controls, table);
+  return el("div", {}, controls, table);
 }
 
 function shown({ text, picture }: Turn): HTMLElement {

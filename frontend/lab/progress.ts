@@ -1,7 +1,7 @@
 // The list of pages, with each part's marks as they were at its last check.
 
 import { byId, el, fill } from "../common/dom";
-import { course, type Texts } from "./course";
+import { course, type Stage, type Texts } from "./course";
 import { codeChecksum } from "./freshness";
 import { rounded } from "./results";
 import * as store from "./store";
@@ -33,6 +33,24 @@ export function record({ result, standings, uses }: Report, files: Texts): void 
   showProgress();
 }
 
+/** The stage that is due next. Without dates, it is the last one that has any marks. */
+function currentStage(scores: Map<string, number>): Stage | undefined {
+  const stages = course.stages.filter(({ parts }) => parts.some((part) => scores.has(part)));
+  const open = stages.filter(({ due }) => !due || Date.parse(due) >= Date.now());
+  const alike = open.filter(({ due }) => due === open[0]?.due);
+  const started = alike.filter(({ parts }) => parts.some((part) => scores.get(part)));
+  return started.at(-1) ?? open[0] ?? stages.at(-1);
+}
+
+function showTotal(scores: Map<string, number>): void {
+  const stage = currentStage(scores);
+  const parts = [...scores.keys()].filter((part) => !stage || stage.parts.includes(part));
+  const sum = (of: (part: string) => number | undefined) =>
+    rounded(parts.reduce((total, part) => total + (of(part) ?? 0), 0));
+  byId("total-of").textContent = stage?.name ?? "Total";
+  byId("total").textContent = `${sum((p) => scores.get(p))}/${sum((p) => course.points[p])}`;
+}
+
 export function showProgress(
   current = document.querySelector<HTMLElement>("[aria-current]")?.dataset.page,
 ): void {
@@ -41,7 +59,8 @@ export function showProgress(
   if (course.play) names.splice(afterTheParts < 0 ? names.length : afterTheParts, 0, "play");
   const focused = (document.activeElement as HTMLElement | null)?.dataset.page;
   const files = store.work();
-  let [total, most, hasChanged] = [0, 0, false];
+  const scores = new Map<string, number>();
+  let hasChanged = false;
   const links = names.map((name) => {
     const link = el(
       "a",
@@ -58,7 +77,7 @@ export function showProgress(
       const [words, colour] = isStale ? ["out of date: check it again", "dim"] : [state, shade];
       hasChanged ||= isStale;
       const score = rounded(share * points); // A new release may give the part other points.
-      [total, most] = [total + score, most + points];
+      scores.set(name, score);
       const bar = el("span", `bar ${colour}`);
       bar.style.setProperty("--share", `${100 * share}%`);
       link.append(
@@ -72,6 +91,6 @@ export function showProgress(
   });
   fill(byId("pages"), ...links.map((link) => el("li", {}, link)));
   links.find((link) => link.dataset.page === focused)?.focus();
-  byId("total").textContent = `${rounded(total)}/${rounded(most)}`;
+  showTotal(scores);
   byId("changed").hidden = !hasChanged;
 }

@@ -1,7 +1,10 @@
 // Lays out what a check or a run gave. All of its sentences come from Python.
 
 import { announce, button, el, fill } from "../common/dom";
+import type { Texts } from "./course";
+import { hints } from "./hints";
 import { showPane } from "./panes";
+import { quiz } from "./quiz";
 import { type Point, stepper } from "./stepper";
 import type { Check, Failure, Marks, OwnTests, Ran, Report } from "./types";
 
@@ -14,7 +17,9 @@ const COLOURS: Record<string, string> = {
 
 export const rounded = (number: number) => Math.round(number * 100) / 100;
 
-export function marksTable({ result, standings }: Marks): HTMLElement {
+const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function marksTable({ result, standings, totals }: Marks): HTMLElement {
   const row = (name: string, score: number, most: number, state: Node | string) =>
     el(
       "tr",
@@ -33,7 +38,7 @@ export function marksTable({ result, standings }: Marks): HTMLElement {
     "marks",
     el("thead", {}, el("tr", {}, ...headings)),
     el("tbody", {}, ...rows),
-    el("tfoot", {}, row("Total", result.score, result.max_score, "")),
+    el("tfoot", {}, ...totals.map(([label, score, most]) => row(capital(label), score, most, ""))),
   );
 }
 
@@ -63,10 +68,16 @@ export function showRun(place: HTMLElement, { printed, error }: Ran): void {
 export function showReport(
   place: HTMLElement,
   report: Report,
+  files: Texts,
   point: Point,
   heading?: string,
 ): void {
-  const { failure, result } = report;
+  const { failure, result, achievement, finished } = report;
+  const last = finished.at(-1);
+  const achieved = [
+    achievement && el("p", "green achieved", achievement),
+    last && el("div", "finished", quiz(last, files, point)),
+  ];
   const title = failure ? (heading ?? failure.heading) : "All checks pass.";
   const lists = result.parts.map(({ name, checks }) => {
     const [, words, colour] = report.standings[name] ?? [];
@@ -87,19 +98,22 @@ export function showReport(
   });
   fill(
     place,
+    ...(failure ? achieved : []),
     el("h2", failure ? "" : "green", title),
     ...result.notes.map((note) => el("p", "yellow", `Note: ${note}`)),
-    ...(failure ? explained(failure, point) : []),
-    el("h3", "soft", "Every check"),
+    ...(failure ? explained(failure, files, point) : achieved),
+    el("h3", "soft every-check", "Every check"),
     result.parts.length > 1 && marksTable(report),
     ...lists,
   );
-  announce(`${title} ${failure?.check.message ?? ""} ${failure?.check.where_text ?? ""}`);
+  announce(
+    `${title} ${achievement} ${failure?.check.message ?? ""} ${failure?.check.where_text ?? ""}`,
+  );
   const line = failure?.check.where ?? failure?.check.trace[0];
   if (line) point(line.file, line.line);
 }
 
-function explained(failure: Failure, point: Point) {
+function explained(failure: Failure, files: Texts, point: Point) {
   const { check, calls, advice, steps } = failure;
   const [said, ...quoted] = check.message.split("\n");
   const lines = [...failure.sequence, ...(calls.length ? calls : quoted)].join("\n");
@@ -115,7 +129,7 @@ function explained(failure: Failure, point: Point) {
     button("Go to your code", () => showPane("code"), "only-on-a-phone"),
     lessonLink(check),
     steps.length > 0 && stepper(failure, point),
-    hints(failure.hints, 0),
+    hints(failure, files),
   ];
 }
 
@@ -152,19 +166,14 @@ export function addOwnTests(place: HTMLElement, { heading, paragraphs }: OwnTest
   const said = paragraphs.map((text) => el("p", {}, text));
   if (heading && title?.classList.contains("green")) {
     title.replaceWith(el("h2", {}, heading));
+    place.querySelector(".achieved")?.remove();
     announce(heading);
   }
-  place.querySelector("h3")?.before(...said);
+  place.querySelector(".every-check")?.before(...said);
 }
 
 function lessonLink({ lesson }: Check): HTMLElement | null {
   if (!lesson?.section) return null;
   const href = `#${lesson.file.replace(/^lessons\/|\.md$/g, "")}/${encodeURIComponent(lesson.section)}`;
   return el("p", {}, "Read again: ", el("a", { href }, lesson.section));
-}
-
-function hints(texts: string[], at: number): HTMLElement | null {
-  if (at === texts.length) return null;
-  const summary = el("summary", {}, `Hint ${at + 1} of ${texts.length}`);
-  return el("details", {}, summary, el("p", {}, texts[at]), hints(texts, at + 1));
 }

@@ -1,16 +1,16 @@
-// The failing call, one line at a time, with a picture of the student's own nodes.
+// A call, one line at a time, with a picture of the student's own nodes.
 
 import { button, el, fill } from "../common/dom";
-import type { Chain, Failure, Step } from "./types";
+import type { Chain, Run, Step } from "./types";
 
 export type Point = (file: string, line: number, isAskedFor?: boolean) => void;
 
-export function stepper({ steps, ending }: Failure, point: Point): HTMLElement {
+export function stepper({ steps, ending }: Run, point: Point, first = 1): HTMLDetailsElement {
   const slider = el("input", {
     type: "range",
     min: "1",
     max: String(steps.length),
-    value: "1",
+    value: String(first),
     ariaLabel: "Step",
   });
   const shown = el("div", { ariaLive: "polite" });

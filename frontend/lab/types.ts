@@ -35,7 +35,12 @@ export interface Fault {
   text: string;
 }
 
-export interface Failure {
+export interface Run {
+  steps: Step[];
+  ending: string;
+}
+
+export interface Failure extends Run {
   part: string;
   check: Check;
   heading: string;
@@ -44,8 +49,8 @@ export interface Failure {
   faults: Fault[];
   advice: string;
   hints: string[];
-  steps: Step[];
-  ending: string;
+  hintsAreFor: string;
+  plan: [letter: string, text: string][];
 }
 
 interface Scored {
@@ -56,12 +61,38 @@ interface Scored {
 export interface Marks {
   result: Scored & { notes: string[]; parts: (Scored & { name: string; checks: Check[] })[] };
   standings: Record<string, [share: number, words: string, colour: string]>;
+  totals: [label: string, score: number, most: number][];
 }
 
 export interface Report extends Marks {
   uses: Record<string, string[]>;
   statusWords: Texts;
   failure: Failure | null;
+  achievement: string;
+  finished: string[];
+}
+
+export interface Advice {
+  file: string;
+  line: number;
+  quote: string;
+  text: string;
+  before: string;
+  after: string;
+}
+
+export interface Question extends Run {
+  file: string;
+  listing: string;
+  lead: string;
+  code: string;
+  notes: string[];
+  text: string;
+  choices: string[];
+  right: number;
+  feedback: string[];
+  line: number;
+  isOfAChange: boolean;
 }
 
 export interface OwnTests {
@@ -123,6 +154,9 @@ export interface Actions {
   tests: [object, OwnTests];
   warmUp: [{ name: string; source: string }, Report];
   run: [Work & { name: string; source: string }, Ran];
+  order: [Work & { part: string; letters: string }, { isRight: boolean; text: string }];
+  review: [Work & { parts: string[] }, Advice[]];
+  quiz: [Work & { part: string; number: number }, Question[]];
   play: [Work & { seed: number; moves: string[] }, Turn];
   activity: [Work & { code: string }, Shown];
   zip: [HandIn, string];

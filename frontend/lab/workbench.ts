@@ -10,9 +10,10 @@ import * as panes from "./panes";
 import { record } from "./progress";
 import { call } from "./python";
 import { addLine, addOwnTests, showReport, showRun, working } from "./results";
+import { review } from "./review";
 import type { Point } from "./stepper";
 import * as store from "./store";
-import type { Fault } from "./types";
+import type { Fault, Report } from "./types";
 
 const view = new EditorView({ parent: byId("editor") });
 const states = new Map<string, EditorState>(); // So that each file keeps its own undo.
@@ -141,7 +142,7 @@ async function check(parts: string[]): Promise<void> {
     const report = await call("check", { files, parts });
     record(report, files);
     if (mine !== turn) return;
-    showReport(output, report, point);
+    showReport(output, report, files, point);
     underlineFaults(report.failure?.faults ?? [], files);
     watchResult(output, isUnchanged(files));
     output.scrollTop = 0;
@@ -156,8 +157,19 @@ async function check(parts: string[]): Promise<void> {
     } else {
       const ownTests = await call("tests", {}).catch(() => null);
       if (ownTests && mine === turn) addOwnTests(output, ownTests);
+      if (mine === turn && report.finished.length) await addReview(report, files, point, mine);
     }
   });
+}
+
+/** It is open at once, unless the next task is on the screen too. */
+async function addReview(report: Report, files: Texts, point: Point, mine: number): Promise<void> {
+  const ideas = await call("review", { files, parts: report.finished }).catch(() => []);
+  if (ideas.length && mine === turn) {
+    const shown = review(ideas, report.finished, point);
+    shown.open = !report.failure;
+    output.querySelector(".finished")?.prepend(shown);
+  }
 }
 
 async function run(): Promise<void> {

@@ -87,20 +87,22 @@ function part(shown: Part): HTMLElement {
     if (choice === "Remove") act(() => store(cell, null));
   });
   Object.assign(adjust, { id: `adjust-${name}`, ariaLabel: `Adjust ${name}` });
-  const checks = failed.map(({ title, message, advice, where }) => {
-    const show = () => {
-      shownFile = view.files.find((file) => file.name === where?.file)?.module ?? name;
-      showCode(where?.line);
-    };
-    return el(
+  const showLine = (where: { file: string; line: number }) =>
+    button(`Show line ${where.line}`, () => {
+      shownFile = view.files.find((file) => file.name === where.file)?.module ?? name;
+      showCode(where.line);
+    });
+  const checks = failed.map(({ title, message, advice, where }) =>
+    el(
       "li",
       {},
       el("b", {}, title),
       el("pre", {}, message),
       advice && el("p", "soft", advice),
-      where && button(`Show line ${where.line}`, show),
-    );
-  });
+      where && showLine(where),
+    ),
+  );
+  const review = shown.review.map((each) => el("li", {}, el("pre", {}, each.text), showLine(each)));
   const marks = `${value ? `${score} → ${value.score}` : score} / ${most}`;
   return el(
     "div",
@@ -108,6 +110,13 @@ function part(shown: Part): HTMLElement {
     el("p", "row", el("span", failed.length ? "red" : "green", `${name}: ${marks}`), adjust),
     value && el("p", "answer", value.reason),
     shown.patch && repair(shown),
+    review.length > 0 &&
+      el(
+        "details",
+        { open: name === shownFile },
+        el("summary", {}, "Review: the student sees this too, and it changes no mark"),
+        el("ul", {}, ...review),
+      ),
     failed.length > 0 &&
       el(
         "details",

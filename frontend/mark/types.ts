@@ -90,6 +90,7 @@ export interface Part {
   cell: Cell<{ score: number; reason: string }>;
   patch: string;
   earnsCredit: boolean;
+  review: { file: string; line: number; text: string }[];
   failed: {
     title: string;
     message: string;

@@ -4,6 +4,7 @@ from autograder.plugin import constant
 
 from ..checks.support.cards import RANK_LABELS
 from .game import dealer_takes, winner
+from .recorded_deals import recorded_deals, worked_deal
 from .scoring import ACE, TARGET, score
 
 _LIMIT = constant("DEALER_DRAWS_UP_TO")
@@ -28,6 +29,8 @@ TEMPLATE_VALUES = {
     "scores": scores,
     "winner": decision,
     "taken": cards_taken,
+    "RECORDED_DEALS": recorded_deals(),
+    "WORKED_DEAL": worked_deal(),
     "LIMITS": f"{TARGET} or {TARGET + 1}",
     "WHY_ONE_ACE": (
         "Two aces at 11 make 22. So how many aces in one hand can ever count 11?"

@@ -1,11 +1,9 @@
 """Faults that are certain from the code alone. checking/faults.py adds those that a run shows."""
 
-from autograder.common import syntax
 from autograder.source import compiling
 from autograder.source.edits.unreadable import syntax_edits
-from autograder.source.facts import is_given
 from autograder.source.faults.conditions import condition_faults
-from autograder.source.faults.fault import Fault, Reading
+from autograder.source.faults.fault import Fault, written_functions
 from autograder.source.faults.fields import field_faults
 from autograder.source.faults.flow import flow_faults
 from autograder.source.faults.names import name_faults
@@ -20,15 +18,9 @@ _MOST_SYNTAX_ERRORS = 20
 def faults_in(program: Program, module: str) -> list[Fault]:
     if program.syntax_error(module):
         return _syntax_errors(program, module)
-    body = syntax.body_of(program.sources[module])
-    if any(map(syntax.is_too_deep, body)):
+    readings = written_functions(program, module)
+    if not readings:
         return []
-    lines = program.sources[module].split("\n")
-    readings = []
-    for owner, function in syntax.functions_of(body):
-        code = (n for n in syntax.all_statements(function.body) if not syntax.is_docstring(n))
-        if not all(is_given(program, module, function.name, lines[n.lineno - 1]) for n in code):
-            readings.append(Reading(program, module, owner, function))
     found = name_faults(program, module, readings)
     for reading in readings:
         for look in (value_faults, condition_faults, flow_faults):

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from autograder.common import syntax
-from autograder.source.facts import members_of_classes
+from autograder.source.facts import is_given, members_of_classes
 from autograder.source.program import Place, Program
 
 
@@ -46,6 +46,11 @@ class Reading:
         return found
 
     @cached_property
+    def names_used(self) -> set[str]:
+        """With those that follow a dot."""
+        return {*self.reads, *(n.attr for n in self.nodes if isinstance(n, ast.Attribute))}
+
+    @cached_property
     def variables(self) -> set[str]:
         names = (n for n in self.nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
         return {*self.parameters, *(name.id for name in names)}
@@ -58,6 +63,19 @@ class Reading:
             for name, kind in members.items():
                 found.setdefault(name, set()).add(kind)
         return found
+
+
+def written_functions(program: Program, module: str) -> list[Reading]:
+    """Those with any line that is not the starter's. None, if the module is nested too deeply."""
+    body = syntax.body_of(program.sources[module])
+    if any(map(syntax.is_too_deep, body)):
+        return []
+    lines, readings = program.sources[module].split("\n"), []
+    for owner, function in syntax.functions_of(body):
+        code = (n for n in syntax.all_statements(function.body) if not syntax.is_docstring(n))
+        if not all(is_given(program, module, function.name, lines[n.lineno - 1]) for n in code):
+            readings.append(Reading(program, module, owner, function))
+    return readings
 
 
 def shown(node: ast.AST) -> str:

@@ -9,21 +9,27 @@ from autograder.source.faults.fault import Fault, Reading
 from autograder.source.program import Program
 
 
-def name_faults(program: Program, module: str, readings: list[Reading]) -> list[Fault]:
-    from pyflakes import checker, messages  # Work that passes never needs it.
+def pyflakes_reports(source: str) -> list[tuple[str, int, str]]:
+    """Those that are about a name: the kind of each, its line, and that name."""
+    from pyflakes import checker  # A verdict on work that passes never needs it.
 
-    tree = syntax.parse_anew(program.sources[module])  # pyflakes writes on the tree.
+    tree = syntax.parse_anew(source)  # pyflakes writes on the tree.
     assert isinstance(tree, ast.Module)
     reports = checker.Checker(tree, withDoctest=False).messages
-    found = []
+    named = (each for each in reports if each.message_args and isinstance(each.message_args, tuple))
+    return [(type(each).__name__, each.lineno, str(each.message_args[0])) for each in named]
+
+
+def name_faults(program: Program, module: str, readings: list[Reading]) -> list[Fault]:
+    reports, found = pyflakes_reports(program.sources[module]), []
     for reading in readings:
         lines = range(reading.function.body[0].lineno, (reading.function.end_lineno or 0) + 1)
         unknown, unused = [], {}
-        for report in (each for each in reports if each.lineno in lines):
-            if isinstance(report, messages.UndefinedName | messages.UndefinedLocal):
-                unknown.append((str(report.message_args[0]), report.lineno))
-            elif isinstance(report, messages.UnusedVariable):
-                unused[str(report.message_args[0])] = report.lineno
+        for kind, line, name in reports:
+            if line in lines and kind in ("UndefinedName", "UndefinedLocal"):
+                unknown.append((name, line))
+            elif line in lines and kind == "UnusedVariable":
+                unused[name] = line
         for name, line in dict.fromkeys(unknown):
             if not _is_only_a_hint(reading, name):
                 found.append(_unknown(reading, name, line, unused))

@@ -16,7 +16,7 @@ from autograder.common.errors import UsageError, suggestion, where_raised
 
 
 @cache
-def _definitions(assignment: Assignment) -> dict[str, Any]:
+def definitions(assignment: Assignment) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for path in sorted(assignment.folder.glob("cases/*.py")):
         found |= vars(assignment.import_code(f"cases.{path.stem}"))
@@ -26,17 +26,17 @@ def _definitions(assignment: Assignment) -> dict[str, Any]:
 def _makers(assignment: Assignment) -> dict[str, Callable[[Random, bool], Tables]]:
     """A part that needs tables has a function `<part>_cases(rng, public)` in any module there."""
     makers = {}
-    for name, make in _definitions(assignment).items():
+    for name, make in definitions(assignment).items():
         if name.endswith("_cases") and not name.startswith("_") and hasattr(make, "__code__"):
             part = name.removesuffix("_cases")
             if part not in assignment.parts:
                 advice = suggestion(part, assignment.parts)
-                raise UsageError(f"{_place(make)}: there is no part called {part}. {advice}")
+                raise UsageError(f"{place_of(make)}: there is no part called {part}. {advice}")
             makers[part] = make
     return makers
 
 
-def _place(function: Any) -> str:
+def place_of(function: Any) -> str:
     return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
 
 
@@ -49,7 +49,9 @@ def _made(assignment: Assignment, part: str, seed: str, public: bool) -> Tables:
     except Exception as error:
         raise UsageError(where_raised(error, assignment.folder)) from None
     if not isinstance(tables, dict):
-        raise UsageError(f'{_place(make)}: return the tables by name, as in {{"amounts": [1, 2]}}.')
+        raise UsageError(
+            f'{place_of(make)}: return the tables by name, as in {{"amounts": [1, 2]}}.'
+        )
     return tables
 
 
@@ -64,5 +66,5 @@ def hidden_cases(assignment: Assignment, seed: str | None) -> HiddenCases:
 
 def template_values(assignment: Assignment) -> dict[str, Any]:
     """What docstrings, lessons, titles and advice may name: the constants, and the author's own."""
-    own = _definitions(assignment).get("TEMPLATE_VALUES", {})
+    own = definitions(assignment).get("TEMPLATE_VALUES", {})
     return {**assignment.table("outline")["named_values"], **assignment.constants, **own}

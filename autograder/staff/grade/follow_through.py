@@ -14,7 +14,7 @@ from autograder.assignment.course import Course
 from autograder.assignment.parts import TESTS
 from autograder.checking.check_run import CheckRun, Verdicts, with_waivers
 from autograder.checking.collection import Check
-from autograder.checking.inquiry import Inquiry, with_replays
+from autograder.checking.inquiry import Inquiry, with_replays, with_reviews
 from autograder.checking.repairs import Repair
 from autograder.checking.verdicts import Crash, OurFault, Remark, Verdict
 from autograder.sandbox.runner import Runner
@@ -57,7 +57,7 @@ def grade_submission(
     flags = list(dict.fromkeys(flag for part in parts for flag in grades[part].flags_for_staff))
     inquiry = with_replays(Inquiry(program, verdicts), runner)
     repairs = {part: _repair(run, part, grades) for part in inquiry.failing_parts}
-    inquiry = replace(inquiry, repairs=repairs)
+    inquiry = with_reviews(replace(inquiry, repairs=repairs), inquiry.passing_parts)
     if marks_tests:
         of_tests, about_tests = mark_tests(submission, course, runner)
         inquiry = replace(inquiry, verdicts=verdicts | with_waivers(of_tests, course))

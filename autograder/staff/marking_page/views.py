@@ -89,6 +89,10 @@ def code_view(live: LiveClass, at: int, viewer: Viewer) -> View:
                 "cell": _cell(live, Key("adjustment", student, part["name"]), at, viewer),
                 "patch": shown(part["repair"].get("patch", "")) if part["repair"] else "",
                 "earnsCredit": part["slip"] is not None,
+                "review": [
+                    {"file": shown(each["file"]), "line": each["line"], "text": shown(each["text"])}
+                    for each in part["review"]
+                ],
                 "failed": [
                     {
                         "title": f"{STATUS_WORDS[check['status']]}: {check['title']}",

@@ -19,7 +19,7 @@ from autograder.assignment.lessons import warm_ups
 from autograder.assignment.parts import WRITTEN
 from autograder.common.errors import UsageError
 from autograder.common.installation import PACKAGE
-from autograder.common.text_files import parse_toml
+from autograder.common.text_files import parse_toml, read_text
 from autograder.staff.authoring.outline import solutions
 from autograder.staff.authoring.questions import guide
 from autograder.staff.authoring.texts import marked_texts
@@ -137,6 +137,8 @@ def refuse_leaks(files: Files, course: Course) -> None:
         if name.endswith(".ipynb"):
             cells = ["".join(cell["source"]) for cell in json.loads(text)["cells"]]
             text, code = "".join(cells), [re.sub("^%%.*", "", cell) for cell in cells]
+        if name.startswith(_IN_A_KIT) and name.endswith(".toml"):  # As a student is shown it.
+            text += "".join(_texts_in(parse_toml(read_text(data))))
         text = _squeezed(text)
         # The engine's own code may share a plain line with a solution by chance.
         is_engine = name.startswith("autograder/") and not name.startswith("autograder/_data/")
@@ -147,6 +149,14 @@ def refuse_leaks(files: Files, course: Course) -> None:
         if (course.assignment.folder / "lesson" / "warmups" / f"{name}.py").is_file():
             solved = solved_warm_up(course.assignment, name)
             _refuse_renamed(f"the warm-up {name}, once solved,", [solved], renamed)
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts_in(each)
 
 
 def _public_code(course: Course) -> list[str]:

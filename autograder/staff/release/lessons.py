@@ -7,22 +7,25 @@ import ast
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound
 
+from autograder.assignment.catalogue import filled_in
 from autograder.assignment.course import Course, default_course
 from autograder.assignment.folder import Assignment
 from autograder.assignment.lessons import lesson_names
+from autograder.common import syntax
 from autograder.common.errors import UsageError, where_raised
+from autograder.common.text_files import read_text
 from autograder.staff.cases import template_values
 
 Route = Literal["files", "notebook", "browser"]
 # What an assignment gets where its own lesson/ folder has no file of that name.
 DEFAULTS = Path(__file__).parent / "templates" / "lesson"
-_SLOTS = ("work", "warm-up", "question", "lessons")
+_SLOTS = ("work", "warm-up", "question", "lessons", "play")
 _BLOCK = re.compile(
     r"^<!-- (?P<word>[\w-]+) ?(?P<argument>\w*) -->$"
     r"|^```python ?(?P<kind>\w*)\n(?P<code>(?s:.*?))^```$"
@@ -48,7 +51,7 @@ class Activity(NamedTuple):
 
 
 class Slot(NamedTuple):
-    """A place for something to fill in: "work", "warm-up", "tests" or "question"."""
+    """A place for something to fill in: "work", "warm-up", "tests", "question" or "play"."""
 
     kind: str
     name: str
@@ -90,6 +93,7 @@ def rendered(name: str, course: Course, route: Route, command: str = "", **more:
     assignment, templates = course.assignment, _templates(course.assignment)
     values = template_values(assignment) | {"course": course, "route": route, "cardlab": command}
     values |= {"rules": course.rules, "package": assignment.package, "assignment": assignment}
+    values["done"] = partial(_done_when, assignment)
     try:
         values |= vars(templates.get_template("phrases.md").make_module(values))
         return templates.get_template(name).render(values | more)
@@ -100,6 +104,18 @@ def rendered(name: str, course: Course, route: Route, command: str = "", **more:
         raise UsageError(f"{where}: there is no file lesson/{error.name}.") from None
     except Exception as error:
         raise UsageError(where_raised(error, assignment.folder)) from None
+
+
+def _done_when(assignment: Assignment, check: str) -> str:
+    """For the end of a task's step: the title of the check with this id."""
+    part, _, name = check.partition(".")
+    path = assignment.folder / "checks" / f"test_{part}.py"
+    body = syntax.body_of(read_text(path.read_bytes())) if path.is_file() else []
+    for _, function in syntax.functions_of(body):
+        if function.name == f"test_{name}":
+            title = (ast.get_docstring(function) or name).partition("\n")[0]
+            return f"*Done when this check is ok:* “{filled_in(assignment, title)}”."
+    raise LookupError(f"there is no check {check}")
 
 
 def lessons(course: Course, route: Route, command: str) -> dict[str, Lesson]:

@@ -41,7 +41,7 @@ def notebooks(
     """Each notebook by its file name. The functions give the content of the cells to fill in."""
     taught = list(_all_lessons(course, command))
     typed = " ".join(block.code for block in taught if isinstance(block, Activity))
-    imports = {"check", "hint", "restore", "submit", "trace"}
+    imports = {"check", "hint", "quiz", "restore", "submit", "trace"}
     imports |= activities_of(course.assignment).keys() & set(re.findall(r"\w+", typed))
     if course.can_play:
         imports.add("play")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.activities.activity import function_of
+from autograder.assignment import catalogue, part_help
 from autograder.assignment.course import Course, default_course
 from autograder.assignment.folder import Assignment
 from autograder.checking import solution
@@ -50,6 +51,10 @@ def prove(course: Course) -> None:
 def problems_table(assignment: Assignment) -> list[Problem]:
     checks = collect_checks(assignment)
     found = [("", problem) for problem in _missing_pieces(assignment, checks)]
+    for part in assignment.parts if not found else ():
+        if part_help.path_of(assignment, part).is_file():
+            names = [c.id.partition(".")[2].partition("[")[0] for c in checks if c.part == part]
+            part_help.check_help(assignment, part, names, list(catalogue.ways(assignment)))
     return found or [*_solution_fails(assignment), *_starter_passes(assignment)]
 
 
@@ -73,6 +78,10 @@ def _missing_pieces(assignment: Assignment, checks: list[Check]) -> Iterator[str
                 yield f"{path}: {said}"
     for path in sorted(folder.glob("*.toml")):
         yield from _mistakes_in_advice(path, checks)
+    for path in sorted(folder.glob("help/*.toml")):
+        if path.stem not in assignment.parts:
+            advice = suggestion(path.stem, assignment.parts)
+            yield f"{path} would be left out, as no part has that name. {advice}"
     for path in sorted(folder.glob("*.py")):
         if not path.name.startswith("test_") and "\n@points(" in read_text(path.read_bytes()):
             yield f"{path} would be left out: a file of checks is named test_<part>.py."

@@ -95,6 +95,10 @@ def _content(course: Course, shown: dict[str, Lesson]) -> dict[str, Any]:
     given = [course.path_of(name) for name in course.given_modules()]
     return {
         "due": " ".join(course.due_dates),
+        "stages": [
+            {"name": stage.name, "parts": stage.parts, "due": stage.due and stage.due.isoformat()}
+            for stage in course.stages
+        ],
         "points": course.points,
         "testsPoints": course.tests_points,
         "package": course.assignment.package,
@@ -135,6 +139,8 @@ def _block(block: Block, course: Course) -> dict[str, Any] | None:
             return {"kind": "example", "code": code, "output": output, "explanation": explanation}
         case Activity(code):
             return {"kind": "activity", "code": code}
+        case Slot("play"):
+            return {"kind": "play"}
         case Slot("warm-up", name):
             return {"kind": "warm-up", "name": name}
         case Slot("question", number) if int(number) in course.questions:

@@ -11,6 +11,7 @@ from autograder.assignment.course import Course
 from autograder.assignment.folder import TABLES, Assignment
 from autograder.staff.authoring import outline, questions, texts
 from autograder.staff.cases import public_cases, template_values
+from autograder.staff.cases.quiz_calls import quiz_calls
 
 
 def make_table(assignment: Assignment, name: str) -> Any:
@@ -30,6 +31,8 @@ def make_table(assignment: Assignment, name: str) -> Any:
             return {
                 key: value for key, value in values.items() if isinstance(value, int | float | str)
             }
+        case "quiz_calls":
+            return {part: quiz_calls(assignment, part, "public") for part in assignment.parts}
         case "cases":
             return public_cases(assignment, *details)
     return _from_the_lessons(assignment, kind)
@@ -55,7 +58,8 @@ def public_tables(course: Course) -> dict[str, Any]:
     """All that a kit needs, without the solutions of any part that is not provided."""
     assignment = course.assignment
     names = ["outline", "rules", "questions", "values", "exercises", "lessons", "lesson_code"]
-    names += ["printed", "given_lines", "recorded", *(f"cases.{p}" for p in assignment.parts)]
+    names += ["printed", "given_lines", "recorded", "quiz_calls"]
+    names += [f"cases.{part}" for part in assignment.parts]
     given = course.given_modules()
     given["__init__"] = texts.init_text(assignment, [*given, *course.assigned])
     starters = {part: course.starter(part) for part in course.assigned}

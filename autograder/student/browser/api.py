@@ -12,7 +12,7 @@ from autograder.activities.trial import NotReady
 from autograder.checking.collection import collect_checks
 from autograder.common.errors import GraderFault, UsageError
 from autograder.sandbox import browser_settings
-from autograder.student.browser import activities, checking, opening, transfer
+from autograder.student.browser import activities, checking, opening, transfer, tutoring
 from autograder.student.browser.work import course
 
 _ACTIONS: dict[str, Callable[..., Any]] = {
@@ -21,6 +21,9 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
     "tests": checking.tests,
     "warmUp": checking.warm_up,
     "run": checking.run,
+    "order": tutoring.order,
+    "review": tutoring.review,
+    "quiz": tutoring.quiz,
     "play": activities.play,
     "activity": activities.activity,
     "zip": transfer.make_zip,

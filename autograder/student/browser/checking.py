@@ -1,15 +1,17 @@
 """Checks for the page. The words are the terminal's; only their layout is the page's own."""
 
-from autograder.checking.replay import Step
+from autograder.checking.replay import Replay, Step
 from autograder.sandbox.worker.observer import EXAMPLE
 from autograder.source.program import Program
 from autograder.student.browser import replies
 from autograder.student.browser.work import Texts, as_bytes, course, workspace_of
 from autograder.student.workspace import Workspace
 from autograder.wording import terminal
-from autograder.wording.hints import hints_for
+from autograder.wording.achievements import Achievement
+from autograder.wording.hints import Ladder, ladder_for
 from autograder.wording.report import Report
 from autograder.wording.results import CheckResult
+from autograder.wording.stages import totals
 from autograder.wording.traces import ending, steps_to_show
 
 
@@ -23,12 +25,12 @@ class _Last:
 def check(files: Texts, parts: list[str]) -> replies.Report:
     _Last.workspace = workspace_of(as_bytes(files))
     _Last.report = _Last.workspace.check(parts)
-    return _laid_out(_Last.report)
+    return _laid_out(_Last.report, _Last.workspace)
 
 
 def locate() -> replies.Report:
     """The same report, with the line to look at."""
-    return _laid_out(_Last.workspace.locate(_Last.report))
+    return _laid_out(_Last.workspace.locate(_Last.report), _Last.workspace)
 
 
 def tests() -> replies.OwnTests:
@@ -46,11 +48,16 @@ def run(files: Texts, name: str, source: str) -> replies.Ran:
     return {"printed": printed, "error": error, "line": line}
 
 
-def _laid_out(report: Report) -> replies.Report:
+def _laid_out(report: Report, workspace: Workspace | None = None) -> replies.Report:
+    """A warm-up needs no workspace, as it finishes nothing."""
     result, program = report.result, report.inquiry.program
     first = terminal.first_to_fix(result)
+    achievement = workspace.achievement(report) if workspace else Achievement()
     return {
         "result": result,
+        "totals": list(totals(result, workspace.stage_view if workspace else None)),
+        "achievement": achievement.text,
+        "finished": achievement.parts,
         "standings": {part["name"]: terminal.standing(part) for part in result["parts"]},
         "uses": {part["name"]: _parts_used_by(part["name"], program) for part in result["parts"]},
         "statusWords": terminal.STATUS_WORDS,
@@ -69,6 +76,7 @@ def _parts_used_by(part: str, program: Program) -> list[str]:
 def _failure(part: str, check: CheckResult, report: Report) -> replies.Failure:
     program, replay = report.inquiry.program, report.replay_of(check)
     has_hints = part in course().points and not check["waiting_on"]
+    ladder = ladder_for(report, part, check) if has_hints else Ladder("", ())
     return {
         "part": part,
         "check": check,
@@ -77,12 +85,16 @@ def _failure(part: str, check: CheckResult, report: Report) -> replies.Failure:
         "faults": next(p["faults"] for p in report.result["parts"] if p["name"] == part),
         "calls": list(terminal.chain_of_calls(check["trace"])),
         "advice": terminal.advice_for(check),
-        "hints": hints_for(program, part, check if program.is_started(part) else None)
-        if has_hints
-        else [],
-        "steps": [_step(step, replay.code, program) for step in steps_to_show(replay, program)],
+        "hints": list(ladder.texts),
+        "hintsAreFor": ladder.subject,
+        "plan": [(step.letter, step.text) for step in ladder.plan.steps] if ladder.plan else [],
+        "steps": steps_of(replay, program),
         "ending": " ".join(ending(replay, program)),
     }
+
+
+def steps_of(replay: Replay, program: Program) -> list[replies.Step]:
+    return [_step(step, replay.code, program) for step in steps_to_show(replay, program)]
 
 
 def _step(step: Step, example: str, program: Program) -> replies.Step:

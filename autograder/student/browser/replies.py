@@ -27,6 +27,8 @@ class Failure(TypedDict):
     faults: list[FaultResult]
     advice: str
     hints: list[str]
+    hintsAreFor: str
+    plan: list[tuple[str, str]]  # Each step's letter and text. It belongs to the last hint.
     steps: list[Step]
     ending: str
 
@@ -34,12 +36,45 @@ class Failure(TypedDict):
 class Marks(TypedDict):
     result: Result
     standings: dict[str, tuple[float, str, str]]
+    totals: list[tuple[str, float, float]]
 
 
 class Report(Marks):
     uses: dict[str, list[str]]
     statusWords: dict[str, str]
     failure: Failure | None
+    achievement: str
+    finished: tuple[str, ...]  # The parts to offer a review and a quiz for.
+
+
+class Judgement(TypedDict):
+    isRight: bool
+    text: str
+
+
+class Advice(TypedDict):
+    file: str
+    line: int
+    quote: str
+    text: str
+    before: str
+    after: str
+
+
+class Question(TypedDict):
+    file: str
+    listing: str
+    lead: str
+    code: str
+    notes: list[str]
+    text: str
+    choices: list[str]
+    right: int
+    feedback: list[str]  # For each choice.
+    line: int
+    isOfAChange: bool
+    steps: list[Step]
+    ending: str
 
 
 class Receipt(Marks):

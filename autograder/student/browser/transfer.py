@@ -11,6 +11,7 @@ from autograder.student.workspace import Workspace
 from autograder.submission.answer_boxes import in_a_box
 from autograder.submission.answers import PLACEHOLDER
 from autograder.wording import terminal
+from autograder.wording.stages import totals
 
 Results = dict[str, replies.SavedResult]  # By the number of the call.
 
@@ -25,9 +26,15 @@ def make_zip(files: Texts, others: Texts, answers: Texts, results: Results) -> s
 
 def report_on_zip(files: Texts, others: Texts, answers: Texts, results: Results) -> replies.Receipt:
     workspace, made = _zip(files, others, answers, results)  # Python may have been restarted.
-    result, remarks, warnings = workspace.receipt(made)
+    result, remarks, warnings, view = workspace.receipt(made)
     standings = {part["name"]: terminal.standing(part) for part in result["parts"]}
-    return {"result": result, "standings": standings, "remarks": remarks, "warnings": warnings}
+    return {
+        "result": result,
+        "standings": standings,
+        "totals": list(totals(result, view)),
+        "remarks": remarks,
+        "warnings": warnings,
+    }
 
 
 def _zip(files: Texts, others: Texts, answers: Texts, results: Results) -> tuple[Workspace, Zip]:

@@ -1,4 +1,4 @@
-"""The notebook's check(), hint(), trace(), restore() and submit()."""
+"""The notebook's check(), hint(), quiz(), trace(), restore() and submit()."""
 
 import json
 import os
@@ -13,9 +13,10 @@ from autograder.student import printing
 from autograder.student.notebook import work
 from autograder.student.notebook.politeness import politely
 from autograder.student.notebook.work import course, current_work
+from autograder.student.workspace import Workspace
 from autograder.submission.locate import assigned_part, part_meant
 from autograder.wording import terminal
-from autograder.wording.hints import hints_text
+from autograder.wording.report import Report
 from autograder.wording.results import Result, has_error
 from autograder.wording.tracing import trace_of
 
@@ -48,11 +49,26 @@ def check(part: str = "") -> float:
         return 0.0
     else:
         with work.workspace(*(parts or course().assigned)) as workspace:
-            result = workspace.locate(workspace.check(parts)).result
-        print(terminal.summary(result, bool(parts), terminal.IN_NOTEBOOK))
+            report = workspace.locate(workspace.check(parts))
+            _show(workspace, report, every_check=bool(parts))
+        result = report.result
     if has_error(result):  # A number would be taken by nbgrader as the mark.
         raise GraderFault("this mark is not final")
     return float(result["score"])
+
+
+def _show(workspace: Workspace, report: Report, every_check: bool) -> None:
+    result, achievement = report.result, workspace.achievement(report)
+    print(terminal.overview(result, every_check, workspace.stage_view))
+    if terminal.first_to_fix(result):
+        printing.achieved(achievement)
+        print(
+            terminal.verdict(result), terminal.where_to_look(result, terminal.IN_NOTEBOOK), sep="\n"
+        )
+    else:
+        print(terminal.verdict(result))
+        printing.achieved(achievement)
+    printing.what_to_do_with(workspace, report, terminal.IN_NOTEBOOK)
 
 
 @cache
@@ -73,12 +89,24 @@ def report_on_tests(part: str) -> None:
 
 
 @politely('hint("PART")')
-def hint(part: str = "") -> None:
-    """Show a hint for what is failing now. Run the same cell again for the next one."""
+def hint(part: str = "", order: str = "") -> None:
+    """Show a hint for what is failing now. Run the same cell again for the next one.
+
+    `order` has the letters of a plan's steps, to check. A part that passes gets its review.
+    """
     part = part and assigned_part(part, course())
     with work.workspace() as workspace:
-        hints = workspace.hint(part, Path(), _times_asked(part))
-    print(hints_text(hints, "Run this cell again for the next."))
+        printing.hint(workspace, part, order, Path(), _times_asked(part), terminal.IN_NOTEBOOK)
+
+
+@politely('quiz("PART")')
+def quiz(part: str = "", number: int = 1) -> None:
+    """Answer questions about your own code, once it passes. Another number gives other ones."""
+    from autograder.student.asking import take_quiz
+
+    with work.workspace() as workspace:
+        made = workspace.quiz(part and assigned_part(part, course()), number)
+        take_quiz(made, f'quiz("{made.part}", {number + 1})', can_pause=True)
 
 
 def _times_asked(part: str) -> int | None:

@@ -11,6 +11,7 @@ from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
 from autograder.common.installation import COMMAND
+from autograder.student import printing
 from autograder.student.terminal.programs import course_to_run
 from autograder.student.workspace import Workspace
 from autograder.submission import Submission, load_submission
@@ -36,12 +37,10 @@ def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
     work = load_submission(path, course.assignment)
     work = replace(work, notes=[*work.notes, *_about_the_last_zip(path, work, course)])
     with Workspace(work, course) as workspace:
-        report = workspace.check(parts)
+        report = workspace.check(parts or (course.assigned if as_json else ()))
         if as_json:
-            print(
-                json.dumps(workspace.locate(report, in_every_part=True).result, indent=2),
-                flush=True,
-            )
+            whole = workspace.with_reviews(workspace.locate(report, in_every_part=True))
+            print(json.dumps(whole.result, indent=2), flush=True)
         else:
             _show(workspace, report, every_check=bool(parts))
     result = report.result
@@ -50,15 +49,16 @@ def _check(path: Path, course: Course, parts: list[str], as_json: bool) -> int:
             print(f"Your tests are marked only in grading, for {course.tests_points:g} points.")
         for sentence in course.due_dates:
             print(one_line(sentence))
-        protections = terminal.protections_line(result["protections"])
-        print(terminal.paint(f"{protections} This line is not about your work.", "dim"), flush=True)
+        sys.stdout.flush()
     return 3 if has_error(result) else int(terminal.first_to_fix(result) is not None)
 
 
 def _show(workspace: Workspace, report: Report, every_check: bool) -> None:
     """The verdict is printed at once, as is a certain fault. What a repair shows comes later."""
-    print(terminal.overview(report.result, every_check), flush=True)
+    print(terminal.overview(report.result, every_check, workspace.stage_view), flush=True)
+    achievement = workspace.achievement(report)
     if found := terminal.first_to_fix(report.result):
+        printing.achieved(achievement)
         print(terminal.verdict(report.result), flush=True)
         if certain := terminal.lead_lines(found[1]):
             print("", *certain, sep="\n", flush=True)
@@ -68,9 +68,13 @@ def _show(workspace: Workspace, report: Report, every_check: bool) -> None:
             return  # The student has enough to think about.
     tests = workspace.own_tests(report)
     if not found:
-        print(terminal.verdict(report.result, tests.has_failure))
+        print(terminal.verdict(report.result, tests.has_failure), flush=True)
+        if not tests.has_failure:
+            printing.achieved(achievement)
     if tests.paragraphs:
         print(terminal.paragraphs(tests.paragraphs))
+    if not tests.has_failure:
+        printing.what_to_do_with(workspace, report, terminal.IN_TERMINAL)
 
 
 def _about_the_last_zip(path: Path, work: Submission, course: Course) -> list[str]:

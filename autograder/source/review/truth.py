@@ -1,0 +1,93 @@
+"""True and False, reached by a longer way than they need."""
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from autograder.common import syntax
+from autograder.source.faults.fault import Reading, shown
+from autograder.source.queries import called_name, dotted_name
+from autograder.source.review.suggestion import Suggestion, is_own, lines_of, suggest
+from autograder.source.review.tasks import starter_of
+
+_BUILT_IN_TESTS = ("isinstance", "any", "all", "bool", "startswith", "endswith", "isdigit")
+_MOST_LINKS = 3  # From a variable to what it was given, and so on.
+
+
+def long_truth_tests(readings: Sequence[Reading]) -> Iterator[Suggestion]:
+    for reading in readings:
+        for node in reading.nodes:
+            match node:
+                case ast.Compare(left, [sign], [ast.Constant(bool(value))]):
+                    is_kept = value == isinstance(sign, ast.Eq | ast.Is)
+                    if is_own(reading, node.lineno) and _is_truth(reading, left):
+                        kind = "compared-with-true" if is_kept else "compared-with-false"
+                        yield suggest(reading, kind, node.lineno, value=shown(left), word=value)
+                case ast.If(test, [ast.Return(ast.Constant(bool(value)))]):
+                    other = _otherwise(reading, node)
+                    if _returns(other, not value) and _is_truth(reading, test):
+                        covered = lines_of(node, *other)
+                        yield suggest(reading, "if-returns-truth", node.lineno, covered)
+
+
+def _otherwise(reading: Reading, node: ast.If) -> list[ast.stmt]:
+    """What runs if the test is false. Empty if this is the last of several tests in a row."""
+    parent = reading.parents[node]
+    block = next(each for each in syntax.blocks_of(parent) if node in each)
+    at = block.index(node)
+    is_elif = isinstance(parent, ast.If) and parent.orelse == [node]
+    if is_elif or (at and isinstance(block[at - 1], ast.If)):
+        return []
+    return node.orelse or block[at + 1 :]
+
+
+def _returns(block: list[ast.stmt], value: bool) -> bool:
+    match block:
+        case [ast.Return(ast.Constant(bool(returned)))]:
+            return returned == value
+    return False
+
+
+def _is_truth(reading: Reading, node: ast.expr, links: int = 0) -> bool:
+    """Is it always True or False? For a value such as None, `not x` differs from `x == False`."""
+    match node:
+        case ast.Compare() | ast.UnaryOp(ast.Not()) | ast.Constant(bool()):
+            return True
+        case ast.BoolOp(_, values):
+            return all(_is_truth(reading, each, links) for each in values)
+        case ast.Call():
+            return called_name(node) in (*_BUILT_IN_TESTS, *_tests_of_the_lab(reading))
+        case ast.Name(name) if links < _MOST_LINKS:
+            given = _values_given(reading, name)
+            parameter = next((a for a in reading.function.args.args if a.arg == name), None)
+            if parameter and syntax.text_of(parameter.annotation or ast.Pass()) != "bool":
+                return False
+            are_truths = all(_is_truth(reading, each, links + 1) for each in given)
+            return are_truths and bool(given or parameter)
+        case ast.Attribute(ast.Name("self")) if links < _MOST_LINKS and reading.owner:
+            methods = (n for n in reading.owner.body if isinstance(n, ast.FunctionDef))
+            setters = [Reading(reading.program, reading.module, reading.owner, n) for n in methods]
+            stored = [(r, value) for r in setters for value in _values_given(r, ast.unparse(node))]
+            return bool(stored) and all(_is_truth(r, v, links + 1) for r, v in stored)
+    return False
+
+
+def _values_given(reading: Reading, target: str) -> list[ast.expr]:
+    """Where it is set in any way but a plain `=`, None stands for the value."""
+    found = []
+    for node in reading.nodes:
+        if isinstance(getattr(node, "ctx", None), ast.Store) and dotted_name(node) == target:
+            parent = reading.parents[node]
+            value = parent.value if isinstance(parent, ast.Assign | ast.AnnAssign) else None
+            found.append(value or ast.Constant(None))
+    return found
+
+
+def _tests_of_the_lab(reading: Reading) -> list[str]:
+    """The functions that the starters promise to return a bool."""
+    starters = (starter_of(reading.program, module) for module in reading.program.sources)
+    return [
+        node.name
+        for starter in starters
+        for node in syntax.all_statements(syntax.body_of(starter))
+        if isinstance(node, ast.FunctionDef) and getattr(node.returns, "id", "") == "bool"
+    ]
