@@ -9,6 +9,11 @@ from support import written
 TOML, SOLUTION, CHECKS = "assignment.toml", "words/counting.py", "checks/test_counting.py"
 SECOND = '\n[[part]]\nname = "second"\npoints = 1\n'
 CHECK = "\n\n@points(1)\ndef test_more(student):\n    student.same_as_solution({!r})\n"
+HELP = """[[function]]
+name = "{}"
+example = "'a b' has 2."
+question = "What separates words?"
+plan = [{{ text = "Split the text." }}, {{ text = "{}" }}]"""
 MISTAKES = [
     (TOML, "points = 10", "pionts = 10", r"toml, line 9: pionts is not a key.*Did you mean points"),
     (TOML, "points = 10", 'points = "ten"', r"toml, line 9: part.points must be a number"),
@@ -45,6 +50,25 @@ MISTAKES = [
     (CHECKS, "def test_no_words", "def test_count", r"test_count on line 7 was not run"),
     (CHECKS, '"texts"', '"txts"', r"line 12: .*no table called 'txts'"),
     ("checks/test_countin.py", "", "def test_it(): pass", r"line 1: .*not named after a part"),
+    (
+        "checks/help/counting.toml",
+        "",
+        HELP.format("count_word", "Count."),
+        r"line 2: .*Did you mean count_words",
+    ),
+    (
+        "checks/help/counting.toml",
+        "",
+        HELP.format("count_words", "Use len(x)."),
+        r"line 5: step 2 holds code",
+    ),
+    (
+        "checks/help/counting.toml",
+        "",
+        "[[function]]\nname = 'count_words'",
+        "the key example is missing",
+    ),
+    ("checks/help/countin.toml", "", "", r"countin.toml would be left out"),
     ("checks/counting.toml", "", "\nhint = ['x']", r"counting.toml, line 2: .*Did you mean hints"),
     ("checks/counting.toml", "", "[check_hints]\ncuont = ['x']", r"line 2: .*no test_cuont"),
     ("cases/counting.py", "def counting_", "def countin_", r"counting.py, line 6: .*no part"),

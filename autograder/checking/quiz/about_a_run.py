@@ -11,6 +11,7 @@ from autograder.source.faults.fault import Reading
 from autograder.source.queries import called_name, is_in_print
 
 _LATEST_TIME, _MOST_ROUNDS = 5, 9
+_LOOPS = ast.For | ast.While
 _DRAWS = ("randint", "randrange", "choice", "random", "getrandbits")
 
 
@@ -90,12 +91,14 @@ def _near(number: int, rng: Random) -> list[str]:
 def loop_questions(material: Material, rng: Random) -> Iterator[Question]:
     for run in material.runs:
         for line, (_, loop) in material.statements.items():
-            if not isinstance(loop, ast.For | ast.While) or run.counts[line] != 1:
+            if not isinstance(loop, _LOOPS) or run.counts[line] != 1:
                 continue
             first = loop.body[0].lineno
             rounds, others = run.counts[first], material.with_other_draws[run.code]
             is_steady = all(other and other.counts[first] == rounds for other in others)
-            if first in material.statements and is_steady and rounds <= _MOST_ROUNDS:
+            # An inner loop's line is reached on each of its own rounds too.
+            is_clear = first in material.statements and not isinstance(loop.body[0], _LOOPS)
+            if is_clear and is_steady and rounds <= _MOST_ROUNDS:
                 picked = with_others(str(rounds), _near(rounds, rng), rng)
                 assert picked
                 # One round for each item of a list can be counted without reading the loop.

@@ -19,17 +19,12 @@ def small_changes(reading: Reading) -> Iterator[Edit]:
         if not isinstance(node, ast.expr | ast.AugAssign) or node.lineno != node.end_lineno:
             continue
         texts = list(_in_its_place(node))
-        if texts and not _is_in_a_message(reading, node) and not is_in_print(source, node.lineno):
+        is_in_a_message = reading.is_inside(node, ast.Raise, ast.JoinedStr)
+        if texts and not is_in_a_message and not is_in_print(source, node.lineno):
             line = lines[node.lineno - 1].encode()  # A node's columns count bytes.
             start, end = line[: node.col_offset].decode(), line[node.end_col_offset :].decode()
             for text in texts:
                 yield Edit(node.lineno, node.lineno, node.lineno, f"{start}{text}{end}", 1)
-
-
-def _is_in_a_message(reading: Reading, node: ast.AST) -> bool:
-    while node in reading.parents and not isinstance(node, ast.Raise | ast.JoinedStr):
-        node = reading.parents[node]
-    return isinstance(node, ast.Raise | ast.JoinedStr)
 
 
 def _in_its_place(node: ast.expr | ast.AugAssign) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """A fault that is certain, and the function that is being read for faults."""
 
 import ast
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from autograder.common import syntax
@@ -32,6 +32,11 @@ class Reading:
     def fault(self, kind: str, line: int, acts_at: int = 0, **details: object) -> Fault:
         details["function"] = self.function.name
         return Fault(kind, (self.module, line), details, acts_at or line)
+
+    def is_inside(self, node: ast.AST, *kinds: type[ast.AST]) -> bool:
+        while node in self.parents and not isinstance(node, kinds):
+            node = self.parents[node]
+        return isinstance(node, kinds)
 
     @cached_property
     def parameters(self) -> list[str]:
@@ -65,6 +70,7 @@ class Reading:
         return found
 
 
+@lru_cache(maxsize=16)
 def written_functions(program: Program, module: str) -> list[Reading]:
     """Those with any line that is not the starter's. None, if the module is nested too deeply."""
     body = syntax.body_of(program.sources[module])

@@ -22,7 +22,10 @@ _LOOKS = (
 def review_of(program: Program, part: str) -> list[Suggestion]:
     """Of the part and the helper modules that it imports. A very large module is left out."""
     found: list[Suggestion] = []
-    helpers = [name for name in program.modules_used_by(part) if name in program.own_sources(part)]
+    own = program.own_sources(part)
+    helpers = (
+        [name for name in program.modules_used_by(part) if name in own] if len(own) > 1 else []
+    )
     for module in filter(program.is_students, [part, *helpers]):
         if len(syntax.all_statements(syntax.body_of(program.sources[module]))) > _MOST_STATEMENTS:
             continue

@@ -35,7 +35,7 @@ def _in_comparison(
     sides = [node.left, *node.comparators]
     items = [item for side in sides for item in getattr(side, "elts", [side])]
     numbers = [n for n in items if isinstance(n, ast.Constant) and type(n.value) is int]
-    if not numbers:
+    if not numbers or reading.is_inside(node, ast.Assert):  # A test may spell its answer out.
         return
     calls = {_call_behind(reading, side) for side in sides}
     named = _answers_of(reading.program, calls)

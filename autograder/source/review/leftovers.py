@@ -1,6 +1,7 @@
 """Code that does nothing, prints that were for debugging, and an `except` that hides too much."""
 
 import ast
+import builtins
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -9,7 +10,7 @@ from autograder.common import syntax
 from autograder.source.faults.fault import Reading
 from autograder.source.faults.flow import can_finish
 from autograder.source.faults.names import pyflakes_reports
-from autograder.source.queries import dotted_name
+from autograder.source.queries import dotted_name, imported_names
 from autograder.source.review.suggestion import Suggestion, is_own, suggest
 from autograder.source.review.tasks import starter_of, tasks_served
 
@@ -35,7 +36,7 @@ def leftover_prints(readings: Sequence[Reading]) -> Iterator[Suggestion]:
         prints = [
             node.lineno
             for node in reading.reads.get("print", ())
-            if is_own(reading, node.lineno) and not _is_in_a_handler(reading, node)
+            if is_own(reading, node.lineno) and not _is_a_warning(reading, node)
         ]
         if not prints or any(map(_IS_A_SWITCH.search, reading.names_used)):
             continue
@@ -46,10 +47,10 @@ def leftover_prints(readings: Sequence[Reading]) -> Iterator[Suggestion]:
             yield suggest(reading, "leftover-print", min(prints))
 
 
-def _is_in_a_handler(reading: Reading, node: ast.AST) -> bool:
-    while node in reading.parents and not isinstance(node, ast.ExceptHandler):
-        node = reading.parents[node]
-    return isinstance(node, ast.ExceptHandler)
+def _is_a_warning(reading: Reading, name: ast.Name) -> bool:
+    """It is printed to another stream, or under an `except`."""
+    options = [each.arg for each in getattr(reading.parents[name], "keywords", ())]
+    return "file" in options or reading.is_inside(name, ast.ExceptHandler)
 
 
 def dead_code(readings: Sequence[Reading]) -> Iterator[Suggestion]:
@@ -86,7 +87,8 @@ def _has_no_effect(node: ast.stmt) -> bool:
 def unused(readings: Sequence[Reading]) -> Iterator[Suggestion]:
     program, module = readings[0].program, readings[0].module
     starter = starter_of(program, module)
-    yield from _from_pyflakes(readings, starter)
+    if _may_have_stray_names(readings, starter):
+        yield from _from_pyflakes(readings, starter)
 
     def mentions(name: str) -> int:
         pattern = re.compile(rf"\b{re.escape(name)}\b")
@@ -106,6 +108,20 @@ def unused(readings: Sequence[Reading]) -> Iterator[Suggestion]:
                         yield suggest(reading, "unused-field", node.lineno, name=field)
 
 
+def _may_have_stray_names(readings: Sequence[Reading], starter: str) -> bool:
+    """A quick look, since pyflakes takes as long as all the rest of a review."""
+    source = readings[0].program.sources[readings[0].module]
+    if any(line not in starter for line in re.findall(r"(?m)^\s*(?:from|import) .*", source)):
+        return True
+    known = {"self", *dir(builtins), *imported_names(source)}
+    known.update(name for node in syntax.body_of(source) for name in syntax.bound_names(node))
+    for reading in readings:
+        unread = reading.variables - {"_", *reading.parameters, *reading.reads}
+        if unread or reading.reads.keys() - reading.variables - known:
+            return True
+    return False
+
+
 def _from_pyflakes(readings: Sequence[Reading], starter: str) -> Iterator[Suggestion]:
     program, module = readings[0].program, readings[0].module
     for kind, line, name in pyflakes_reports(program.sources[module]):
@@ -115,8 +131,9 @@ def _from_pyflakes(readings: Sequence[Reading], starter: str) -> Iterator[Sugges
             name = name.split()[-1].rpartition(".")[2]
             if not re.search(rf"import .*\b{re.escape(name)}\b", starter):
                 yield Suggestion("unused-import", (module, line), {"name": name})
-        elif reading and kind == "UnusedVariable" and not name.startswith("_"):
-            yield suggest(reading, "unused-variable", line, name=name)
+        elif reading and kind == "UnusedVariable" and name in reading.variables:
+            if not name.startswith("_"):
+                yield suggest(reading, "unused-variable", line, name=name)
         elif reading and kind == "UndefinedName" and _is_run(reading, name):
             yield suggest(reading, "never-ran", line, name=name)
 

@@ -1,6 +1,7 @@
 """Branches that all do the same, and lines that stand in several places."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby
 
@@ -19,7 +20,7 @@ Run = tuple[Reading, list[ast.stmt]]
 def repeated_branches(readings: Sequence[Reading]) -> Iterator[Suggestion]:
     """Two short ones are let through, since a rule to a branch often reads best."""
     for reading in readings:
-        for row in _rows_of_branches(reading):
+        for row in (each for each in _rows_of_branches(reading) if len(each) > 1):
             for _, group in groupby(row, lambda branch: _text_of(branch.body)):
                 same = list(group)[:_MOST_BRANCHES]
                 size = len(syntax.all_statements(same[0].body))
@@ -72,9 +73,17 @@ def _is_stored(node: ast.Name) -> bool:
 
 def repeated_blocks(readings: Sequence[Reading]) -> Iterator[Suggestion]:
     runs: dict[str, list[Run]] = {}
+    starts = Counter(
+        _start_of(reading, node) for reading in readings for node in reading.statements
+    )
     for reading in readings:
         for block in _blocks(reading):
-            texts = [_text_of([node]) if is_own(reading, node.lineno) else "" for node in block]
+            texts = [
+                _text_of([node])
+                if starts[_start_of(reading, node)] > 1 and is_own(reading, node.lineno)
+                else ""
+                for node in block
+            ]
             for start in range(len(block)):
                 for end in range(start + 1, min(start + _LONGEST_RUN, len(block)) + 1):
                     if not texts[end - 1]:
@@ -94,6 +103,11 @@ def repeated_blocks(readings: Sequence[Reading]) -> Iterator[Suggestion]:
             again=listed([run[0].lineno for _, run in best[1:]]),
             lines_word="line" if len(best) == 2 else "lines",
         )
+
+
+def _start_of(reading: Reading, node: ast.stmt) -> str:
+    """Enough to tell most statements apart, and far quicker to get than their whole text."""
+    return "".join(reading.program.line((reading.module, node.lineno)).split())[:12]
 
 
 def _without_overlaps(runs: list[Run]) -> list[Run]:

@@ -12,8 +12,8 @@ from autograder.source.program import Place
 KINDS = (
     "rewritten", "private-field", "bare-except", "wide-except", "repeated-branches",
     "repeated-block", "counted-by-hand", "leftover-print", "unnamed-number", "unreachable",
-    "never-ran", "no-effect", "unused-function", "unused-variable", "unused-field",
-    "if-returns-truth", "compared-with-true", "compared-with-false", "unused-import",
+    "never-ran", "if-returns-truth", "compared-with-true", "no-effect", "unused-function",
+    "unused-variable", "unused-field", "unused-import",
 )  # fmt: skip
 
 

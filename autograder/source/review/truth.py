@@ -17,11 +17,14 @@ def long_truth_tests(readings: Sequence[Reading]) -> Iterator[Suggestion]:
     for reading in readings:
         for node in reading.nodes:
             match node:
-                case ast.Compare(left, [sign], [ast.Constant(bool(value))]):
-                    is_kept = value == isinstance(sign, ast.Eq | ast.Is)
+                case ast.Compare(
+                    left,
+                    [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()],
+                    [ast.Constant(bool(value))],
+                ):
                     if is_own(reading, node.lineno) and _is_truth(reading, left):
-                        kind = "compared-with-true" if is_kept else "compared-with-false"
-                        yield suggest(reading, kind, node.lineno, value=shown(left), word=value)
+                        details = {"value": shown(left), "word": value}
+                        yield suggest(reading, "compared-with-true", node.lineno, (), **details)
                 case ast.If(test, [ast.Return(ast.Constant(bool(value)))]):
                     other = _otherwise(reading, node)
                     if _returns(other, not value) and _is_truth(reading, test):
