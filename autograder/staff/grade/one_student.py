@@ -100,7 +100,7 @@ def _result(
     work: Submission, lacks: list[str], file_names: list[str], course: Course, out: Path
 ) -> tuple[str, stored.Saved, bool]:
     """The result's file, what it holds, and whether it had to be worked out."""
-    grader = grader_fingerprint(), confinement.current.guest is None
+    grader = grader_fingerprint(), process.is_portable(), confinement.current.guest is None
     everything = vars(work), lacks, file_names, marking_settings(course), grader
     name = f"{hashlib.sha256(ascii(everything).encode()).hexdigest()[:16]}.json"
     if saved := stored.load_result(out, work.student, name):
@@ -170,7 +170,7 @@ def marking_settings(course: Course) -> object:
 
 @cache
 def grader_fingerprint() -> str:
-    digest = hashlib.sha256(f"{sys.version} {process.is_portable()}".encode())
+    digest = hashlib.sha256(sys.version.encode())
     sources = (path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".toml"))
     for path in sorted(sources):
         digest.update(path.read_bytes())
