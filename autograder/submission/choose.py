@@ -135,7 +135,7 @@ def _take_part(submission: Submission, part: str, rivals: list[Candidate]) -> No
         submission.notes.append(best.note)
     name = PurePosixPath(best.path).name
     if best.by_content or (not best.cell and name != f"{part}.py"):
-        submission.notes.append(f"{best.label} was taken as {part}.py")
+        submission.notes.append(f"{best.label} was used as {part}.py")
     submission.origins[part] = best._replace(module=part).origin
     submission.paths += [(part, rival.path) for rival in started]
     submission.modules[part] = best.source

@@ -94,7 +94,7 @@ def test_the_work_is_found(load, files):
 def test_a_renamed_file_is_found_with_a_note(load, name):
     submission = load(module_files({"card": STARTERS["card"]}) | {f"x/{name}": REFERENCE["card"]})
     assert parts_of(submission) == ALL
-    assert submission.notes == [f"x/{name} was taken as card.py"]
+    assert submission.notes == [f"x/{name} was used as card.py"]
 
 
 def test_a_renamed_file_can_be_imported_by_its_own_name(load):
@@ -227,7 +227,7 @@ def test_written_answers_come_from_either_form(load):
         ({"a.tgz": tarred(module_files())[:200]}, "a.tgz is damaged"),
         ({"a.7z": b"7z\xbc\xaf\x27\x1c"}, "7-Zip archive, which cardlab cannot open: unpack it"),
         ({"a.zip": b"Rar!\x1a\x07"}, "is a RAR archive"),
-        ({"card.py": "#" * 300_000}, "over 256 kB"),
+        ({"card.py": "#" * 300_000}, "larger than 256 kB"),
     ],
 )
 def test_what_cannot_be_graded_says_what_was_found(load, files, said):
