@@ -69,7 +69,9 @@ def what_to_check(
 def assigned_part(name: str, course: Course) -> str:
     name = part_meant(name.removeprefix("test_"), course.assignment) or name
     if name in course.assignment.table("exercises")["warm_ups"]:
-        raise UsageError(f"{name} is a warm-up, so it has no marks and no hints. You can trace it.")
+        raise UsageError(
+            f"`{name}` is a warm-up, so it has no marks and no hints. You can trace it."
+        )
     if course.assignment.part_named(name).name not in course.points:
-        raise UsageError(f"{name} is not one of the parts that you write in this course.")
+        raise UsageError(f"`{name}` is not one of the parts that you write in this course.")
     return name

@@ -61,7 +61,7 @@ def replaced_tests(tests: dict[str, str]) -> list[str]:
                     continue
                 if node.name in lines and "test" in node.name.lower():
                     said.append(
-                        f"{node.name} on line {lines[node.name]} was not run, because line "
+                        f"`{node.name}` on line {lines[node.name]} was not run, because line "
                         f"{node.lineno} uses the same name. Give each test its own name."
                     )
                 lines[node.name] = node.lineno

@@ -11,6 +11,7 @@ from autograder.common.text_files import read_toml
 from autograder.source.edits import Aspect, aspect_of
 from autograder.source.faults import Fault
 from autograder.source.program import Place, Program
+from autograder.wording.messages import listed, listed_as_code
 
 
 @cache
@@ -19,7 +20,10 @@ def _sentences(name: str) -> dict[str, str]:
 
 
 def fault_text(fault: Fault) -> str:
-    return _sentences("faults")[fault.kind].format_map(fault.details)
+    details = dict(fault.details)
+    if "names" in details:
+        details["names"] = listed_as_code(str(details["names"]).split(" and "))
+    return _sentences("faults")[fault.kind].format_map(details)
 
 
 def aspect_for(lead: Lead | None) -> Aspect:
@@ -66,9 +70,7 @@ def lines_named(program: Program, places: list[Place], beside: Place | None = No
     pieces = []
     for module in dict.fromkeys(module for module, _ in places):
         numbers = list(dict.fromkeys(str(line) for each, line in places if each == module))
-        named = f"line {numbers[0]}"
-        if len(numbers) > 1:
-            named = f"lines {', '.join(numbers[:-1])} and {numbers[-1]}"
+        named = f"{'lines' if len(numbers) > 1 else 'line'} {listed(numbers)}"
         is_known = beside is not None and beside[0] == module
         pieces.append(named if is_known else f"{named} of {program.origin(module)}")
     return " and ".join(pieces)
@@ -80,13 +82,13 @@ def credit_note(program: Program, part: str, repair: Repair) -> str:
     if size > 1:
         change = f"a change of {size} lines, at {where},"
     earned = f"each of its failed checks earns {repair.credit:.0%} of its marks"
-    return f"{change} would fix {part}, so {earned}"
+    return f"{change} would fix the part `{part}`, so {earned}"
 
 
 def edge_text(edge: Edge | None) -> str:
     sentences = []
     if edge and edge.right:
-        sentences.append(f"Right for {edge.right}. Wrong for {edge.wrong}.")
+        sentences.append(f"Your code is right for {edge.right}, but wrong for {edge.wrong}.")
     if edge and edge.shared:
         sentences.append(f"Every call that goes wrong in this check has {edge.shared}.")
     return " ".join(sentences)

@@ -1,6 +1,7 @@
 """Puts a verdict into a beginner's words. Every message about a check is made here."""
 
 import ast
+from collections.abc import Iterable
 
 from autograder.checking.verdicts import (
     BadSyntax,
@@ -21,43 +22,53 @@ from autograder.source.queries import statements_around
 _LONGEST = 2000
 _CAUSES: dict[Cause, str] = {
     "cpu": "did not finish in time",
-    "waiting": "was still waiting for something when time ran out",
+    "waiting": "was still waiting for something at the end of the time limit",
     "output": "printed more than the limit allows",
     "memory": "used more memory than the limit allows",
     "threads": "started too many threads",
     "files": "wrote more to files than the limit allows",
     "exit": "ended the whole program",
-    "garbled": "interfered with the grader",
-    "submission": "was not run: this part had used up its time",
+    "garbled": "stopped the grader from working properly",
+    "submission": "was not run, because this part had already used all of its time",
 }
 _EXCEPTIONS = {
     "MemoryError": _CAUSES["memory"],
-    "SystemExit": "ended the whole program with exit()",
-    "SleptTooLong": "went to sleep for longer than the time limit",
+    "SystemExit": "ended the whole program with `exit()`",
+    "SleptTooLong": "tried to sleep for longer than the time limit",
     "AskedForInput": "asked for keyboard input",
     "NotImplementedError": "reached a TODO that is not done yet",
 }
 
 
+def listed(items: Iterable[object]) -> str:
+    """Such as "a", "a and b" or "a, b and c"."""
+    words = list(map(str, items))
+    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 2 else words)
+
+
+def listed_as_code(names: Iterable[str]) -> str:
+    return listed(f"`{name}`" for name in names)
+
+
 def message_for(verdict: Verdict, program: Program) -> str:
     """A sentence, and below it the student's line, if there is one."""
-    correct = " and ".join(verdict.replaced)
+    versions = "a correct version" if len(verdict.replaced) == 1 else "correct versions"
+    correct = f"{versions} of {listed_as_code(verdict.replaced)}" if verdict.replaced else ""
     if verdict.finding is None:
-        return f"Marked with a correct {correct} in place of yours." if correct else ""
+        return f"Marked with {correct} instead of yours." if correct else ""
     message = _sentence(verdict.finding, program, verdict.mistake)[:_LONGEST]
     if verdict.status == "todo" and verdict.place:
         around = statements_around(program.sources[verdict.place[0]], verdict.place[1])
         for function in (each for each in around if isinstance(each, ast.FunctionDef)):
-            message = f"{function.name} is not written yet: it still has its TODO."
+            message = f"`{function.name}` is not written yet: it still has its TODO."
     if verdict.place:
         message += f"\n{program.quote(verdict.place)}"
     elif isinstance(verdict.finding, BadSyntax):
         message += f"\n{program.origin(verdict.finding.module)}"
     if verdict.waiting_on:
-        return f"waiting on {verdict.waiting_on}. This may be only an effect of that: {message}"
-    return (
-        f"This fails even with a correct {correct}. With yours: {message}" if correct else message
-    )
+        first = "Finish that part first, because it may be the cause of this problem"
+        return f"waiting on {verdict.waiting_on}. {first}: {message}"
+    return f"This fails even with {correct}. With your own code: {message}" if correct else message
 
 
 def _sentence(finding: Finding, program: Program, mistake: str | None) -> str:
@@ -87,7 +98,7 @@ def _sentence(finding: Finding, program: Program, mistake: str | None) -> str:
         case NotStarted(part):
             return f"{program.origin(part)} is not started."
         case OurFault(reason):
-            return f"The grader failed, not your code: {reason[:450]}."
+            return f"This is a problem in the grader, and not in your code: {reason[:450]}."
 
 
 def why_it_stopped(cause: Cause, line: int) -> str:
@@ -100,7 +111,7 @@ def left_out_note(program: Program, place: Place, reason: Raised | Stopped) -> s
         happened = _what_it_did(reason)
     else:
         happened = _EXCEPTIONS["AskedForInput"] if reason.progress.asked else _CAUSES[reason.cause]
-    return f"{program.quote(place)} -- on import this {happened}, so it was left out"
+    return f"{program.quote(place)} -- when this code was loaded, it {happened}, so it was left out"
 
 
 def syntax_note(program: Program, module: str, error: SyntaxError) -> str:

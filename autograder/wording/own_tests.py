@@ -16,6 +16,7 @@ from autograder.source.program import program_of
 from autograder.submission import Submission
 from autograder.submission.own_tests import helpers_of, own_tests, replaced_tests, tests_of
 from autograder.wording.marking import assigned_checks
+from autograder.wording.messages import listed_as_code
 from autograder.wording.results import Result
 
 
@@ -33,7 +34,7 @@ def about_tests(
     measured = [name for name in names if own_tests(work).keys() & tests_of(name, work).keys()]
     reports = [_report(work, course, runner, name) for name in measured]
     paragraphs = [text for text, _ in reports]
-    if rest := ", ".join(name for name in names if name not in measured):
+    if rest := listed_as_code(name for name in names if name not in measured):
         paragraphs.append(f"You can now write tests of your own for {rest}: see {lesson}.")
     return AboutTests(paragraphs, any(has_failure for _, has_failure in reports))
 
@@ -47,16 +48,17 @@ def _report(work: Submission, course: Course, runner: Runner, part: str) -> tupl
     failing = {t: each for t, each in outcomes.items() if each.status not in ("passed", "skipped")}
     lines = [_failing(work, test, outcome) for test, outcome in [*failing.items()][:2]]
     if len(failing) > 2:
-        lines.append(f"{counted(len(failing) - 2, 'more test')} of yours would not pass either.")
+        lines.append(f"{counted(len(failing) - 2, 'more test')} of yours also did not pass.")
     lines += [*replaced_tests(tests), *_oversights(tests)][:3]
     if not outcomes:
-        how = "A test is a function whose name starts with test_."
-        return f"No test for {part} could be run. {how}", False
+        how = "A test is a function whose name starts with `test_`."
+        return f"No test for `{part}` could be run. {how}", False
     if total := len(caught) + len(missed):
-        lines.append(f"Your tests catch {len(caught)} of {total} small wrong changes to {part}.")
+        tried = f"We tried your tests on {counted(total, 'version')} of `{part}` with a small bug."
+        lines += [tried, f"Your tests catch {len(caught)} of {total}."]
     if missed:
         lines[-1] += (
-            f" One that got through is on this line:\n    {program.quote((part, missed[0]))}"
+            f" They miss a bug that we put on this line:\n    {program.quote((part, missed[0]))}"
         )
     return "\n".join(lines), bool(failing)
 
@@ -67,9 +69,12 @@ def _oversights(tests: dict[str, str]) -> Iterator[str]:
     for node in nodes:
         if isinstance(node, ast.FunctionDef) and not node.name.startswith("test"):
             if node.name not in used and any(isinstance(n, ast.Assert) for n in ast.walk(node)):
-                yield f"{node.name} was not run. A test's name must start with test_."
+                yield f"`{node.name}` was not run. A test's name must start with `test_`."
         elif isinstance(node, ast.Attribute) and re.fullmatch(r"_+[a-z]\w*(?<!__)", node.attr):
-            yield f"A test uses the private name {node.attr}, which other correct code lacks."
+            yield (
+                f"A test uses the private name `{node.attr}`. Other correct code may not have "
+                "that name, so use only public names."
+            )
 
 
 def _failing(work: Submission, test: str, outcome: TestEnding) -> str:
@@ -78,10 +83,10 @@ def _failing(work: Submission, test: str, outcome: TestEnding) -> str:
     where = f"{origin}, line {outcome.line}" if outcome.line else origin
     error = outcome.error.partition("\n")[0]
     if outcome.status == "stopped" or error.startswith("TooManyLines"):
-        return f"Your test {name or file} did not finish ({where})."
+        return f"Your test `{name or file}` did not finish ({where})."
     if not name:
         return f"Your tests could not be started ({where}): {error}"
     return (
-        f"Your test {name} fails, although that part passes all our checks. So look at the test "
+        f"Your test `{name}` fails, but that part passes all our checks. So look at the test "
         f"({where}): {error}"
     )

@@ -16,6 +16,7 @@ from autograder.common.syntax import text_of
 from autograder.common.text_files import read_toml
 from autograder.source import queries
 from autograder.source.program import Place, Program
+from autograder.wording.messages import listed
 
 # The advice for these already says it.
 _EXPLAINED_BY_ADVICE = (
@@ -32,8 +33,8 @@ _EXPLAINED_BY_ADVICE = (
     "missing-super-init",
 )
 _IN_GIVEN_CODE = (
-    "The error came inside {}.py, which is given and right. So your line passes it a value "
-    "that it cannot use. What kind of value does it expect?"
+    "The error happened inside {}.py. We gave you that file, and it is correct. So your line "
+    "passes it a value that it cannot use. What kind of value does it expect?"
 )
 
 
@@ -71,7 +72,7 @@ def _empty_loops(replay: Replay, program: Program, word: str) -> list[str]:
     for kind, place, details in replay.signs:
         loop = _statement(program, place) if kind == "empty-loop" else None
         if loop and word in re.findall(r"\w+", text_of(loop)):
-            why = f", because it was over {details[0]}, which is empty" if any(details) else ""
+            why = f", because `{details[0]}` is empty" if any(details) else ""
             return [f"The loop on line {place[1]} ran zero times{why}."]
     return []
 
@@ -85,7 +86,7 @@ def _source_of_none(replay: Replay) -> list[str]:
     is_whole = all(b.number - a.number <= 1 for a, b in pairwise(replay.steps))
     for step in reversed(replay.steps) if len(names) == 1 and is_whole else ():
         if step.changes.get(names[0]) in ("None", "-> None") and step.place[0] == crash.place[0]:
-            return [f"It became None on line {step.place[1]}."]
+            return [f"`{names[0]}` became None on line {step.place[1]}."]
     return []
 
 
@@ -117,15 +118,15 @@ def _exception(error: str, replay: Replay, assignment: Assignment) -> str:
     hidden = [name for name in values if callable(vars(builtins).get(name))]
     if hidden and error.endswith("object is not callable"):
         return (
-            f"Your own variable {hidden[0]} holds {values[hidden[0]]}, and hides Python's "
-            f"{hidden[0]}() function. Give the variable another name."
+            f"Your own variable `{hidden[0]}` holds `{values[hidden[0]]}`. It hides Python's "
+            f"`{hidden[0]}()` function. Give the variable another name."
         )
     for entry in _errors(assignment):
         if found := re.search(entry["text"], error):
             names = [name for name, value in values.items() if value == entry.get("value")]
             said = found.expand(
-                entry["says"].replace("{name}", names[0] if len(names) == 1 else "A value")
-            )
+                entry["says"].replace("{name}", f"`{names[0]}`" if len(names) == 1 else "A value")
+            ).replace("a value of type `NoneType`", "None")
             return re.sub(
                 r"\b([Aa]) (?=int\b|[AEIO][a-z])", r"\1n ", said.replace("a NoneType", "None")
             )
@@ -142,16 +143,12 @@ def endless_loop(replay: Replay, program: Program) -> Iterator[str]:
     loop = _statement(program, place)
     inside = range(place[1], ((loop and loop.end_lineno) or place[1]) + 1)
     lines = sorted({s.place[1] for s in last if s.place[0] == place[0] and s.place[1] in inside})
-    yield (
-        f"Line {lines[0]} repeats."
-        if len(lines) == 1
-        else f"Lines {', '.join(map(str, lines))} repeat."
-    )
+    yield f"Line {lines[0]} repeats." if len(lines) == 1 else f"Lines {listed(lines)} repeat."
     fixed = [
-        f"{n} is always {v}" for n, v in rounds[0].items() if all(r.get(n) == v for r in rounds)
+        f"`{n}` is always `{v}`" for n, v in rounds[0].items() if all(r.get(n) == v for r in rounds)
     ]
     if fixed and len(rounds) > 1:
-        yield f"Each time that line {place[1]} is tested, {' and '.join(fixed)}."
+        yield f"Each time that Python tests line {place[1]}, {listed(fixed)}."
 
 
 def _statement(program: Program, place: Place) -> ast.stmt | None:

@@ -142,7 +142,7 @@ def test_getters(student: Student) -> None:
 
 @points(1.5)
 def test_face_up(student: Student) -> None:
-    """A card starts face up unless told otherwise, and can be turned over"""
+    """A new card is face up by default, and can be turned over"""
     starts: list[list[bool]] = [[], [False], [True]]
     turns = [[], *([value] for value in (False, True)), *product((False, True), repeat=2)]
     cases = [(start, list(values)) for values in turns for start in starts]
@@ -168,7 +168,7 @@ def test_face_up(student: Student) -> None:
 
 @points(0.5)
 def test_separate(student: Student) -> None:
-    """Each card has its own state, and turning it changes nothing else"""
+    """Each card has its own values, and turning it over changes nothing else"""
     before, after_another, face_down = student.run(neighbours, call=made(FIVE, HEARTS))
     if before != after_another:
         message = "Card(FIVE, HEARTS) changed when another card was made and turned over."
@@ -179,8 +179,8 @@ def test_separate(student: Student) -> None:
     if before[:2] != face_down[:2]:
         turned = "card = Card(5, 1)", "card.set_face_up(False)", "card.get_rank(), card.get_suit()"
         student.fail(
-            f"After set_face_up(False), get_rank() and get_suit() give {face_down[0]} and "
-            f"{face_down[1]}. Face down or not, they should give {before[0]} and {before[1]}.",
+            f"After `set_face_up(False)`, `get_rank()` and `get_suit()` give {face_down[0]} and "
+            f"{face_down[1]}. They should still give {before[0]} and {before[1]}.",
             call=Call("", *turned),
         )
     if before[0] != FIVE and before[1] != HEARTS:
@@ -189,19 +189,19 @@ def test_separate(student: Student) -> None:
 
 @points(1)
 def test_bad_rank(student: Student) -> None:
-    """A rank outside ACE..KING becomes ACE"""
+    """A rank below ACE or above KING becomes ACE"""
     expect_faces(student, "bad_rank", ("rank",))
 
 
 @points(1)
 def test_bad_suit(student: Student) -> None:
-    """A suit outside SPADES..CLUBS becomes SPADES"""
+    """A suit below SPADES or above CLUBS becomes SPADES"""
     expect_faces(student, "bad_suit", ("suit",))
 
 
 @points(1.5)
 def test_corrected_separately(student: Student) -> None:
-    """The rank and the suit are each corrected on their own"""
+    """The rank and the suit are corrected separately"""
     expect_faces(student, "both", ("rank", "suit"))
 
 
@@ -222,12 +222,12 @@ def renumbered_faces(lab: Lab, rank: int, suit: int) -> list[int | None] | None:
 
 @points(0.5, style=True)
 def test_named_constants(student: Student) -> None:
-    """The constructor names the constants, not their numbers"""
+    """The constructor uses the names of the constants, not their numbers"""
     cases = [(rank, 1) for rank in (-50, -1, 0, 1, 12, 13)] + [(4, s) for s in (-50, -1, 0, 3, 4)]
     usual = student.each(renumbered_faces, cases, lambda rank, suit: made(rank + ACE, suit))
     made_cards = [(got, case) for got, case in zip(usual, cases, strict=True) if got]
     if not any(None not in got and got != list(case) for got, case in made_cards):
-        student.fail("The constructor does not use the constants: it corrects nothing yet.")
+        student.fail("The constructor does not use the constants to correct a rank or suit yet.")
     moved = student.with_constants({name: number + 100 for name, number in CONSTANTS.items()})
     seen = moved.attempts(renumbered_faces, cases, lambda *_: "Card()")
     if None in seen and None not in usual:
@@ -256,11 +256,11 @@ def numbers_used_as_bounds(student: Student) -> Iterator[tuple[str, int]]:
 
 @points(0.5)
 def test_given_meaning(student: Student) -> None:
-    """The constants keep their values, and == still means the very same card"""
+    """The constants keep their values, and two separate cards are never equal"""
     form = student.recall(outward_form, list(CONSTANTS), call=made(FIVE, HEARTS))
     for (name, value), got in zip(CONSTANTS.items(), form["constants"], strict=True):
         if got != value:
-            student.fail(f"Card.{name} is {got}; it should be {value}.", "constant-changed")
+            student.fail(f"`Card.{name}` is {got}; it should be {value}.", "constant-changed")
     if form["twins_are_equal"]:
         message = "Card(FIVE, HEARTS) == Card(FIVE, HEARTS) is True; it should be False."
         student.fail(message, "cards-compare-equal")
@@ -269,13 +269,20 @@ def test_given_meaning(student: Student) -> None:
 
 @points(0.5, style=True)
 def test_private(student: Student) -> None:
-    """Fields are private, and the class gains no public name"""
+    """Fields are private, and the class has no extra public names"""
     form = student.recall(outward_form, [], call=made(FIVE, HEARTS))
     if extra := [name for name in form["public"] if name not in (*CONSTANTS, *METHODS)]:
         is_renamed = not set(METHODS) <= set(form["public"])
         mistake = "misspelt-name" if is_renamed else "public-member"
-        student.fail(f"A card has the public name {', '.join(extra[:4])}.", mistake)
+        student.fail(f"A card has {extra_names(extra)}.", mistake)
     remembers_something(student)
+
+
+def extra_names(names: list[str]) -> str:
+    *first, last = [f"`{name}`" for name in names[:4]] + ["others"] * (len(names) > 4)
+    if not first:
+        return f"an extra public name: {last}"
+    return f"extra public names: {', '.join(first)} and {last}"
 
 
 def remembers_something(student: Student) -> None:

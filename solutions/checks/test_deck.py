@@ -36,7 +36,7 @@ def counts(lab: Lab, size: int) -> list[tuple[str, Plain]]:
         ", after two more pushes, a pop and a delete_at": lambda: deck.delete_at(size + 1),
     }
     for name, step in steps.items():
-        lab.doing = f"Changing a deck of {size}, to see that num_of_cards follows," if name else ""
+        lab.doing = f"Changing a deck of {size}, to test `num_of_cards`," if name else ""
         step()
         lab.doing = ""
         seen.append((name, lab.plain(deck.num_of_cards)))
@@ -157,7 +157,7 @@ def on_deck(what: str, size: int) -> Call:
 
 def combine_call(theirs: int, mine: int) -> Call:
     decks = examples.numbered_deck("deck", mine), examples.numbered_deck("other", theirs)
-    words = f"Combining {cards_text(theirs)} into a deck of {mine}"
+    words = f"Combining {cards_text(theirs)} into a deck of {cards_text(mine)}"
     return Call(words, *decks, "deck.combine(other)")
 
 
@@ -170,7 +170,7 @@ def fail_for_a_change(student: Student, call: Call, after: Order | None, size: i
     if after is not None and not after:
         how = "It is now empty."
     elif is_in_order(after and after[::-1], size):
-        how = "It is now upside down."
+        how = "Its cards are now in the opposite order."
     student.fail(f"{call} changed the deck. {how}".strip(), "looking-changes-deck", call=call)
 
 
@@ -186,24 +186,24 @@ def appear_in_order(names: list[str], text: str) -> bool:
 
 def watch_it(student: Student) -> Use:
     if not student.recall(is_a_stack):
-        student.fail("Deck is not a subclass of Stack.", "not-a-stack")
+        student.fail("`Deck` is not a subclass of `Stack`.", "not-a-stack")
     return student.recall(in_use, call="Using a deck", allowance=2)
 
 
 def does_something(student: Student, report: Use) -> None:
     if not report["works"]:
-        student.fail("None of Deck's own methods works yet.")
+        student.fail("None of the methods that you write in `Deck` works yet.")
 
 
 @points(1)
 def test_count(student: Student) -> None:
-    """num_of_cards is a property that follows the deck"""
+    """`num_of_cards` is a property that always gives the size of the deck"""
     cases = [[size] for size in student.cases("sizes")]
     seen = student.each(counts, cases, lambda size: on_deck("num_of_cards", size))
     for (size,), steps in zip(cases, seen, strict=True):
         for (when, got), extra in zip(steps, (0, 2, 1, 0), strict=True):
             if got == "a method":
-                student.fail("deck.num_of_cards is a method, not a number.", "not-a-property")
+                student.fail("`deck.num_of_cards` is a method, not a number.", "not-a-property")
             if got != size + extra:
                 is_stale = type(got) is int and (when or got == steps[1][1])
                 mistake = "missing-return" if got is None else "stale-count" if is_stale else None
@@ -213,7 +213,7 @@ def test_count(student: Student) -> None:
 
 @points(2)
 def test_printing(student: Student) -> None:
-    """print_deck prints every card, top first, and changes nothing"""
+    """`print_deck` prints every card, top first, and changes nothing"""
     cases = [[size] for size in student.cases("sizes")]
     results = student.each(printing, cases, lambda size: on_deck("print_deck()", size))
     for (size,), seen in zip(cases, results, strict=True):
@@ -235,7 +235,7 @@ def test_printing(student: Student) -> None:
 
 @points(2.5)
 def test_total(student: Student) -> None:
-    """total gives the score, follows soft_aces, and changes nothing"""
+    """`total` gives the score, uses `soft_aces`, and changes nothing"""
     rows = student.rows("totals", TotalRow)
     if counts_aces_as_one(student):
         rows = [row._replace(soft=row.hard) for row in rows]
@@ -276,7 +276,7 @@ def test_total(student: Student) -> None:
 
 @points(2.5)
 def test_combine(student: Student) -> None:
-    """combine moves every card over, and leaves the other one empty"""
+    """`combine` moves every card to this deck, and leaves the other deck empty"""
     cases = [(theirs, mine) for mine, theirs in student.cases("pairs")]
     for (theirs, mine), seen in zip(
         cases, student.by_size(combining, cases, combine_call), strict=False
@@ -297,13 +297,15 @@ def test_combine(student: Student) -> None:
             four = student.glance(combining, 4, 1)
             is_short = four is not None and 1 < len(four[0]) < 5 and four[0][0] == 1
             is_short |= mine < len(cards) < mine + theirs
-            message = f"{call} left it with {size}; it should hold all {mine + theirs}."
+            message = f"{call} left this deck with {cards_text(size)}; "
+            message += f"it should hold every card from both decks ({mine + theirs} in total)."
             student.fail(message, "combine-loses-cards" if is_short else None, call=call)
         if left or left_by_len:
-            message = f"{call} left {left or left_by_len} in the other deck; it should be empty."
+            remaining = cards_text(left or left_by_len)
+            message = f"{call} left {remaining} in the other deck; that deck should be empty."
             student.fail(message, "combine-copies" if left else None, call=call)
         if grew:
-            student.fail(f"{call} tied them together: a push on one now changes both.")
+            student.fail(f"{call} connected the two decks: a push on one now changes both.")
 
 
 @points(1)
@@ -311,7 +313,7 @@ def test_one_store(student: Student) -> None:
     """A Deck is a Stack, and keeps its cards nowhere else"""
     report = watch_it(student)
     if stores := report["stores"]:
-        student.fail(f"Cards are also kept in the deck's {stores[0]}.", "second-store")
+        student.fail(f"Cards are also kept in the deck's field `{stores[0]}`.", "second-store")
     does_something(student, report)
 
 

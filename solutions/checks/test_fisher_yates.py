@@ -39,7 +39,7 @@ def left_in_their_new_order(order: list[int], departures: list[int]) -> bool:
 
 @points(1.5)
 def test_keeps_its_cards(student: Student) -> None:
-    """Any number of cards is shuffled, and every one is still there"""
+    """A deck of any size is shuffled, and keeps all its cards"""
     shuffling.keeps_its_cards(student)
 
 
@@ -51,27 +51,27 @@ def test_fair(student: Student) -> None:
 
 @points(2)
 def test_fair_when_large(student: Student) -> None:
-    """A whole pack and a shoe are shuffled fairly too"""
+    """The shuffle is also fair for one pack and for two packs"""
     shuffling.is_fair_when_large(student)
 
 
 @points(3)
 def test_method(student: Student) -> None:
-    """Each draw picks the next card out of the deck"""
+    """Each random number picks the next card to take out of the deck"""
     shuffling.refuse_library(student)
     for size, report in zip(SIZES, watch_it(student), strict=True):
         order, described = report["order"], shuffling.call(student, size)
         shuffling.expect_same_cards(student, size, order)
         if order in (sorted(order), sorted(order)[::-1]):
-            shuffling.fail(student, f"{described} did not mix them.", size)
+            shuffling.fail(student, f"{described} did not mix the cards.", size)
         if not any(left_in_their_new_order(order, left) for left in report["left_in"]):
-            message = f"{described} did not take them out of the deck in their new order."
+            message = f"{described} did not take the cards out of the deck in their new order."
             if report["left_in"][:1] in ([sorted(order)], [sorted(order)[::-1]]):
                 student.fail(message, "shuffles-a-list")
             shuffling.fail(student, message, size)
         if report["fewest"] > 1:
             shuffling.fail(
-                student, f"{described} never emptied the deck into a list or stack.", size
+                student, f"{described} never moved all the cards to a list or stack.", size
             )
 
 
@@ -82,14 +82,16 @@ def test_discipline(student: Student) -> None:
         discipline.keeps_out_of_stacks(student, report)
         if places := list(discipline.loops_over_cards(student, report, deck_only=True)):
             student.fail(
-                "This goes through the deck's cards one by one.", "iterates-deck", places[0]
+                "This line goes through the deck's cards one by one.", "iterates-deck", places[0]
             )
         if report["third_container_at"]:
-            student.fail("This uses a third stack.", "third-stack", report["third_container_at"])
+            student.fail(
+                "This line uses a third stack.", "third-stack", report["third_container_at"]
+            )
         discipline.moves_cards(student, report, shuffling.call(student, size))
 
 
 @points(1)
 def test_generator(student: Student) -> None:
-    """The draws come from the generator that is passed in"""
+    """The random numbers come from the generator that is passed in"""
     shuffling.uses_its_generator(student)

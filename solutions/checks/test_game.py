@@ -38,25 +38,25 @@ def watched(lab: Lab) -> Watched:
 
 @points(1)
 def test_winner_by_total(student: Student) -> None:
-    """Below $TARGET_SCORE the higher total wins, and equal totals tie"""
+    """Below $TARGET_SCORE, the higher total wins, and equal totals are a tie"""
     expect_winners(student, range(TARGET))
 
 
 @points(1)
 def test_winner_on_21(student: Student) -> None:
-    """A dealer on $TARGET_SCORE wins, and so does a player who is alone on $TARGET_SCORE"""
+    """A dealer with $TARGET_SCORE wins. If only the player has $TARGET_SCORE, the player wins"""
     expect_winners(student, range(TARGET, TARGET + 1))
 
 
 @points(1)
 def test_winner_when_bust(student: Student) -> None:
-    """A bust player always loses; otherwise a bust dealer does"""
+    """A player over $TARGET_SCORE always loses. Otherwise, a dealer over $TARGET_SCORE loses"""
     expect_winners(student, range(TARGET + 1, 2 * TARGET))
 
 
 @points(2)
 def test_player(student: Student) -> None:
-    """From $PLAYER_DRAWS_UP_TO or less the player draws; above $PLAYER_STANDS_ABOVE they stand"""
+    """The player draws with $PLAYER_DRAWS_UP_TO or less, and stands above $PLAYER_STANDS_ABOVE"""
     expect_turns(student, "player", "player")
 
 
@@ -87,7 +87,7 @@ def test_dealer(student: Student) -> None:
 
 @points(2)
 def test_session(student: Student) -> None:
-    """A session discards, deals, plays both turns and counts its outcome"""
+    """A session empties the hands, deals, plays both turns and counts its outcome"""
     expect_sessions(student, "sessions")
     expect_sessions(student, "sessions", who="second")
 
@@ -100,7 +100,7 @@ def test_running_out(student: Student) -> None:
 
 @points(1)
 def test_hard_aces(student: Student) -> None:
-    """Every total follows soft_aces"""
+    """Every total uses `soft_aces`"""
     expect_turns(student, "player", "hard_player", soft=False)
     expect_turns(student, "dealer", "hard_dealer", soft=False)
     expect_sessions(student, "hard_sessions", soft=False)
@@ -108,7 +108,7 @@ def test_hard_aces(student: Student) -> None:
 
 @points(1)
 def test_table_is_shown(student: Student) -> None:
-    """show_table is called after the opening deal, and after each later draw"""
+    """`show_table` is called after the first deal, and after each later card"""
     decks = ([13, 9, 12, 10, 5], [2, 3, 4, 5, 7, 4, 6, 5, 5, 10], [10, 9, 5, 4, 10, 10, 10])
     cases: list[Case] = [
         ("session", [], deck, True, side) for deck in decks for side in both_sides(student)
@@ -125,13 +125,13 @@ def test_table_is_shown(student: Student) -> None:
 
 @points(1)
 def test_play(student: Student) -> None:
-    """play stops after its sessions, or at the first that cannot finish"""
+    """`play` stops after the right number of sessions, or when a session cannot finish"""
     game_play.expect_its_sessions(student)
 
 
 @points(1)
 def test_tally(student: Student) -> None:
-    """play ends by printing the three counts, unless it is quiet"""
+    """`play` prints the three counts at the end, unless `quiet` is True"""
     game_play.expect_a_tally(student)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypedDict
 from autograder.plugin import Call, Lab, Plain, Raised, Report, Student, points, probe
 
 from .support import discipline
-from .support.cards import face_name, face_text
+from .support.cards import cards_text, face_name, face_text
 from .support.rows import BadFileRow, FileRow
 
 
@@ -80,7 +80,7 @@ def watched(lab: Lab, text: str) -> Report:
 
 
 def call(text: str, *_: object) -> Call:
-    words = f"read_deck on a file of {text if len(text) < 60 else text[:50] + '...'!r}"
+    words = f"read_deck on a file with the text {text if len(text) < 60 else text[:50] + '...'!r}"
     return Call(words, writing(text), "read_deck('pile.txt')")
 
 
@@ -91,7 +91,7 @@ def writing(text: str) -> str:
 
 def faces_text(faces: Sequence[Sequence[Plain]]) -> str:
     names = [face_text(*face) for face in faces[:6]]
-    return " ".join(names) + (f" ... ({len(faces)} cards)" if len(faces) > 6 else "") or "empty"
+    return " ".join(names) + (f" ... ({len(faces)} cards)" if len(faces) > 6 else "") or "no cards"
 
 
 def expect_deck(
@@ -111,11 +111,12 @@ def expect_deck(
         student.wrong(described, seen["instead"], "a Deck of Cards", name)
     if seen["faces"] != faces:
         got, right = faces_text(seen["faces"]), faces_text(faces)
-        said = f"gave a deck of {got}; it should be {right} (from the bottom, as in the file)"
+        said = f"gave a deck with {got}; it should have {right} (bottom card first, as in the file)"
         if len(seen["faces"]) == len(faces) and seen["faces"] != faces[::-1]:
             pairs = zip(faces, seen["faces"], strict=False)
             for card, read in islice((pair for pair in pairs if pair[0] != pair[1]), 1):
-                said = f"read {face_text(*card)}, the {face_name(*card)}, as the {face_name(*read)}"
+                said = f"read {face_text(*card)} as the {face_name(*read)}; "
+                said += f"it should be the {face_name(*card)}"
         student.fail(f"{described} {said}.", diagnose(student), call=described)
     if not seen["face_up"]:
         student.fail(
@@ -123,7 +124,9 @@ def expect_deck(
         )
     if not seen["distinct"]:
         student.fail(
-            f"{described} put the same Card object in twice.", "shoe-shares-cards", call=described
+            f"{described} put the same Card object in the deck twice.",
+            "shoe-shares-cards",
+            call=described,
         )
 
 
@@ -132,7 +135,7 @@ def expect_files(student: Student, table: str) -> None:
     cases = [(row.text, False) for row in rows] + [(rows[0].text, True)]
     results = student.attempts(reading, cases, call)
     for case, seen, (_, faces, _) in zip(cases, results, [*rows, rows[0]], strict=False):
-        described = f"{call(*case)}, named by a Path," if case[1] else call(*case)
+        described = f"{call(*case)}, with the file's name as a `Path`," if case[1] else call(*case)
         expect_deck(student, described, seen, faces)
 
 
@@ -176,18 +179,18 @@ def test_untidy(student: Student) -> None:
 
 @points(1)
 def test_errors(student: Student) -> None:
-    """A bad line raises ValueError with its number; a missing file, FileNotFoundError"""
+    """A bad line raises ValueError with its number; a missing file raises FileNotFoundError"""
     rows = student.rows("bad", BadFileRow)
     results = student.attempts(reading, [(text, False) for text, _ in rows], call)
     for (text, number), seen in zip(rows, results, strict=False):
         if not isinstance(seen, Raised) or not seen.is_a("ValueError"):
-            words = f"{call(text)}, whose line {number} is no card,"
+            words = f"{call(text)}, where line {number} is not a card,"
             refuse_bad_line(student, call(text).saying(words), seen)
         if str(number) not in re.findall("[0-9]+", seen.text):
             (lower,) = student.attempts(reading, [(f"HK\n{text}", False)], call)
             follows = isinstance(lower, Raised) and lower.text != seen.text
             student.fail(
-                f"{call(text)} raised {seen}. That should name line {number}.",
+                f"{call(text)} raised {seen}. The message should say line {number}.",
                 diagnose(student) or ("line-number-off" if follows else "no-line-number"),
                 call=call(text),
             )
@@ -223,7 +226,7 @@ def refuse_bad_line(student: Student, described: Call, seen: Pile | Raised) -> N
 
 @points(1)
 def test_shoe(student: Student) -> None:
-    """read_shoe holds that many copies, each a card of its own"""
+    """`read_shoe` gives the right number of packs, and every card is a separate object"""
 
     def shoe_call(text: str, packs: int) -> Call:
         words = f"read_shoe on a file of 5 cards, with packs={packs},"
@@ -238,9 +241,9 @@ def test_shoe(student: Student) -> None:
                 gave = f"gave {52 * packs} cards, which is what cards.txt would give"
                 student.fail(f"{shoe_call(text, packs)} {gave}.", "path-ignored")
             if count != packs and not remainder:
-                message = f"{shoe_call(text, packs)} gave {len(seen['faces'])} cards"
+                message = f"{shoe_call(text, packs)} gave {cards_text(len(seen['faces']))}"
                 student.fail(
-                    f"{message}; it should be {packs * len(faces)}.",
+                    f"{message}; it should give {packs * len(faces)}.",
                     "wrong-pack-count",
                     call=shoe_call(text, packs),
                 )
@@ -258,7 +261,7 @@ def test_shoe(student: Student) -> None:
 
 @points(1)
 def test_course_file(student: Student) -> None:
-    """With no path, cards.txt is read; and only public operations are used"""
+    """With no path, cards.txt is read. Only public operations are used"""
     discipline.keeps_out_of_stacks(student, student.run(watched, "HK\nS7\n", call=call("HK\nS7\n")))
     (seen,) = student.attempts(reading_named, [[[]]], lambda _: Call("read_deck()", "read_deck()"))
     pack = student.public("course_file")

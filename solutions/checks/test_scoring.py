@@ -167,19 +167,19 @@ def match_signature(student: Student, hand: list[int], got: Plain, options: Opti
 
 @points(1)
 def test_numbers(student: Student) -> None:
-    """2 to 10 count their number"""
+    """A card from 2 to 10 is worth its number"""
     expect_scores(student, "numbers")
 
 
 @points(1)
 def test_pictures(student: Student) -> None:
-    """Jack, queen and king count ten"""
+    """A jack, a queen and a king are each worth 10"""
     expect_scores(student, "pictures")
 
 
 @points(2)
 def test_one_ace(student: Student) -> None:
-    """An ace counts 11 if the whole hand has room for it, in any order"""
+    """An ace counts 11 if the whole hand then stays within the limit, in any order"""
     expect_scores(student, "one_ace")
 
 
@@ -191,25 +191,25 @@ def test_several_aces(student: Student) -> None:
 
 @points(2)
 def test_face_down(student: Student) -> None:
-    """What lies face down counts nothing"""
+    """A face-down card adds nothing to the score"""
     expect_scores(student, "face_down")
 
 
 @points(1)
 def test_hard_aces(student: Student) -> None:
-    """With soft_aces=False an ace always counts 1"""
+    """With `soft_aces=False`, an ace always counts 1"""
     expect_scores(student, "hard_aces", soft_aces=False)
 
 
 @points(1)
 def test_long_hands(student: Student) -> None:
-    """Hands of six cards and more"""
+    """Hands of six or more cards"""
     expect_scores(student, "long")
 
 
 @points(1)
 def test_hand_unchanged(student: Student) -> None:
-    """The hand and its cards are left as they were"""
+    """The hand and its cards are not changed"""
     hands = [[5], [9, 2], [2, 9], [ACE, 5], [5, ACE, KING], [-4, 3], [ACE, KING, -ACE, ACE, 12]]
     cases = [(hand, options) for options in ({}, {"soft_aces": False}) for hand in hands]
     seen = student.each(before_and_after, cases, call)
@@ -218,7 +218,9 @@ def test_hand_unchanged(student: Student) -> None:
             what = "the list" if before[0] != after[0] else "one of the cards"
             student.fail(f"{call(*case)} changed {what}.", "hand-changed", call=call(*case))
         if first != second:
-            message = f"{call(*case)} returned {first}, and then {second}."
+            message = (
+                f"{call(*case)} returned {first} the first time, but {second} the second time."
+            )
             student.fail(message, "shared-state", call=call(*case))
     if len({first for _, _, first, _ in seen}) == 1:
         student.wrong(call([5], {}), seen[0][2], 5)
@@ -226,7 +228,7 @@ def test_hand_unchanged(student: Student) -> None:
 
 @points(1, style=True)
 def test_target(student: Student) -> None:
-    """The limit comes from TARGET_SCORE"""
+    """The limit comes from `TARGET_SCORE`"""
     for module, definition in queries.reachable(
         student.program.own_sources(student.part), ["get_score"]
     ):

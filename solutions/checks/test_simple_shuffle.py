@@ -45,10 +45,10 @@ def expect_orders(student: Student, table: str) -> None:
         mistake = diagnose(student, size, got)
         if isinstance(got, Raised):
             raise student.explain(got, call(size), mistake)
-        stranger = " A ? is something that is not one of those cards." if 0 in got else ""
+        stranger = " `?` means an item that is not one of those cards." if 0 in got else ""
         student.fail(
-            f"From the top, simple_shuffle turned {order_text(range(1, size + 1))} "
-            f"into {order_text(got)}; it should be {order_text(accepted[0])}.{stranger}",
+            f"simple_shuffle turned {order_text(range(1, size + 1))} into {order_text(got)}; "
+            f"it should be {order_text(accepted[0])} (top card first).{stranger}",
             mistake,
             call=call(size),
         )
@@ -99,19 +99,19 @@ def _pairs(order: list[int]) -> list[tuple[int, int]]:
 
 @points(3)
 def test_even(student: Student) -> None:
-    """The two halves are interleaved"""
+    """The cards go back from the two halves in turn, one at a time"""
     expect_orders(student, "even")
 
 
 @points(2)
 def test_odd(student: Student) -> None:
-    """With an odd count, the extra card goes back last"""
+    """With an odd number of cards, the extra card goes back last"""
     expect_orders(student, "odd")
 
 
 @points(1)
 def test_tiny(student: Student) -> None:
-    """One card, or none, is no trouble"""
+    """The shuffle works with one card, and with no cards"""
     expect_orders(student, "tiny")
 
 
@@ -130,15 +130,19 @@ def test_discipline(student: Student) -> None:
         for operation, _, callers in report["uses"]:
             if operation in (*discipline.BY_POSITION, "combine"):
                 mistake = None if operation == "combine" else "position-access"
-                student.fail(f"{operation} is not allowed in this shuffle.", mistake, callers[-1])
+                student.fail(f"`{operation}` is not allowed in this shuffle.", mistake, callers[-1])
         if places := list(discipline.loops_over_cards(student, report, deck_only=False)):
-            student.fail("This goes through a stack's cards.", "iterates-stack", places[0])
+            student.fail("This line goes through a stack's cards.", "iterates-stack", places[0])
         if held_at := report["held_at"]:
             mistake = "cards-in-list" if min(report["order"], default=0) > 0 else None
-            student.fail("By this line, three cards are in no stack.", mistake, held_at)
+            student.fail(
+                "At this line, three cards are not in any stack or deck.", mistake, held_at
+            )
         if report["third_container_at"]:
-            student.fail("This uses a third stack.", "third-stack", report["third_container_at"])
+            student.fail(
+                "This line uses a third stack.", "third-stack", report["third_container_at"]
+            )
     if uses := list(discipline.attributes_used(student, {"get_at", "delete_at"})):
         module, node = uses[0]
-        student.fail(f"This uses {node.attr}.", "position-access", (module, node.lineno))
+        student.fail(f"This line uses `{node.attr}`.", "position-access", (module, node.lineno))
     discipline.moves_cards(student, reports[0], call(8))

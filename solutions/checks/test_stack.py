@@ -42,7 +42,7 @@ def large(lab: Lab, size: int) -> list[tuple[str, Plain]]:
     }
     results = []
     for name, step in steps.items():
-        lab.doing = f"With 0 to {size - 1} pushed: {name}"
+        lab.doing = f"After pushing the numbers 0 to {size - 1}: {name}"
         results.append((lab.doing, lab.plain(step())))
     return results
 
@@ -102,55 +102,55 @@ def shown(result: object) -> object:
 
 @points(2)
 def test_push_and_pop(student: Student) -> None:
-    """pop returns the items in the opposite order to push"""
+    """`pop` returns the items in the opposite order to `push`"""
     expect_steps(student, "push_pop")
 
 
 @points(1)
 def test_peek(student: Student) -> None:
-    """peek shows the top item and leaves it there"""
+    """`peek` returns the top item and leaves it there"""
     expect_steps(student, "peek")
 
 
 @points(1)
 def test_size(student: Student) -> None:
-    """len and is_empty follow every push and pop"""
+    """`len` and `is_empty` are right after every `push` and `pop`"""
     expect_steps(student, "size")
 
 
 @points(1)
 def test_empty(student: Student) -> None:
-    """pop and peek raise IndexError when there is nothing there"""
+    """`pop` and `peek` raise IndexError on an empty stack"""
     expect_steps(student, "empty")
 
 
 @points(1)
 def test_iteration(student: Student) -> None:
-    """Iteration goes from top to bottom and changes nothing"""
+    """A loop over the stack goes from top to bottom and changes nothing"""
     expect_steps(student, "iteration")
 
 
 @points(1)
 def test_get_at(student: Student) -> None:
-    """get_at counts from 1 at the top"""
+    """`get_at` counts from 1 at the top"""
     expect_steps(student, "get_at")
 
 
 @points(2)
 def test_delete_at(student: Student) -> None:
-    """delete_at removes and returns the item at any position"""
+    """`delete_at` removes and returns the item at any position"""
     expect_steps(student, "delete_at")
 
 
 @points(1)
 def test_bad_positions(student: Student) -> None:
-    """Any other position raises IndexError and changes nothing"""
+    """A position that does not exist raises IndexError and changes nothing"""
     expect_steps(student, "positions")
 
 
 @points(1)
 def test_any_item(student: Student) -> None:
-    """Any item can be stored, None and duplicates included"""
+    """Any item can be stored, including None and repeated items"""
     expect_steps(student, "any_item")
 
 
@@ -166,7 +166,7 @@ def test_independent(student: Student) -> None:
     if seen[:3] != [1, 0, 1] or seen[3] == "'b'":
         works_alone = student.glance(perform, [["len", None], ["push", "a"], ["len", None]])
         student.fail(
-            "With 'a' pushed on one stack and 'b' on another, each should hold just its own.",
+            "We pushed 'a' on one stack and 'b' on another. Each should hold only its own item.",
             "shared-state" if works_alone == [0, None, 1] else None,
             call=using,
         )
@@ -180,7 +180,7 @@ def test_mixed(student: Student) -> None:
 
 @points(1)
 def test_large(student: Student) -> None:
-    """5,000 items are fine"""
+    """The stack works with 5,000 items"""
     for size in (6, 5000):  # A plain hang shows up, cheaply, at the small size.
         half = size // 2
         expected = [size, size * (size - 1) // 2, 0, half, 0, half, size - 1, size - 3]

@@ -63,16 +63,17 @@ def test_fair(student: Student) -> None:
 
 @points(1.5)
 def test_fair_when_large(student: Student) -> None:
-    """One pack, and two together, are shuffled fairly too"""
+    """The shuffle is also fair for one pack and for two packs"""
     shuffling.is_fair_when_large(student)
 
 
 @points(2)
 def test_method(student: Student) -> None:
-    """The shuffle swaps each position in turn, from the last one down"""
+    """The shuffle swaps one position at a time, from the last to the first"""
     shuffling.refuse_library(student)
     if not swaps_from_the_end(student) and not each_draw_is_one_swap(student):
-        message = f"{shuffling.call(student, SIZE)} does not swap from the last position down."
+        described = shuffling.call(student, SIZE)
+        message = f"{described} does not make its swaps from the last position to the first."
         is_mixing = any(
             run.order != sorted(run.order) for run in shuffling.shuffles(student, 12, [[]])
         )
@@ -84,5 +85,5 @@ def test_method(student: Student) -> None:
 
 @points(1)
 def test_generator(student: Student) -> None:
-    """The draws come from the generator that is passed in"""
+    """The random numbers come from the generator that is passed in"""
     shuffling.uses_its_generator(student)

@@ -42,7 +42,7 @@ MISTAKES = [
     (CHECKS, "", "import nothing_at_all", r"test_counting.py, line 23: ModuleNotFoundError"),
     (CHECKS, "", "def oops(:", r"test_counting.py, line 23: SyntaxError"),
     (CHECKS, "@points(2)", "@points", r"test_counting.py, line 12: .*needs a number"),
-    (CHECKS, "def test_no_words", "def test_count", r"test_count on line 7 was not run"),
+    (CHECKS, "def test_no_words", "def test_count", r"`test_count` on line 7 was not run"),
     (CHECKS, '"texts"', '"txts"', r"line 12: .*no table called 'txts'"),
     ("checks/test_countin.py", "", "def test_it(): pass", r"line 1: .*not named after a part"),
     ("checks/counting.toml", "", "\nhint = ['x']", r"counting.toml, line 2: .*Did you mean hints"),

@@ -124,7 +124,7 @@ SHUFFLE, SCORE = "def shuffle_deck(cards, generator):", "def get_score(hand, sof
     [
         (
             changed("twentyone", "len(cards) - 1, 0, -1", "len(cards) - 1, 0"),
-            "over range(2, 0), which",
+            "was `range(2, 0)`, which",
         ),
         (
             rewritten("twentyone", SHUFFLE, "for card in cards:\n    cards.remove(card)"),
@@ -136,7 +136,7 @@ SHUFFLE, SCORE = "def shuffle_deck(cards, generator):", "def get_score(hand, sof
         ),
         (
             rewritten("scoring", SCORE, "for card in hand:\n    if not card:\n        return 1"),
-            "no `return` was reached",
+            "did not reach a `return`",
         ),
         (
             changed(
@@ -179,12 +179,12 @@ def test_a_loop_that_is_rightly_empty_is_not_mentioned():
 
 def test_text_that_is_compared_with_a_member_of_an_enum():
     check, _ = first_failure(changed("game", "outcome is Outcome.DEALER", "outcome == 'dealer'"))
-    assert "is a member of Outcome" in check["where_text"]
+    assert "with a member of `Outcome`" in check["where_text"]
 
 
 def test_a_subclass_is_not_told_to_make_a_field_of_its_own():
     check, _ = first_failure(changed("deck", "return len(self)", "return len(self.cards)"))
-    assert "already a Stack" in check["where_text"]
+    assert "inherits from `Stack`" in check["where_text"]
     assert "__init__" not in check["where_text"]
 
 
@@ -201,7 +201,7 @@ def test_a_loop_that_fills_the_memory_with_nodes_is_named_and_traced():
     with Workspace(work, course_with(limits=Limits(cpu_seconds=20, memory_mb=64))) as workspace:
         check = terminal.first_to_fix(workspace.check(["simple_shuffle"]).result)[1]
     assert "more memory" in check["message"]
-    assert "named here, but not called" in check["where_text"]
+    assert "but does not call it" in check["where_text"]
     assert "does not seem to end" in check["steps"]
 
 

@@ -130,20 +130,20 @@ def test_the_faulty_versions_are_faulty_and_the_others_are_not(part):
 
 def test_check_says_how_many_changes_the_tests_catch(cardlab, tmp_path):
     written(tmp_path, module_files() | {"my_tests/test_stack.py": example_test("stack")})
-    assert "You can now write tests of your own for stack" in cardlab("check")
+    assert "You can now write tests of your own for `stack`" in cardlab("check")
     assert "catch" not in cardlab("check", "stack")
     written(tmp_path, {"my_tests/test_stack.py": IMPORTS + CALLS + "    assert len(s) == 0"})
     weak = cardlab("check", "stack")
-    assert re.search(r"catch [0-4] of 10 .*\s.*\s+stack\.py, line \d+: ", weak)
+    assert re.search(r"catch [0-4] of 10\. .*\s+stack\.py, line \d+: ", weak)
     written(tmp_path, {"my_tests/test_stack.py": THOROUGH["stack"] + "def test_x(): assert 1 == 2"})
     strong = " ".join(cardlab("check").split())
     assert re.search(r"catch (8|9|10) of 10", strong)
     assert re.search(
-        r"test_x fails.*test_stack.py, line \d+\): AssertionError: assert 1 == 2", strong
+        r"`test_x` fails.*test_stack.py, line \d+\): AssertionError: assert 1 == 2", strong
     )
     written(tmp_path, {"my_tests/test_stack.py": IMPORTS + CALLS + "def peek(s): assert s._top"})
-    assert "peek was not run" in (said := cardlab("check"))
-    assert "the private name _top" in said
+    assert "`peek` was not run" in (said := cardlab("check"))
+    assert "the private name `_top`" in said
     written(tmp_path, module_files(changed("stack", "self._size += 1", "pass")))
     assert "catch" not in cardlab("check", expect=1)
 
@@ -234,7 +234,7 @@ def test_looking_at_the_code_and_not_running_it_earns_nothing(look):
 
 def test_a_test_that_its_namesake_replaces_is_named(cardlab, tmp_path):
     tests = f"{IMPORTS}def test_it():\n{PEEKS}{CALLS}"
-    said = f"test_it on line {IMPORTS.count(chr(10)) + 1} was not run"
+    said = f"`test_it` on line {IMPORTS.count(chr(10)) + 1} was not run"
     assert said in marked("stack", tests)[1]["message"]
     written(tmp_path, module_files() | {"my_tests/test_stack.py": tests})
     assert said in cardlab("check", "stack")

@@ -25,7 +25,7 @@ def test_it_runs_the_same_checks(work):
     assert "1 failed in" in printed
     assert failure[0].startswith("Card(FIVE, HEARTS) raised AttributeError")
     assert failure[1].endswith(": return self._siut")
-    assert failure[2].startswith("Python needs a name to be spelt exactly")
+    assert failure[2].startswith("A name must have exactly the same spelling")
 
 
 def test_a_later_part_waits_on_one_that_has_failed(work):

@@ -140,7 +140,7 @@ def test_a_warm_up_gets_the_usual_feedback_and_changes_no_check(cardlab, handout
     assert "Look at lamp.py, line" in said
     assert "| print('hi')" in cardlab("trace", "lamp")
     assert "SyntaxError" in cardlab("warmup", "warmups/seat.py", expect=1)
-    assert "lamp is a warm-up" in cardlab("hint", "lamp", expect=2)
+    assert "`lamp` is a warm-up" in cardlab("hint", "lamp", expect=2)
     assert "Did you mean lamp?" in cardlab("warmup", "lmap", expect=2)
     assert cardlab("check", "--json", expect=1) == before
 
@@ -189,7 +189,7 @@ def test_hints_follow_what_is_failing(cardlab, tmp_path):
     written(tmp_path, module_files(changed("stack", "yield node.item", "yield node")))
     assert 'Read again: "A chain of nodes", in lessons/stack.md' in cardlab("check", expect=1)
     first, second = cardlab("hint"), cardlab("hint", "deck")
-    assert first.startswith("Failing now: Iteration goes")
+    assert first.startswith("Failing now: A loop over the stack goes")
     assert "yield its item" in first
     assert "Hint 2" not in first
     assert "deck is waiting on stack" in second

@@ -92,7 +92,7 @@ def test_a_helper_cell_can_be_tried_before_any_part_imports_it(tmp_path):
 def test_work_in_both_forms_is_pointed_out(tmp_path):
     written(tmp_path, module_files())
     cells = executed(tmp_path, cells=["%%part card\nclass Card: pass", "check('card')"])
-    assert "the file is what would be graded" in printed(cells[-1])
+    assert "we would grade the file" in printed(cells[-1])
 
 
 @pytest.mark.parametrize("is_saved", [True, False])
@@ -200,6 +200,6 @@ def test_the_advice_for_a_copy_of_the_notebook_works(tmp_path):
     older = cell.replace("= value", "= 1")
     written(tmp_path, {"lab.ipynb": notebook(older), "lab-Copy1.ipynb": notebook(cell)})
     advice = printed(executed(tmp_path, cells=[cell, "check('card')"])[-1])
-    assert "move the other out of this folder" in " ".join(advice.split())
+    assert "Move any other copy out of this folder" in " ".join(advice.split())
     (tmp_path / "lab.ipynb").unlink()
     assert "Note" not in printed(executed(tmp_path, cells=[cell, "check('card')"])[-1])

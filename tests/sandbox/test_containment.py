@@ -29,7 +29,7 @@ LOOP = "while True:\n    try:\n        {}\n    except BaseException:\n        pa
     [
         ("while True: pass", "timeout", "did not finish", "while True"),
         (LOOP.format("hand = hand"), "timeout", "did not finish", "while True"),
-        ("import time\ntime.sleep(1000)", "timeout", "went to sleep", "time.sleep(1000)"),
+        ("import time\ntime.sleep(1000)", "timeout", "tried to sleep", "time.sleep(1000)"),
         ("import time\nwhile True: time.sleep(1)", "timeout", "did not finish", "while True"),
         ("import threading\nthreading.Event().wait()", "timeout", "still waiting", ".wait()"),
         ("while True: print('x')", "timeout", "kept printing", "while True"),

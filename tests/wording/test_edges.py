@@ -22,7 +22,7 @@ def first_failure(changes):
 def test_the_nearest_hand_that_works_and_what_the_wrong_ones_share():
     check = first_failure(changed("scoring", "has_ace = True", "has_ace = not has_ace"))
     assert check["edge"] == (
-        "Right for get_score([A]). Wrong for get_score([A, A]). "
+        "Your code is right for get_score([A]), but wrong for get_score([A, A]). "
         "Every call that goes wrong in this check has two or more aces."
     )
 

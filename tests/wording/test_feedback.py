@@ -32,13 +32,13 @@ def checked(changes, parts=()):
         (
             changed("twentyone", "randrange(i + 1)", "randrange(i)"),
             "twentyone.fair",
-            "With 2 cards, only 1 of the 2 orders can come up. The order 1 2 never does.",
+            "With 2 cards, only 1 of the 2 orders can appear. The order 1 2 never appears.",
             "never-stays-put",
         ),
         (
             changed("twentyone", "randrange(i + 1)", "randrange(len(cards))"),
             "twentyone.fair",
-            "comes up 2/9 of the time",
+            "appears 2/9 of the time",
             "swap-with-any-card",
         ),
         (
@@ -50,7 +50,7 @@ def checked(changes, parts=()):
         (
             changed("card", "return self._suit", "return self._siut"),
             "card.getters",
-            "Is _siut meant to be _suit?\ncard.py, line",
+            "Did you mean `_suit` instead of `_siut`?\ncard.py, line",
             "misspelt-name",
         ),
         (

@@ -51,13 +51,16 @@ def test_a_crash_shows_the_checked_part_first_with_its_values():
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
-        (changed("scoring", "soft_aces and has_ace", "soft_aces && has_ace"), "the words or, and"),
-        (changed("stack", "self._size += 1", "self._size++"), "Python has no ++"),
+        (changed("scoring", "soft_aces and has_ace", "soft_aces && has_ace"), "words `or`, `and`"),
+        (changed("stack", "self._size += 1", "self._size++"), "Python has no `++`"),
         (changed("scoring", "== Card.ACE:", "== Card.ACE or Card.KING:"), "KING` is not compared"),
         (changed("scoring", "card.get_rank()", "card.get_rnak()"), "get_rank"),
-        (changed("deck", '", ".join(str(card) for card in self)', '"{self}"'), "has an f before"),
-        (changed("deck", "return len(self)", "len = 0\n        return len(self)"), "len holds 0"),
-        (changed("stack", "yield node.item", "return self"), "needs an iterator back"),
+        (changed("deck", '", ".join(str(card) for card in self)', '"{self}"'), "an `f` before"),
+        (
+            changed("deck", "return len(self)", "len = 0\n        return len(self)"),
+            "`len` holds `0`",
+        ),
+        (changed("stack", "yield node.item", "return self"), "must return an iterator"),
         (changed("simple_shuffle", "Stack(), Stack()", "[], []"), "Did you mean it to be a list?"),
         (changed("reader", "parse_card(text)", "parse_card((1, text))"), "inside notation.py"),
     ],
@@ -93,7 +96,7 @@ def test_an_uncalled_method_is_not_blamed_for_an_unrelated_crash():
     changes = changed("scoring", "total = 0\n", "getter = hand.copy\n    total = hand[99]\n")
     check = first_failure(changes, "scoring")
     assert check["mistake"] is None
-    assert "no item at the place" in check["explanation"]
+    assert "no item at the index" in check["explanation"]
 
 
 def test_a_placeholder_below_finished_work_is_not_to_do():
@@ -146,10 +149,10 @@ def test_a_long_trace_is_shortened(cardlab, tmp_path):
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
-        (ENDLESS, "node is always _Node(item='a', below=None)"),
+        (ENDLESS, "`node` is always `_Node(item='a', below=None)`"),
         (
             changed("scoring", "total = 0\n", "total = 0\n    while total < 1:\n        pass\n"),
-            "total is always 0",
+            "`total` is always `0`",
         ),
     ],
 )

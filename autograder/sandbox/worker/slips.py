@@ -117,12 +117,12 @@ def _unknown_name(error: NameError, text: str, frame: FrameType) -> Slip | None:
         return "missing-self", ""
     for label, cls in frame.f_globals.items() if name.isupper() else ():
         if isinstance(cls, type) and name in vars(cls):
-            return "constant-without-class", f"Did you mean {label}.{name}?"
+            return "constant-without-class", f"Did you mean `{label}.{name}`?"
     for member in (name, f"_{name}") if owner is not None else ():
         if member in dir(owner):
-            return "missing-self", f"Did you mean self.{member}?"
+            return "missing-self", f"Did you mean `self.{member}`?"
     if frame.f_code.co_name != "__init__" and name in _locals_of_constructor(type(owner)):
-        return "missing-self", f"In __init__, {name} is only a local variable."
+        return "missing-self", f"In `__init__`, `{name}` is only a local variable."
     if isinstance(error, UnboundLocalError):
         return None
     like_built_ins = (each for each in frame.f_builtins if abs(len(each) - len(name)) < 2)
@@ -140,19 +140,19 @@ def _unknown_attribute(owner: Any, name: str, frame: FrameType | None) -> Slip |
     elif _skips_parent(cls, name):
         return "missing-super-init", ""
     elif name in _locals_of_constructor(cls):
-        return "missing-self", f"In __init__, {name} is only a local variable."
+        return "missing-self", f"In `__init__`, `{name}` is only a local variable."
     if slip := _misplaced(cls, name):
         return slip
     is_inside = frame is not None and frame.f_locals.get("self") is owner
     for getter in () if is_inside else (f"get_{name.strip('_')}", f"is_{name.strip('_')}"):
         if getter in dir(owner):
-            return "field-instead-of-getter", f"Did you mean {getter}()?"
+            return "field-instead-of-getter", f"Did you mean `{getter}()`?"
     known = [each for each in dir(owner) if is_inside or each[0] != "_" or name[0] == "_"]
     known = [each for each in known if not hasattr(object, each)]
     if frame is None and (own := _closest(name, known)):  # It was the check that asked.
-        return "misspelt-name", f"Is your {own} meant to be {name}?"
+        return "misspelt-name", f"Should your `{own}` be called `{name}`?"
     if _closest(name, known) == "__len__":
-        return "misspelt-name", "For its size, pass the object to len()."
+        return "misspelt-name", "To get its size, pass the object to `len()`."
     # A name that several of its methods use is spelt as it was meant to be.
     methods = (each for each in vars(cls).values() if isinstance(each, FunctionType))
     is_in_use = sum(name in each.__code__.co_names for each in methods) > 2
@@ -163,7 +163,7 @@ def _unknown_attribute(owner: Any, name: str, frame: FrameType | None) -> Slip |
     if frame is not None and frame.f_code is constructor:
         return "field-read-too-early", ""
     is_empty = not getattr(owner, "__dict__", True)
-    return ("missing-self", "__init__ stores nothing on self.") if is_empty else None
+    return ("missing-self", "`__init__` stores nothing on `self`.") if is_empty else None
 
 
 def _misplaced(cls: type, name: str) -> Slip | None:
@@ -172,12 +172,12 @@ def _misplaced(cls: type, name: str) -> Slip | None:
         return None
     for method in (each for each in vars(cls).values() if isinstance(each, FunctionType)):
         if any(getattr(each, "co_name", "") == name for each in method.__code__.co_consts):
-            return "method-misplaced", f"Your def {name} stands inside {method.__name__}."
+            return "method-misplaced", f"Your `def {name}` is inside `{method.__name__}`."
     found = vars(sys.modules[cls.__module__]).get(name)
     if isinstance(found, FunctionType) and found.__code__.co_varnames[:1] == ("self",):
-        return "method-misplaced", f"Your def {name} stands outside the class {cls.__name__}."
+        return "method-misplaced", f"Your `def {name}` is outside the class `{cls.__name__}`."
     if found is not None and (name.isupper() or callable(found)):
-        return "not-in-the-class", f"{name} stands outside the class {cls.__name__}."
+        return "not-in-the-class", f"`{name}` is defined outside the class `{cls.__name__}`."
     return None
 
 
@@ -195,13 +195,13 @@ def _skips_parent(cls: type, name: str) -> bool:
 def _misspelt_constructor(cls: type) -> Slip | None:
     for name in vars(cls):
         if name != "__init__" and name.strip("_").lower() in ("init", "int", "inti", "innit"):
-            return "misspelt-name", f"Is {name} meant to be __init__?"
+            return "misspelt-name", f"Did you mean `__init__` instead of `{name}`?"
     return None
 
 
 def _misspelt(name: str, known: list[str]) -> Slip | None:
     close = _closest(name, known)
-    return ("misspelt-name", f"Is {name} meant to be {close}?") if close else None
+    return ("misspelt-name", f"Did you mean `{close}` instead of `{name}`?") if close else None
 
 
 def _closest(name: str, known: list[str]) -> str | None:

@@ -21,7 +21,8 @@ def register_magic() -> None:
         course = work.course()
         if not name.isidentifier() or name in course.assignment.given:
             advice = suggestion(name, course.assigned)
-            print(f"The first line should name a part, as in %%part {course.assigned[0]}. {advice}")
+            example = f"%%part {course.assigned[0]}"
+            print(f"The first line should name a part, as in `{example}`. {advice}")
             return
         work.cells[name] = f"\n{cell}"  # The magic's own line counts, as in Jupyter's margin.
         shell.user_ns.setdefault("trace", commands.trace)  # An older notebook does not import it.
@@ -38,7 +39,7 @@ def register_magic() -> None:
             and error.name in course.points
             and not trace.tb_next.tb_next
         ):
-            print(f'Nothing is called {error.name}. A part\'s name needs quotes: "{error.name}".')
+            print(f'Nothing is called `{error.name}`. A part\'s name needs quotes: "{error.name}".')
             return
         shell.showtraceback((kind, error, trace), **options)
         files = {frame.f_code.co_filename for frame, _line in walk_tb(trace)}
@@ -79,4 +80,4 @@ def _rebuild(changed: str, namespace: dict[str, Any]) -> None:
     if error := program.syntax_error(changed):
         print(messages.syntax_note(program, changed, error))
     if changed not in program.parts:
-        print(f"{changed} is a helper module, not a part. {suggestion(changed, program.parts)}")
+        print(f"`{changed}` is a helper module, not a part. {suggestion(changed, program.parts)}")

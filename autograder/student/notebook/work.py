@@ -15,6 +15,7 @@ from autograder.submission.comparing import differing_modules
 from autograder.submission.locate import course_for
 from autograder.submission.own_tests import is_untouched_example
 from autograder.submission.started import is_started
+from autograder.wording.messages import listed
 
 cells: dict[str, str] = {}  # Each as it was last run.
 warm_up_cells: dict[str, str] = {}
@@ -44,16 +45,19 @@ def current_work(*checked: str) -> Submission:
     notes = [flag.text for flag in saved.flags if flag.subject in checked]
     for name in differing_modules(work, saved, filter(run.__contains__, used)):
         if name in in_files and ".py" in saved.origins.get(name, ""):
-            why = f"{saved.origins[name]} differs, and the file is what would be graded. Keep one"
+            why = (
+                f"The file {saved.origins[name]} is different, and we would grade the file. "
+                "Keep your work in only one of them"
+            )
         elif len(books := _notebooks_with(name, saved)) > 1:
             why = (
-                f"It is saved in {' and in '.join(books)}, and just one of them is graded. "
-                "Keep the notebook that you work in, and move the other out of this folder"
+                f"It is saved in {listed(books)}, and only one of them is graded. "
+                "Keep only the notebook that you work in. Move any other copy out of this folder"
             )
         else:
             why = (
                 "Run that cell again, and press Ctrl+S. "
-                f"If this note stays, make just one cell start with %%part {name}"
+                f"If this note stays, make sure that only one cell starts with `%%part {name}`"
             )
         notes.append(f"the {name} cell that you ran is not yet what you would hand in. {why}.")
     return replace(work, notes=notes)

@@ -30,14 +30,14 @@ def attributes_used(student: Student, names: set[str]) -> Iterator[tuple[str, as
 def keeps_out_of_stacks(student: Student, report: Report) -> None:
     if report["touched"]:
         name, place = report["touched"][0]
-        student.fail(f"This uses the stack's private {name}.", "private-field", place)
+        student.fail(f"This line uses the stack's private name `{name}`.", "private-field", place)
     mentions = list(attributes_used(student, set(report["private_names"])))
     # Another class may have a field of the same name. It would set that on its own `self`.
     own_fields = {node.attr for _, node in mentions if _is_on_self(node)}
     for module, node in mentions:
         is_deck_field = student.part == "deck" and module == "deck" and _in_deck(student, node)
         if is_deck_field or node.attr not in own_fields:
-            message = f"This uses the stack's private {node.attr}."
+            message = f"This line uses the stack's private name `{node.attr}`."
             student.fail(message, "private-field", (module, node.lineno))
 
 
@@ -65,4 +65,4 @@ def loops_over_cards(
 def moves_cards(student: Student, report: Report, call: str) -> None:
     """Code that does nothing breaks no rule, but has not earned the marks for keeping them."""
     if not any(operation in ("pop", "delete_at") for operation, _, _ in report["uses"]):
-        student.fail(f"{call} took no card from the deck with its public operations.")
+        student.fail(f"{call} did not use the deck's public operations to take any card from it.")

@@ -49,11 +49,15 @@ def expect_a_fair_coin(student: Student) -> None:
                 set(odds.counts) == {0} or stands_on_twenty(student, odds)
             ):
                 mistake = "coin-not-tossed"
-            message = f"{described} stands with chance {odds.share(0)}; it should be 1/2."
+            message = f"{described} has a chance of {odds.share(0)} to stand (take no card); "
+            message += "the chance should be 1/2."
             student.fail(message, "reseeds" if "reseeded" in odds.used else mistake, call=described)
     pairs = student.glance(two_sessions) or {"counts": [], "used": []}
     if set(fairness.odds_of(pairs, is_exact=False).counts) == {(2, 2), (3, 3)}:
-        student.fail("A second session always repeats the first one's toss.", "coin-not-tossed")
+        student.fail(
+            "The coin always gives the same result in the second session as in the first.",
+            "coin-not-tossed",
+        )
 
 
 def stands_on_twenty(student: Student, odds: fairness.Odds) -> bool:

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from typing import Any, TypedDict
 
-from autograder.plugin import Call, Lab, Plain, Student, probe
+from autograder.plugin import Call, Lab, Plain, Student, counted, probe
 
+from ..cards import cards_text
 from ..rows import GameRow
 from .table import game_code, new_game
 
@@ -44,7 +45,8 @@ def whole_game(lab: Lab, deck: list[int], options: dict[str, object]) -> Played:
 
 
 def call(deck: list[int], sessions: int, quiet: bool) -> Call:
-    words = f"play(), with sessions={sessions} and enough cards for {len(deck) // 4},"
+    supply = counted(len(deck) // 4, "session")
+    words = f"play(), with sessions={sessions} and enough cards for {supply},"
     code = game_code(deck, f"sessions={sessions}, quiet={quiet}"), "game.play()"
     return Call(words, *code) if len(deck) <= 24 else Call(words)
 
@@ -66,13 +68,13 @@ def expect_its_sessions(student: Student) -> None:
                 mistake = "outcome-miscounted"
             student.fail(
                 f"{described} counted {seen['counts']} in [player_wins, dealer_wins, ties] and "
-                f"left {seen['left']} cards; it should count {counts} and leave {left}.",
+                f"left {cards_text(seen['left'])}; it should count {counts} and leave {left}.",
                 "game-shuffles" if seen["shuffled"] else mistake,
                 call=described,
             )
         if sessions > supply and seen["unfinished"] > 1:
             student.fail(
-                f"{described} went on after a session gave None.",
+                f"{described} continued after a session returned None.",
                 "plays-on-after-none",
                 call=described,
             )
@@ -88,7 +90,7 @@ def expect_a_tally(student: Student) -> None:
         loud, quiet = student.each(whole_game, cases, lambda *_, d=described: d)
         counts = Counter(map(str, loud["counts"]))
         if deck and not any(loud["counts"]):
-            student.fail(f"{described} counted nothing, so it has no tally to print.")
+            student.fail(f"{described} counted nothing, so it has no results to print.")
         if not counts <= numbers_in(loud["ending"].splitlines()):
             message = f"{described} ended by printing {loud['ending'].strip()[-80:]!r}"
             is_inverted = counts <= numbers_in(quiet["ending"].splitlines())
@@ -96,10 +98,12 @@ def expect_a_tally(student: Student) -> None:
             if sessions > len(deck) // 4:  # It did print one, when the cards lasted.
                 short = call(deck[:4], 2, False)
                 student.fail(
-                    "When the cards run out, play() prints no tally.", "tally-skipped", call=short
+                    "When the cards run out, `play()` does not print the three counts.",
+                    "tally-skipped",
+                    call=short,
                 )
             student.fail(
-                f"{message}; its counts were {loud['counts']}.",
+                f"{message}; it should print its three counts, {loud['counts']}.",
                 mistake,
                 call=call(deck[:8], 2, False),
             )
@@ -107,7 +111,7 @@ def expect_a_tally(student: Student) -> None:
         only_loud = Counter(loud["ending"].splitlines()) - Counter(quiet["ending"].splitlines())
         if not counts <= numbers_in(list(only_loud)):
             student.fail(
-                "With quiet=True, play() still printed its tally.",
+                "With `quiet=True`, `play()` still printed the three counts.",
                 "quiet-ignored",
                 call=call(deck[:8], 2, True),
             )

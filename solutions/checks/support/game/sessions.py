@@ -87,7 +87,8 @@ def _message(got: Table, deck: list[int], endings: Sequence[Ending | None]) -> s
         return f"returned {got.returned}; it should be {ending.outcome}."
     if got.counts != _counts(ending.outcome):
         return f"{tally}; it should add {_counts(ending.outcome)}."
-    return f"left {named(got.left)} in the main deck; only the cards not dealt should be there."
+    wanted = "it should leave only the cards that were not dealt"
+    return f"left {named(got.left)} in the main deck; {wanted}."
 
 
 def _diagnose(

@@ -39,8 +39,8 @@ def expect_turns(student: Student, who: str, table: str, soft: bool = True) -> N
         if len(counts) < len(allowed):
             wanted = " or ".join(str(count or "none") for count in allowed)
             message = (
-                f"{described()} took {cards_text(counts.pop())} whichever way the coin fell; "
-                f"it should take {wanted}, as the coin decides."
+                f"{described()} took {cards_text(counts.pop())} for both sides of the coin; "
+                f"it should take {wanted}, depending on the coin."
             )
             student.fail(message, _diagnose(student, who, soft, hand), call=described())
 
@@ -66,7 +66,10 @@ def _taken(
     if hand + table.left != list(range(1, held + coming + 1)):
         mistake = "game-shuffles" if "library" in table.used else "not-dealt-from-top"
         student.fail(
-            f"{call()} did not just move top cards to the {who}'s hand.", mistake, call=call()
+            f"{call()} should only move cards from the top of the main deck to the {who}'s hand, "
+            "but it did something else.",
+            mistake,
+            call=call(),
         )
     return len(hand) - held
 

@@ -57,10 +57,11 @@ def expect_same_cards(student: Student, size: int, order: list[int] | Raised) ->
         raise student.explain(order, call(student, size), name_the_mistake(student))
     if sorted(order) != list(range(1, size + 1)):
         was, now = order_text(range(1, size + 1)), order_text(order)
-        stranger = " A ? is something that is not one of those cards." if "?" in now else ""
+        stranger = " `?` means an item that is not one of those cards." if "?" in now else ""
         fail(
             student,
-            f"{call(student, size)} turned {was} into {now}; each should be there once.{stranger}",
+            f"{call(student, size)} turned {was} into {now}; "
+            f"each card should be there exactly once.{stranger}",
             size,
         )
     return order
@@ -71,7 +72,7 @@ def refuse_library(student: Student) -> None:
     keys = [run.answers[number - 1] for number in run.order] if len(run.sizes) == 12 else []
     is_sorted_by_keys = len(set(run.sizes)) == 1 and sorted(keys) in (keys, keys[::-1])
     if "library" in run.used or (keys and is_sorted_by_keys):
-        how = "calls shuffle() or sample()" if "library" in run.used else "sorts by random keys"
+        how = "calls `shuffle()` or `sample()`" if "library" in run.used else "sorts by random keys"
         student.fail(f"{call(student, 12)} {how}.", "library-shuffle", call=call(student, 4))
 
 
@@ -112,18 +113,21 @@ def is_fair_when_small(student: Student) -> None:
         for order in odds.counts:
             if order is None:  # Some draws made it raise: find them, to show that.
                 shuffles(student, size, [[LOWEST] * size, [HIGHEST] * size, *[[]] * 50])
-                fail(student, f"{call(student, size)} raises an exception for some draws.", size)
+                fail(
+                    student, f"{call(student, size)} raises an error for some random numbers.", size
+                )
             expect_same_cards(student, size, order)
         if odds.is_even(outcomes):
             continue
         orders = sorted(permutations(range(1, size + 1)), key=lambda o: odds.counts.get(o, 0))
         rare, common = orders[0], orders[-1]
         if rare not in odds.counts:
-            seen = f"only {len(odds.counts)} of the {outcomes} orders can come up. "
-            seen += f"The order {order_text(rare)} never does."
+            seen = f"only {len(odds.counts)} of the {outcomes} orders can appear. "
+            seen += f"The order {order_text(rare)} never appears."
         else:
-            seen = f"{order_text(common)} comes up {odds.share(common)} of the time and "
-            seen += f"{order_text(rare)} only {odds.share(rare)}. Each should have 1/{outcomes}."
+            seen = f"the order {order_text(common)} appears {odds.share(common)} of the time, but "
+            seen += f"the order {order_text(rare)} appears only {odds.share(rare)} of the time. "
+            seen += f"Each order should appear 1/{outcomes} of the time."
         choices = "" if name_the_mistake(student) else _choices(student, size)
         fail(student, f"With {size} cards, {seen}{choices}", size)
 
@@ -143,8 +147,8 @@ def _choices(student: Student, size: int) -> str:
         return ""
     had, fair = (", then ".join(map(str, each)) for each in (run["sizes"], needed))
     return (
-        f"{asked}. The number of possible values is {had}. In a fair shuffle it is {fair}: a "
-        "picked card is set aside, and each pick is from all the cards that are left."
+        f"{asked}. The number of possible values is {had}. In a fair shuffle it is {fair}. "
+        "A card is never picked twice, and each pick is from all the cards that are left."
     )
 
 
@@ -164,10 +168,14 @@ def is_fair_when_large(student: Student) -> None:
         orders = [run.order for run in runs]
         for place, numbers in enumerate(zip(*orders, strict=True), 1):
             if len(set(numbers)) == 1:
-                stuck = f"card {numbers[0]} always ends in place {place}"
+                stuck = f"card {numbers[0]} always ends at position {place}"
                 fail(student, f"With {size} cards, {stuck}.", size)
         if not fairness.inversions_are_typical(orders):
-            fail(student, f"With {size} cards, too much of the starting order survives.", size)
+            fail(
+                student,
+                f"With {size} cards, the new order depends too much on the old order.",
+                size,
+            )
         _draws_can_be_even(student, size, runs)
 
 
@@ -179,13 +187,16 @@ def _draws_can_be_even(student: Student, size: int, runs: list[Shuffled]) -> Non
         return
     ways, orders = math.prod(sizes), math.factorial(size)
     if ways % orders:
-        drawn = f"draws from {order_text(sizes)} possibilities"
-        fail(student, f"With {size} cards, {drawn} cannot give every order the same chance.", size)
+        message = f"With {size} cards, your random numbers cannot give every order the same chance."
+        if sizes:
+            message += f" The number of possible values for each one is: {order_text(sizes)}."
+        fail(student, message, size)
     if ways == orders and sizes[0] == size:  # Then no two sequences of draws may agree.
         firsts = [[first, *[LOWEST] * size] for first in (size // 2, size - 2, size - 1)]
         different = {tuple(run.order) for run in (extremes[0], *shuffles(student, size, firsts))}
         if len(different) <= len(firsts):
-            fail(student, f"With {size} cards, different first draws pick the same card.", size)
+            same = "different values of the first random number pick the same card"
+            fail(student, f"With {size} cards, {same}.", size)
 
 
 def uses_its_generator(student: Student) -> None:
@@ -196,11 +207,13 @@ def uses_its_generator(student: Student) -> None:
 def expect_given_generator(student: Student, used: list[str], described: str) -> None:
     if "reseeded" in used:
         student.fail(
-            f"{described} seeds the generator that it draws from.", "reseeds", call=described
+            f"{described} sets the seed of the generator that it uses.", "reseeds", call=described
         )
     if "module" in used:
-        student.fail(f"{described} draws from the random module.", "random-module", call=described)
+        student.fail(
+            f"{described} takes numbers from the `random` module.", "random-module", call=described
+        )
     if "given" not in used:
         student.fail(
-            f"{described} drew nothing from the generator that it was given.", call=described
+            f"{described} took no number from the generator that it was given.", call=described
         )

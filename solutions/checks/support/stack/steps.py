@@ -59,7 +59,7 @@ def outcome(result: object) -> object:
 
 def step_text(operation: str, argument: object, *_: object) -> str:
     if operation == "pairs":
-        return "Counting pairs with one `for` over the stack inside another"
+        return "Counting pairs with two `for` loops over the stack, one inside the other,"
     if operation in ("len", "list"):
         return f"{operation}(stack)"
     return (
