@@ -18,8 +18,6 @@ class Kind(NamedTuple):
     template: str  # {subject} is the flag's subject, and {0}, {1} and so on are its details.
     risk: Risk
     tells_student: bool = False
-    # Shown in place of `template`, by which the flag is still recognised in an old graded folder.
-    reworded: str = ""
 
 
 KINDS = {
@@ -38,32 +36,25 @@ KINDS = {
     ),
     "unreadable-date": Kind("its date cannot be read, so lateness is unknown: {0}", Risk.NONE),
     # Its files.
-    "refused": Kind(
-        "the hand-in was refused: {0}", Risk.MISSING, True, "the hand-in was not accepted: {0}"
-    ),
+    "refused": Kind("the hand-in was not accepted: {0}", Risk.MISSING, True),
     "no-files": Kind("no files were found", Risk.MISSING, True),
     "no-code": Kind("no code was found, only {0}", Risk.MISSING, True),
     "long-module": Kind(
-        "{subject} is over {0} kB, so not read",
-        Risk.CHECKS,
-        True,
-        "{subject} was not read, because it is larger than {0} kB",
+        "{subject} was not read, because it is larger than {0} kB", Risk.CHECKS, True
     ),
     "data-limit": Kind(
-        "{subject} is named in the code, but is past the limit for data files",
+        "the code names {subject}, but it was not used: the data files are too large or too many",
         Risk.CHECKS,
         True,
-        "the code names {subject}, but it was not used: the data files are too large or too many",
     ),
     "unreadable-file": Kind("{subject} {0}", Risk.MISSING, True),
     "other-copy": Kind("{subject}: {0} was graded, and differs from {1}", Risk.PART, True),
     "other-tests": Kind("{0}: {1} was used, and differs from {2}", Risk.PART, True),
     "unused-copy": Kind("{subject}: {0} was graded, but {1} also defines {2}", Risk.PART, True),
     "several-parts": Kind(
-        "{subject} holds several parts, so a fault in one may cost the others",
+        "{subject} holds several parts, so a mistake in one part may lose marks in the others too",
         Risk.CHECKS,
         True,
-        "{subject} holds several parts, so a mistake in one part may lose marks in the others too",
     ),
     "unused-code": Kind("no work was found for {0}, but {subject} has unused code", Risk.CHECKS),
     # Its answers. A marker sees most of these beside the question.
@@ -71,25 +62,16 @@ KINDS = {
         "question {subject} has two different answers; both are kept", Risk.NONE, True
     ),
     "answer-elsewhere": Kind(
-        "question {subject} has no answer, but answer {0} may hold it",
+        "question {subject} has no answer, but its answer may be inside answer {0}",
         Risk.MISSING,
         True,
-        "question {subject} has no answer, but its answer may be inside answer {0}",
     ),
-    "numbered-lines": Kind(
-        "the numbered lines of {subject} were taken as answers",
-        Risk.NONE,
-        True,
-        "the numbered lines of {subject} were used as answers",
-    ),
+    "numbered-lines": Kind("the numbered lines of {subject} were used as answers", Risk.NONE, True),
     "document": Kind(
         "{subject} may hold written answers, so a person must open it", Risk.NONE, True
     ),
     "loose-text": Kind(
-        "{subject} has text under no question; it is kept",
-        Risk.NONE,
-        True,
-        "{subject} has text that is not under any question; that text is kept",
+        "{subject} has text that is not under any question; that text is kept", Risk.NONE, True
     ),
     # Its run. A failure of the grader holds the total in any case.
     "grader-failed": Kind("the grader failed on some checks, so this mark is not final", Risk.NONE),
@@ -127,8 +109,7 @@ class Flag(NamedTuple):
 
     @property
     def text(self) -> str:
-        kind = KINDS[self.kind]
-        return (kind.reworded or kind.template).format(*self.details, subject=self.subject)
+        return KINDS[self.kind].template.format(*self.details, subject=self.subject)
 
     @property
     def tells_student(self) -> bool:

@@ -20,9 +20,9 @@ from autograder.wording.terminal import Commands, title_of
 
 _STATE = ".cardlab-hints.json"
 _UNREADABLE = [
-    "Python names the line where it noticed the trouble. The cause is often on the line above.",
-    "Count the brackets and the quotation marks there. A line that opens a block ends with a "
-    "colon, and all the lines of one block start at the same distance from the margin.",
+    "Python names the line where it noticed the problem. The cause is often on the line above.",
+    "Count the brackets and the quotation marks there. A line that starts a block must end with a "
+    "colon. All the lines of one block need the same indentation.",
 ]
 # For a function that its assignment has no help for.
 _AT_A_BLANK_FUNCTION = [

@@ -50,7 +50,7 @@ def explain(verdict: Verdict, replay: Replay, program: Program) -> str:
     if replay.was_stopped:
         return " ".join(endless_loop(replay, program))
     if isinstance(finding, Crash) and finding.raised.kinds[0] in vars(builtins):
-        if verdict.mistake in _EXPLAINED_BY_ADVICE:
+        if verdict.mistake in _EXPLAINED_BY_ADVICE or _is_own_raise(finding, program):
             return ""
         said, places = (
             _exception(str(finding.raised), replay, program.assignment),
@@ -65,6 +65,14 @@ def explain(verdict: Verdict, replay: Replay, program: Program) -> str:
         return " ".join(sentences).strip()
     gave_none = isinstance(finding, WrongValue) and finding.got == "None"
     return " ".join(_empty_loops(replay, program, "return")) if gave_none else ""
+
+
+def _is_own_raise(crash: Crash, program: Program) -> bool:
+    """Then the student chose the error, and what Python usually means by it does not apply."""
+    places = [place for place in crash.raised.places[-1:] if program.is_students(place[0])]
+    around = [queries.statements_around(program.sources[module], line) for module, line in places]
+    is_a_raise = any(isinstance(node, ast.Raise) for each in around for node in each[-1:])
+    return is_a_raise and any(crash.raised.kinds[0] in program.line(place) for place in places)
 
 
 def _empty_loops(replay: Replay, program: Program, word: str) -> list[str]:

@@ -37,7 +37,8 @@ class Asked(NamedTuple):
 
     @property
     def numbered(self) -> str:
-        return "\n".join(f"{n:>4} | {line}" if n else "" for n, line in self.listing)
+        width = len(str(self.listing[-1][0]))
+        return "\n".join(f"{n:>{width}} | {line}" if n else "" for n, line in self.listing)
 
     def feedback(self, chosen: int) -> str:
         if chosen == self.right:

@@ -22,7 +22,7 @@ STATUS_WORDS = {
     "waiting": "waiting", "timeout": "TOO SLOW", "crashed": "CRASHED", "error": "ERROR",
 }  # fmt: skip
 _STATUS_COLOURS = {"passed": "green", "skipped": "dim", "todo": "dim", "waiting": "yellow"}
-OWN_TEST_FAILS = "A test of your own does not pass."
+OWN_TEST_FAILS = "One of your own tests does not pass."
 _BAR, _MOST_LINES, _MOST_ROWS = 10, 4, 12
 
 
@@ -176,14 +176,14 @@ def _fault_lines(faults: list[FaultResult], has_lead: bool) -> Iterator[str]:
     if faults and not has_lead:
         first, *faults = faults
         said = (
-            f"Line {first['line']} of {first['file']} has a fault, though it may not be the cause."
+            f"Line {first['line']} of {first['file']} has a mistake, but it may not be the cause."
         )
         yield _wrapped(for_terminal(f"{said} {first['text']}"))
     for file in dict.fromkeys(fault["file"] for fault in faults):
         numbers = [str(fault["line"]) for fault in faults if fault["file"] == file]
         more = f" and {len(numbers) - _MOST_ROWS} more" if len(numbers) > _MOST_ROWS else ""
         listed = ", ".join(numbers[:_MOST_ROWS])
-        yield _wrapped(for_terminal(f"Other lines of {file} that have a fault: {listed}{more}."))
+        yield _wrapped(for_terminal(f"Other lines of {file} that have a mistake: {listed}{more}."))
 
 
 def where_to_look(result: Result, commands: Commands = IN_TERMINAL, lines_shown: int = 0) -> str:

@@ -18,13 +18,13 @@ from autograder.wording import messages, terminal
 from autograder.wording.report import Report
 from autograder.wording.traces import steps_text, steps_to_show
 
-_CHAIN_KEY = "[item] is a node, -> leads to the one below, and (name) is a variable for it."
+_CHAIN_KEY = "[item] is a node, -> points to the node below, and (name) is a variable for a node."
 _LONGEST_CODE, _MOST_PRINTED = 5000, 30
 
 
 def trace_of(report: Report) -> str:
     if (found := terminal.first_to_fix(report.result)) is None:
-        return "No check fails, so there is nothing to trace. You can trace any call, in quotes."
+        return "No check fails, so there is nothing to trace. To trace any call, put it in quotes."
     part, check = found
     lines = [
         terminal.paint(f"{part}: {check['title']}", "bold"),
@@ -32,7 +32,7 @@ def trace_of(report: Report) -> str:
         "",
     ]
     if not check["steps"]:
-        return "\n".join([*lines, "There is no small call to step through here."])
+        return "\n".join([*lines, "This check has no short call that can be shown line by line."])
     return "\n".join(
         [*lines, with_keys(check["steps"], report.replay_of(check), report.inquiry.program)]
     )

@@ -57,14 +57,19 @@ function asked(question: Question, following: HTMLElement, point: Point) {
   });
   return [
     el("p", "soft", `This is your code, in ${question.file}:`),
-    el("pre", { className: "listing", tabIndex: 0 }, question.listing),
+    listing(question.listing),
     ...question.lead.split("\n").map((line) => el(line[0] === " " ? "pre" : "p", {}, line.trim())),
-    question.code && el("pre", { className: "listing", tabIndex: 0 }, question.code),
+    question.code && listing(question.code),
     ...question.notes.map((note) => el("p", "soft", note)),
     el("p", {}, el("strong", {}, ...withCode(question.text))),
     el("div", { className: "choices", role: "group", ariaLabel: "Answers" }, ...choices),
     afterwards,
   ];
+}
+
+/** Each line is a block, so that a long one wraps well inside its own indentation. */
+function listing(code: string): HTMLElement {
+  return el("pre", "listing", ...code.split("\n").map((line) => el("span", {}, `${line}\n`)));
 }
 
 /** It opens at the line that the question is about. The editor does not have a changed line. */

@@ -1,6 +1,6 @@
 // Lays out what a check or a run gave. All of its sentences come from Python.
 
-import { announce, button, el, fill } from "../common/dom";
+import { announce, button, el, fill, withCode } from "../common/dom";
 import type { Texts } from "./course";
 import { hints } from "./hints";
 import { showPane } from "./panes";
@@ -123,14 +123,20 @@ function explained(failure: Failure, files: Texts, point: Point) {
     check.printed &&
       el("div", {}, el("p", "soft", "Your code printed:"), el("pre", {}, check.printed)),
     check.edge && el("p", {}, check.edge),
-    advice && el("p", {}, advice),
-    el("p", { className: "where", hidden: !check.where }, check.where_text),
+    advice && el("p", {}, ...withCode(advice)),
+    el("p", { className: "where", hidden: !check.where }, ...whereText(check)),
     el("div", "faults", ...otherFaults(failure, point)),
     button("Go to your code", () => showPane("code"), "only-on-a-phone"),
     lessonLink(check),
     steps.length > 0 && stepper(failure, point),
     hints(failure, files),
   ];
+}
+
+/** Its first line quotes the student's own, which is left just as it is. */
+function whereText({ where_text }: Check) {
+  const [quote, ...rest] = where_text.split("\n");
+  return [quote, ...withCode(["", ...rest].join("\n"))];
 }
 
 function otherFaults({ faults, check }: Failure, point: Point): HTMLElement[] {
@@ -142,9 +148,9 @@ function otherFaults({ faults, check }: Failure, point: Point): HTMLElement[] {
       point(file, line, true);
       showPane("code");
     });
-    return el("li", {}, show, ` ${text}`);
+    return el("li", {}, show, " ", ...withCode(text));
   });
-  const title = check.where ? "Other lines that have a fault:" : "These lines have faults:";
+  const title = check.where ? "Other lines that have a mistake:" : "These lines have mistakes:";
   return rows.length ? [el("p", {}, title), el("ul", {}, ...rows)] : [];
 }
 
@@ -154,7 +160,8 @@ export function addLine(place: HTMLElement, failure: Failure, point: Point): voi
   const where = place.querySelector<HTMLElement>(".where");
   place.querySelector(".faults")?.replaceChildren(...otherFaults(failure, point));
   if (where && check.where) {
-    Object.assign(where, { hidden: false, textContent: check.where_text });
+    where.hidden = false;
+    fill(where, ...whereText(check));
     point(check.where.file, check.where.line);
     announce(`${place.querySelector("h2")?.textContent} ${check.message} ${check.where_text}`);
   }

@@ -55,14 +55,14 @@ def sample_of(kind):
 
 
 @pytest.mark.usefixtures("no_search")
-@pytest.mark.parametrize("entry", sample_of("wrong"))
+@pytest.mark.parametrize("entry", list(sample_of("wrong")))
 def test_wrong_work_gets_the_same_marks(guest, entry):
     parts = [part for part in PARTS if part in entry["modules"]]
     native, wasi = on_both_routes(guest, submission(entry["modules"]), course_with(), parts)
     assert wasi == native
 
 
-@pytest.mark.parametrize("entry", sample_of("correct"))
+@pytest.mark.parametrize("entry", list(sample_of("correct")))
 def test_correct_work_gets_full_marks(wasi, entry):
     parts = [part for part in PARTS if part in entry["modules"]]
     assert failures(grade(submission(entry["modules"], STARTERS), course_with(), parts)) == {}

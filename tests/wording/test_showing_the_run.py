@@ -238,3 +238,8 @@ def test_a_trace_shows_an_exception_only_once_it_was_raised():
     steps = first_failure({"scoring": DEEP_CRASH}, "scoring")["steps"]
     assert steps.index("raises") > steps.index("rank.value")
     assert "comp>" not in steps
+
+
+def test_an_error_that_the_student_raises_is_not_explained_as_pythons_own():
+    result = mark(work_of("x", REFERENCE | score_does("raise KeyError('x')")), QUICK, ["scoring"])
+    assert {check["explanation"] for check in failures(result).values()} == {""}

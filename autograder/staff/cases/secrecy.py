@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from autograder.wording.results import CheckResult, PartResult
 
 _HIDDEN = "This fails on an input that your kit lacks. Try other inputs of this kind yourself."
-_OUR_FAULT = "The grader failed, not your code."
+_OUR_FAULT = "This is a problem in the grader, and not in your code."
 
 
 def for_student(parts: Sequence[PartResult]) -> list[PartResult]:

@@ -109,7 +109,7 @@ def _verdict(
     caught, uncounted = _caught(runs, faults, course.seed)
     said = [f"Your tests catch {len(caught)} of the {len(faults)} faulty versions that count."]
     if missed := [fault for fault in faults if fault not in caught]:
-        said.append(f"One that got through: {missed[0]}.")
+        said.append(f"Your tests miss this one: {missed[0]}.")
     for name in (n for n in tests if isinstance(syntax.parse(tests[n]), SyntaxError)):
         said.append(f"Python cannot read {work.origins.get(name, name)}.")
     written = "".join(tests.values())

@@ -46,4 +46,4 @@ def answer(request: str) -> str:
     except (UsageError, NotReady) as reason:
         return json.dumps({"refusal": str(reason)})
     except GraderFault as fault:
-        return json.dumps({"refusal": f"The grader failed, not your code: {fault}"})
+        return json.dumps({"refusal": f"The problem is in the grader, not your code: {fault}"})

@@ -177,14 +177,28 @@ def old_basis(key: Key, result: Old) -> str:
     return checksum(*(answers.get(key.subject) or answers.get("0", "")).split(), *documents)
 
 
+# Those flags that were then worded otherwise than now.
+_OLD_WORDING = {
+    "refused": "the hand-in was refused: {0}",
+    "long-module": "{subject} is over {0} kB, so not read",
+    "data-limit": "{subject} is named in the code, but is past the limit for data files",
+    "several-parts": "{subject} holds several parts, so a fault in one may cost the others",
+    "answer-elsewhere": "question {subject} has no answer, but answer {0} may hold it",
+    "numbered-lines": "the numbered lines of {subject} were taken as answers",
+    "loose-text": "{subject} has text under no question; it is kept",
+}
+
+
 def flag_in(sentence: str) -> Flag:
     """The flag that is worded so. Where several fit, the one with the most words of its own."""
 
+    templates = {name: kind.template for name, kind in KINDS.items()} | _OLD_WORDING
+
     def own_words(kind: str) -> int:
-        return len(re.sub(r"\{\w+\}", "", KINDS[kind].template))
+        return len(re.sub(r"\{\w+\}", "", templates[kind]))
 
     for kind in sorted(KINDS, key=own_words, reverse=True):
-        pieces = string.Formatter().parse(KINDS[kind].template)
+        pieces = string.Formatter().parse(templates[kind])
         pattern = "".join(
             re.escape(text) + (f"(?P<_{field}>.+?)" if field else "")
             for text, field, _, _ in pieces
