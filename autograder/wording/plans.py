@@ -72,7 +72,7 @@ def judge(plan: Plan, typed: str) -> Judgement:
             if at == 1:
                 start = "Your first step is a good one. "
             why = steps[letter].why or "Which of the other steps must happen before it?"
-            said = f"Not yet. {start}Step {letter} comes too early. {why}"
+            said = f"Not yet. {start}In this plan, step {letter} comes later. {why}"
             return Judgement(False, said, [steps[each].text for each in order[:at]])
     said = f"That order works. Now write {plan.function}, one step at a time."
     return Judgement(True, said, [steps[letter].text for letter in order])

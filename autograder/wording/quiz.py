@@ -84,33 +84,32 @@ def _sentences(question: Question) -> tuple[str, str, str]:
             text = f"What is `{name}`, just after line {line} has run{when}?"
             return lead, text, f"After that line, `{name}` is {answer}.{before}"
         case "rounds":
-            text = (
-                f"How many times does the loop at line {line} repeat? Count each time that it "
-                f"reaches line {details['first']}."
-            )
-            return (lead, text, f"Line {details['first']} is reached {_times(answer)}.")
+            first = details["first"]
+            text = f"How many times does the loop at line {line} run its first line, line {first}?"
+            return lead, text, f"Line {first} {_runs(answer)}."
         case "runs":
-            why = f"Line {line} runs {_times(details['times'])}. The other choices never run."
+            why = f"Line {line} {_runs(details['times'])}. The other choices never run."
             return lead, "Only one of these lines runs. Which one?", why
         case "never-runs":
             why = f"Line {line} never runs. Each of the other choices does."
-            return lead, "Only one of these lines never runs. Which one?", why
+            return lead, "One of these lines does NOT run. Which one?", why
     assert question.change
     was, now = (_outcome(str(details[key])) for key in ("was", "now"))
     if question.kind == "which-change":
         text = (
             f"With your code, this {was}. Then someone changed one line of your code, and now "
-            f"it {now}. Which change did they make?"
+            f"it {now}. Which change was it?"
         )
         return lead, text, f"Of these changes, only the one at line {line} gives that result."
     lead = f"Suppose that line {line} is changed to this:\n    {question.change.text.strip()}"
-    lead += "\nEach choice below is run on its own, after this code:" if question.code else ""
-    text = "Only one of these now gives a different result than before. Which one?"
+    lead += "\nEach choice below is run separately, after this code:" if question.code else ""
+    text = "The change affects the result of only one choice. An error is a result too. Which one?"
     return lead, text, f"With your code it {was}. With the change it {now}."
 
 
-def _times(count: object) -> str:
-    return {"0": "not even once", "1": "once", "2": "twice"}.get(str(count), f"{count} times")
+def _runs(times: object) -> str:
+    words = {"0": "never runs", "1": "runs once", "2": "runs twice"}
+    return words.get(str(times), f"runs {times} times")
 
 
 def _outcome(result: str) -> str:
@@ -120,7 +119,7 @@ def _outcome(result: str) -> str:
 def _draws(question: Question) -> str:
     if not question.draws:
         return ""
-    return f"The random generator gives {', then '.join(question.draws)}."
+    return f"The calls of the random generator give {', then '.join(question.draws)}."
 
 
 def _listing(source: str, definitions: tuple[int, ...]) -> list[tuple[int, str]]:
@@ -143,13 +142,17 @@ def _listing(source: str, definitions: tuple[int, ...]) -> list[tuple[int, str]]
 
 def _constants_in(code: str, program: Program) -> str:
     """The value of each constant that is named there, since the listing leaves those out."""
-    values: dict[str, str] = {}
+    known: dict[str, str] = {}
     for body in map(syntax.body_of, program.sources.values()):
         classes = [(f"{n.name}.", n.body) for n in body if isinstance(n, ast.ClassDef)]
         for owner, block in (("", body), *classes):
-            for name, value in _literals(block).items():
-                if re.search(rf"\b{name}\b", code):
-                    values.setdefault(f"{owner}{name}", value)
+            known |= {f"{owner}{name}": value for name, value in _literals(block).items()}
+
+    def named_in(text: str) -> dict[str, str]:
+        words = set(re.findall(r"\w+", text))
+        return {name: value for name, value in known.items() if name.split(".")[-1] in words}
+
+    values = named_in(" ".join([code, *named_in(code).values()]))  # A table may name others.
     said = ", ".join(f"{name} is {value}" for name, value in values.items())
     return for_terminal(f"{said}.") if said else ""
 
@@ -164,7 +167,7 @@ def _literals(block: list[ast.stmt]) -> dict[str, str]:
                 and names[0].isupper()
                 and text.strip("'").lower() != names[0].lower()
             ):
-                found[names[0]] = text[:120]
+                found[names[0]] = text if len(text) <= 300 else f"{text[:300]}..."
     return found
 
 

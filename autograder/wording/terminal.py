@@ -132,6 +132,9 @@ def _what_happened(check: CheckResult) -> Iterator[str]:
 
 
 def marked_calls(check: CheckResult) -> list[str]:
+    """A run that was cut short, by a TODO or a limit, may never have reached the last call."""
+    if check["status"] != "failed":
+        return [] if check["status"] == "todo" else check["calls"]
     *before, last = check["calls"] or [""]
     return [*before, f"{last}   # <-- this call goes wrong"] if last else []
 

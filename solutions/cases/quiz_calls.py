@@ -17,7 +17,7 @@ def _card(rank: int) -> str:
 
 def _pushes(name: str, ranks: list[int]) -> str:
     """The first rank ends on top."""
-    loop = f"for rank in {ranks[::-1]}:  # The {ranks[0]} ends on top."
+    loop = f"for rank in {ranks[::-1]}:  # The {ranks[0]} is then on top."
     return f"{loop}\n    {name}.push(Card(rank, Card.CLUBS))"
 
 
@@ -66,7 +66,16 @@ def stack_quiz(rng: Random) -> list[str]:
     endings += [f"stack.delete_at({position})\nlist(stack)" for position in (1, 2, 3, 4)]
     endings += ["stack.delete_at(3)", "stack.delete_at(2)\nlen(stack)", "stack.pop()\nstack.peek()"]
     endings += ["stack.pop()\nlen(stack)"]
-    return [f"stack = Stack()\nfor item in [{items}]:\n    stack.push(item)\n{e}" for e in endings]
+    filled = f"stack = Stack()\nfor letter in [{items}]:\n    stack.push(letter)"
+    a, b, c = (f'stack.push("{chr(first + place)}")' for place in range(3))
+    by_hand = [
+        f"{a}\n{b}\nstack.pop()\n{c}\nlist(stack)",
+        f"{b}\n{c}\n{a}\nstack.pop()\nstack.pop()",
+    ]
+    return [
+        *(f"{filled}\n{each}" for each in endings),
+        *(f"stack = Stack()\n{each}" for each in by_hand),
+    ]
 
 
 def deck_quiz(rng: Random) -> list[str]:

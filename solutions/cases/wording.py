@@ -39,6 +39,7 @@ TEMPLATE_VALUES = {
     ),
     "DEALER_HITS_SOFT": _HITS_SOFT,
     "DEALER_DRAWS_ON": f"{_LIMIT} or less",
+    "DEALER_DRAWS_BY_NAME": "DEALER_DRAWS_UP_TO or less",
     "ELSE_OR_HIGHER": "higher",
     "WHEN_DEALER_STANDS": (
         f"The dealer should stand on every total above {_LIMIT}, with or without an ace."
@@ -47,6 +48,7 @@ TEMPLATE_VALUES = {
 if _HITS_SOFT:
     TEMPLATE_VALUES |= {
         "DEALER_DRAWS_ON": f"{_LIMIT} or less and on a soft {_LIMIT + 1}",
+        "DEALER_DRAWS_BY_NAME": f"DEALER_DRAWS_UP_TO or less, or is a soft {_LIMIT + 1}",
         "ELSE_OR_HIGHER": "else",
         "WHEN_DEALER_STANDS": f"The dealer draws on {_LIMIT + 1} only if an ace in it counts 11.",
     }

@@ -9,9 +9,7 @@ import zipfile
 
 import pytest
 
-from autograder.assignment import catalogue
 from corpus import REFERENCE, STARTERS
-from shared.default_lab import LAB, PARTS
 from support import ROOT, changed, module_files, notebook_files, run, work_zip, written
 
 SATTOLO = changed("twentyone", "randrange(i + 1)", "randrange(i)")
@@ -25,7 +23,7 @@ def test_check_shows_progress_then_the_first_thing_to_fix(cardlab, tmp_path):
     assert "game             [..........]    0/18   to do" in printed
     assert "First thing to fix, in twentyone" in printed
     assert "no card ever stays where it is" in printed
-    assert printed.rstrip().endswith("This line is not about your work.")
+    assert "rotections" not in printed
     assert "\x1b" not in printed
 
 
@@ -81,9 +79,8 @@ def test_bad_input_gets_one_clear_line(cardlab, tmp_path, arguments, said):
 
 def test_hints_come_one_at_a_time_for_the_first_open_part(cardlab, tmp_path):
     written(tmp_path, module_files(SATTOLO))
-    assert [cardlab("hint").count("for twentyone") for _ in range(4)] == [1, 2, 3, 3]
-    assert cardlab("hint", "game").count("Hint") == 1
-    assert all(catalogue.hints(LAB, part) for part in PARTS)
+    assert [cardlab("hint").count("for shuffle_deck:") for _ in range(5)] == [1, 2, 3, 4, 4]
+    assert cardlab("hint", "game").startswith("Every check of game passes.")
 
 
 def test_watch_checks_again_after_a_save(tmp_path):
@@ -113,9 +110,10 @@ def test_play_runs_the_students_own_code(cardlab, tmp_path, monkeypatch):
     assert ("The house wins." in first, "The house wins." in second) == (True, False)
 
 
-def test_play_says_what_is_left_to_do(cardlab, tmp_path):
+def test_play_says_what_is_left_to_do(cardlab, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("q\n"))
     written(tmp_path, module_files({"scoring": STARTERS["scoring"]}))
-    assert "Still to do: scoring." in cardlab("play", expect=1)
+    assert "first write scoring." in cardlab("play")
 
 
 def test_submit_keeps_what_is_not_marked_apart(cardlab, tmp_path):

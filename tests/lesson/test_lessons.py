@@ -189,13 +189,13 @@ def test_hints_follow_what_is_failing(cardlab, tmp_path):
     written(tmp_path, module_files(changed("stack", "yield node.item", "yield node")))
     assert 'Read again: "A chain of nodes", in lessons/stack.md' in cardlab("check", expect=1)
     first, second = cardlab("hint"), cardlab("hint", "deck")
-    assert first.startswith("Failing now: A loop over the stack goes")
+    assert first.startswith("Failing now, in stack: A loop over the stack goes")
     assert "yield its item" in first
     assert "Hint 2" not in first
     assert "deck is waiting on stack" in second
-    assert "Hint 2 of 2 for stack" in second
+    assert "Hint 2 of 3 for __iter__" in second
     written(tmp_path, module_files(changed("stack", "return self._top.item", "return self._top")))
-    assert "Hint 1 of 2 for stack:\n  peek is" in cardlab("hint")
+    assert "Hint 1 of 3 for peek:\n  `peek` returns" in cardlab("hint")
 
 
 def test_restore_keeps_every_version_out_of_the_graders_sight(cardlab, handout):

@@ -109,10 +109,10 @@ def right_choices(question):
             for start, to in moves_of(question)[0]
         )
         return [choice == str(rounds) for choice in choices]
-    if text.startswith("Only one of these lines"):
+    if "of these lines" in text:
         ran = {line for _, line in moves_of(question)[0]}
         lines = [int(re.match(r"Line (\d+)", choice)[1]) for choice in choices]
-        return [(line in ran) != ("never" in text) for line in lines]
+        return [(line in ran) != ("NOT" in text) for line in lines]
     if asked := re.match(r"With your code, this (.+)\. Then .* now it (.+)\. Which", text):
         assert result_of(question, code) == asked[1]
         changes = [re.match(r"Line (\d+) became: (.*)", choice).groups() for choice in choices]

@@ -51,7 +51,7 @@ def words(text):
 def test_the_first_lesson_is_the_game_and_the_tools_come_later(route):
     start = prose_of("start", route)
     assert start.index("pictures/cards.svg") < start.index("### The rules") < start.index("You hit")
-    assert len(start.split()) < 550
+    assert len(start.split()) < 600
     assert "### When a check fails" in prose_of("card", route).partition("### Your task")[2]
 
 

@@ -48,7 +48,7 @@ def test_every_order_that_works_is_accepted_and_no_other():
     for order in map("".join, permutations("ABC")):
         judgement = judge(plan, order)
         assert judgement.is_right == (order.index(node) < order.index(top))
-        assert judgement.is_right or f"Step {top} comes too early. The new node" in judgement.text
+        assert judgement.is_right or f"step {top} comes later. The new node" in judgement.text
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_from_a_blank_part_to_a_plan_in_order(cardlab, tmp_path):
 
 def test_a_function_that_is_written_gets_the_failing_checks_hints_first(cardlab, tmp_path):
     written(tmp_path, module_files(changed("scoring", "10 if rank >= Card.TEN else rank", "rank")))
-    assert "for get_score:\n  Print card.get_rank()" in cardlab("hint")
+    assert "for get_score:\n  Print `card.get_rank()`" in cardlab("hint")
 
 
 def test_an_assignment_with_no_help_still_names_the_function(cardlab, tmp_path, monkeypatch):

@@ -63,7 +63,7 @@ CLUMSY = (
 def test_a_student_sees_the_two_most_useful(cardlab, tmp_path):
     written(tmp_path, module_files({"scoring": CLUMSY}))
     for said in (cardlab("check", "scoring"), cardlab("hint", "scoring"), cardlab("check")):
-        assert said.index("prints here") < said.index("already True or False")
+        assert said.index("has a `print` here") < said.index("already True or False")
         assert "spare" not in said
     assert "nothing to suggest" in cardlab("hint", "card")
     result = json.loads(cardlab("check", "--json"))

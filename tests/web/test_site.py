@@ -33,13 +33,14 @@ pytestmark = pytest.mark.slow
 
 
 def test_a_students_whole_route(page, cardlab, tmp_path):
-    guess = page.locator(".predict").first
+    visit(page, "card")
+    guess = page.locator(".predict", has_text="def double")
     guess.get_by_label("Your guess").fill("8\nNone")
     expect(guess.get_by_text("is printed inside")).to_be_hidden()
     guess.get_by_role("button").click()
     expect(guess).to_contain_text("Just as you said")
     expect(guess.get_by_text("is printed inside")).to_be_visible()
-    press(page, "Check this warm-up")
+    press(page.locator(".warm-up", has_text="whole_hours"), "Check this warm-up")
     expect(page.locator(".warm-up .marked")).to_have_text("return minutes / 60")
 
     visit(page, "stack")

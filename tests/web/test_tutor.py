@@ -56,7 +56,7 @@ def test_a_deal_a_plan_a_review_and_a_quiz(page):
     for number in (1, 2, 3):
         use(page, page.get_by_text(f"Hint {number} of 3 for __init__"))
     use(page, "Check the order")
-    expect(page.locator(".plan [role=status]")).to_contain_text("comes too early")
+    expect(page.locator(".plan [role=status]")).to_contain_text("comes later")
     fits(page, "plan")
     rows = page.locator(".plan li")
     for place, step in enumerate(help_for(LAB, "card").function[0].plan):

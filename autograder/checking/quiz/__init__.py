@@ -34,7 +34,8 @@ def questions_about(
     pools: list[list[Question]] = []
     asked: list[Question] = []
     for make in rng.sample(_MAKERS, len(_MAKERS)):  # Each is run only when its turn comes.
-        pools.append(list(filter(is_wanted, make(material, rng))))
+        made = filter(is_wanted, make(material, rng))
+        pools.append([each for each in made if not material.only_sets_up(each)])
         if any(each.weight >= 1 for each in pools[-1]):
             yield from _take_one(material, pools[-1], asked, rng)
     for pool in sorted(pools, key=len, reverse=True) * 2:

@@ -56,9 +56,8 @@ def _which_call(
             if run.code.split("\n")[:start] == lines[:start] and start in _starts_of(run.code)
         }
         if picked := with_others("\n".join(lines[start:]), fitting, rng):
-            shown = {
-                f for each in picked[0] for f in material.functions_for(fitting[each], edit.line)
-            }
+            lines_run = (line for each in picked[0] for line in fitting[each].counts)
+            shown = set(map(material.function_at, lines_run)) - {0}
             yield Question(
                 "which-call", material.part, "\n".join(lines[:start]), edit.line,
                 tuple(sorted(shown)), *picked, {"was": wrong.result, "now": results[wrong.code]},
@@ -77,11 +76,14 @@ def _starts_of(code: str) -> list[int]:
 def _which_change(
     material: Material, run: Run, edit: Edit, tried: dict[Edit, Results]
 ) -> Iterator[Question]:
-    now, shown = tried[edit][run.code], material.functions_for(run, edit.line)
+    now, shown = (
+        tried[edit][run.code],
+        tuple(sorted(set(map(material.function_at, run.counts)) - {0})),
+    )
     others = {
         other.line: other
         for other, results in tried.items()
-        if results.get(run.code, now) != now and material.function_at(other.line) in shown
+        if results.get(run.code, now) != now
         if other.line != edit.line and run.counts[other.line]
     }
     edits = sorted([edit, *list(others.values())[:2]])

@@ -7,6 +7,7 @@ from random import Random
 
 from autograder.checking.quiz.question import Kind, Material, Question, with_others
 from autograder.checking.quiz.runs import Change, Run
+from autograder.common import syntax
 from autograder.source.faults.fault import Reading
 from autograder.source.queries import called_name, is_in_print
 
@@ -33,6 +34,7 @@ def value_questions(material: Material, rng: Random) -> Iterator[Question]:
                 # A first value takes little thought, and one that builds on others takes more.
                 weight = material.interest(line) * (3 if change.before else 1) / len(own)
                 weight *= 2 if change.time > 1 else 1
+                weight *= 0.1 if _is_easy(material, run, change) else 1
                 functions = material.functions_for(run, line)
                 yield Question(
                     "value", material.part, run.code, line, functions, *picked, details, weight,
@@ -52,9 +54,18 @@ def _is_worth_asking(material: Material, change: Change) -> bool:
         inside = list(ast.walk(node.value))
         names = (each.id for each in inside if isinstance(each, ast.Name))
         is_drawn = any(called_name(each) in _DRAWS for each in inside)
+        if isinstance(node.value, ast.Call) and len(syntax.bound_names(node)) > 1:
+            return False  # It asks only what another function's answer looks like.
         if is_drawn or not any(name == "self" or name in reading.variables for name in names):
             return False  # The answer stands in the line itself, or in the question.
     return change.after.kind not in ("bool", "NoneType", "float")
+
+
+def _is_easy(material: Material, run: Run, change: Change) -> bool:
+    """A counter that goes up or down by one, or a value that is only copied from the call."""
+    text = ast.unparse(material.statements[change.line][1])
+    is_a_counter = bool(re.fullmatch(r"([\w.]+) ([+-]= 1|= \1 [+-] 1)", text))
+    return is_a_counter or change.after.text in re.findall(r"\w+", run.code)
 
 
 def _other_values(run: Run, change: Change, rng: Random) -> Iterator[str]:
@@ -132,7 +143,8 @@ def line_questions(material: Material, rng: Random) -> Iterator[Question]:
                     picked = with_others(str(line), map(str, wrongs), rng)
                     assert picked
                     is_an_error = isinstance(material.statements[line][1], ast.Raise)
-                    is_obvious = is_an_error and kind == "never-runs"
+                    is_alone = not _is_in_a_branch(material, wrongs[0])
+                    is_obvious = kind == "never-runs" and (is_an_error or is_alone)
                     weight = material.interest(line) * (0.05 if is_obvious else 1)
                     functions = material.functions_for(run, line)
                     yield Question(

@@ -111,11 +111,27 @@ class Material:
         around = (each.function for each in self.functions)
         return next((f.lineno for f in around if f.lineno <= line <= (f.end_lineno or 0)), 0)
 
-    def functions_for(self, run: Run, *lines: int) -> tuple[int, ...]:
-        """All that run together with these lines' functions. The code's other lines only set up."""
-        wanted = set(map(self.function_at, lines))
+    def functions_for(self, run: Run, line: int) -> tuple[int, ...]:
+        """Those that have run by the time that this line's function is done with.
+
+        The earlier ones are needed too, since they have made the object that it works on.
+        """
+        wanted = self.function_at(line)
         groups = [set(map(self.function_at, each)) for each in run.lines]
-        return tuple(sorted(wanted.union(*(each for each in groups if each & wanted)) - {0}))
+        last = max(at for at, group in enumerate(groups) if wanted in group)
+        return tuple(sorted(set[int]().union(*groups[: last + 1]) - {0}))
+
+    def only_sets_up(self, question: Question) -> bool:
+        """Does its line run only in code that a trace hides?"""
+        hidden = tuple(self.program.assignment.description.traces.setting_up)
+        run = next(each for each in self.runs if each.code == question.whole_code)
+        starts = (run.code.split("\n")[node.lineno - 1] for node in syntax.body_of(run.code))
+        function = self.function_at(question.line)
+        return all(
+            start.startswith(hidden)
+            for start, lines in zip(starts, run.lines, strict=False)
+            if function in map(self.function_at, lines)
+        )
 
     def interest(self, line: int) -> float:
         """A part's idea is in its loops and branches, and seldom in a getter."""

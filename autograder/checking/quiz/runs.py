@@ -15,7 +15,7 @@ _MOST_EVENTS, _LONGEST_TEXT = 300, 80
 
 
 class Value(NamedTuple):
-    expression: str  # What has this value: `total`, `list(deck)` or `node.item`.
+    expression: str  # What has this value: `total`, `list(queue)` or `node.item`.
     kind: str  # "int", "list", or the name of another type.
     text: str
     items: tuple[str, ...]  # Those of a list; or all the members of an Enum.

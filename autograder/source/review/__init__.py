@@ -12,7 +12,7 @@ from autograder.source.review.truth import long_truth_tests
 
 __all__ = ["Suggestion", "most_useful", "review_of"]
 
-_MOST_SUGGESTIONS, _MOST_STATEMENTS = 2, 600
+_MOST_SUGGESTIONS, _MOST_OTHER_LINES, _MOST_STATEMENTS = 2, 6, 600
 _LOOKS = (
     rewritten_work, uses_of_private_fields, hidden_errors, repeated_branches, repeated_blocks,
     leftover_prints, unnamed_numbers, dead_code, unused, long_truth_tests,
@@ -40,5 +40,9 @@ def most_useful(suggestions: list[Suggestion]) -> list[Suggestion]:
     chosen: list[Suggestion] = []
     for each in sorted(suggestions, key=lambda each: (KINDS.index(each.kind), each.place[1])):
         if not any(each.kind == other.kind or other.covers(each.place) for other in chosen):
-            chosen.append(each)
+            same = (
+                s.place for s in suggestions if s.kind == each.kind and not each.covers(s.place)
+            )
+            also = sorted({line for module, line in same if module == each.place[0]})
+            chosen.append(each._replace(also=each.also or tuple(also[:_MOST_OTHER_LINES])))
     return chosen[:_MOST_SUGGESTIONS]

@@ -1,7 +1,7 @@
 """A number in a comparison, where a constant has a name for it.
 
-Equal values are not enough: 17 may be the player's limit, and only by chance one above the
-dealer's. The starter's docstrings say which constants go with which function.
+Equal values are not enough: 18 may be the age for voting, and only by chance the last hour of
+opening. The starter's docstrings say which constants go with which function.
 """
 
 import ast

@@ -4,14 +4,14 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain
 
 from autograder.common import syntax
 from autograder.source.faults.fault import Reading
 from autograder.source.faults.flow import can_finish
 from autograder.source.faults.names import pyflakes_reports
 from autograder.source.queries import dotted_name, imported_names
-from autograder.source.review.suggestion import Suggestion, is_own, suggest
+from autograder.source.review.suggestion import Suggestion, is_own, lines_of, suggest
 from autograder.source.review.tasks import starter_of, tasks_served
 
 _ASKS_FOR_OUTPUT = re.compile(r"(?i)print|show|display|output|report|tell|\bsays?\b")
@@ -25,10 +25,11 @@ def hidden_errors(readings: Sequence[Reading]) -> Iterator[Suggestion]:
             raises = [n for n in syntax.all_statements(handler.body) if isinstance(n, ast.Raise)]
             if any(node.exc is None for node in raises) or not is_own(reading, handler.lineno):
                 continue
+            caught = map(dotted_name, getattr(handler.type, "elts", [handler.type]))
             if handler.type is None:
                 yield suggest(reading, "bare-except", handler.lineno)
-            elif not raises and (name := dotted_name(handler.type)) in _ALL_ERRORS:
-                yield suggest(reading, "wide-except", handler.lineno, name=name)
+            elif wide := [name for name in caught if name in _ALL_ERRORS]:
+                yield suggest(reading, "wide-except", handler.lineno, name=wide[0])
 
 
 def leftover_prints(readings: Sequence[Reading]) -> Iterator[Suggestion]:
@@ -44,7 +45,8 @@ def leftover_prints(readings: Sequence[Reading]) -> Iterator[Suggestion]:
         # A sentence that names a function, such as show_table(), does not ask for a print.
         words = re.sub(r"[\w.]+\(", "", " ".join([reading.function.name, *tasks]))
         if tasks and all(tasks) and not _ASKS_FOR_OUTPUT.search(words):
-            yield suggest(reading, "leftover-print", min(prints))
+            dead = {line for _, lost in _cut_off(reading) for line in lines_of(*lost)}
+            yield from (suggest(reading, "leftover-print", n) for n in prints if n not in dead)
 
 
 def _is_a_warning(reading: Reading, name: ast.Name) -> bool:
@@ -55,22 +57,33 @@ def _is_a_warning(reading: Reading, name: ast.Name) -> bool:
 
 def dead_code(readings: Sequence[Reading]) -> Iterator[Suggestion]:
     for reading in readings:
-        for owner in (reading.function, *reading.statements):
-            for block in syntax.blocks_of(owner):
-                yield from _after_an_exit(reading, block)
+        for node, lost in _cut_off(reading):
+            # A `yield` that never runs still makes its function a generator.
+            if not any(isinstance(each, ast.Yield) for each in ast.walk(lost[0])):
+                yield suggest(
+                    reading, "unreachable", lost[0].lineno, lines_of(*lost), **_exit_in(node)
+                )
         for node in reading.statements:
             if _has_no_effect(node) and is_own(reading, node.lineno):
                 yield suggest(reading, "no-effect", node.lineno)
 
 
-def _after_an_exit(reading: Reading, block: list[ast.stmt]) -> Iterator[Suggestion]:
-    code = [node for node in block if not syntax.is_docstring(node)]
-    for node, following in pairwise(code):
-        if not can_finish([node]):
-            # A `yield` that never runs still makes its function a generator.
-            if not any(isinstance(each, ast.Yield) for each in ast.walk(following)):
-                yield suggest(reading, "unreachable", following.lineno, at=node.lineno)
-            return
+def _cut_off(reading: Reading) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
+    """Each statement that always leaves its block, with those that stand after it."""
+    for owner in (reading.function, *reading.statements):
+        for block in syntax.blocks_of(owner):
+            code = [node for node in block if not syntax.is_docstring(node)]
+            exits = (at for at, node in enumerate(code[:-1]) if not can_finish([node]))
+            if (at := next(exits, None)) is not None:
+                yield code[at], code[at + 1 :]
+
+
+def _exit_in(node: ast.stmt) -> dict[str, object]:
+    word = type(node).__name__.lower()
+    return {
+        "exit": "every branch of the `if`" if word == "if" else f"the `{word}`",
+        "at": node.lineno,
+    }
 
 
 def _has_no_effect(node: ast.stmt) -> bool:
@@ -90,22 +103,39 @@ def unused(readings: Sequence[Reading]) -> Iterator[Suggestion]:
     if _may_have_stray_names(readings, starter):
         yield from _from_pyflakes(readings, starter)
 
-    def mentions(name: str) -> int:
-        pattern = re.compile(rf"\b{re.escape(name)}\b")
-        return sum(len(pattern.findall(s)) for s in program.sources.values() if name in s)
-
     for reading in readings:
         name = reading.function.name
         is_called_by_python = name.endswith("__") or reading.function.decorator_list
         # A public method is there for its class's users, even if it has none yet.
-        is_a_helper = name.startswith("_") or reading.owner is None
-        if is_a_helper and not is_called_by_python and name not in starter and mentions(name) == 1:
+        is_a_helper = (
+            name.startswith("_") or reading.owner is None
+        ) and f"def {name}(" not in starter
+        if is_a_helper and not is_called_by_python and not _is_read(name, readings):
             yield suggest(reading, "unused-function", reading.function.lineno)
         for node in reading.statements:
             match node:
                 case ast.Assign([ast.Attribute(ast.Name("self"), field)]):
-                    if field not in starter and mentions(field) == 1:
+                    if field not in starter and not _is_read(field, readings):
                         yield suggest(reading, "unused-field", node.lineno, name=field)
+
+
+def _is_read(name: str, readings: Sequence[Reading]) -> bool:
+    """Anywhere in the program. A text that is just that name may be for getattr, so it counts."""
+    near = (node for each in readings if name in each.names_used for node in each.nodes)
+    sources = (source for source in readings[0].program.sources.values() if name in source)
+    everywhere = (
+        node for source in sources for top in syntax.body_of(source) for node in ast.walk(top)
+    )
+    for node in chain(near, everywhere):
+        match node:
+            case (
+                ast.Name(found, ast.Load()) | ast.Attribute(_, found, ast.Load()) | ast.alias(found)
+            ):
+                if found == name:
+                    return True
+            case ast.Constant(str(found)) | ast.AugAssign(ast.Attribute(_, found)) if found == name:
+                return True
+    return False
 
 
 def _may_have_stray_names(readings: Sequence[Reading], starter: str) -> bool:

@@ -9,7 +9,14 @@ from autograder.common import syntax
 from autograder.source.faults.conditions import is_possible
 from autograder.source.faults.fault import Reading
 from autograder.source.faults.flow import can_finish
-from autograder.source.review.suggestion import Suggestion, is_own, lines_of, listed, suggest
+from autograder.source.review.suggestion import (
+    Suggestion,
+    is_elif,
+    is_own,
+    lines_of,
+    listed,
+    suggest,
+)
 
 _LONGEST_RUN, _MOST_BRANCHES = 6, 12
 # A helper is worth its `def` line once it saves this many statements.
@@ -35,7 +42,7 @@ def repeated_branches(readings: Sequence[Reading]) -> Iterator[Suggestion]:
 def _rows_of_branches(reading: Reading) -> Iterator[list[ast.If]]:
     """Each `if` with its `elif`s, and each row of plain `if`s."""
     for node in reading.statements:
-        if isinstance(node, ast.If) and not _is_elif(reading, node):
+        if isinstance(node, ast.If) and not is_elif(reading, node):
             row = [node]
             while len(row[-1].orelse) == 1 and isinstance(row[-1].orelse[0], ast.If):
                 row.append(row[-1].orelse[0])
@@ -45,14 +52,9 @@ def _rows_of_branches(reading: Reading) -> Iterator[list[ast.If]]:
             yield [node for node in group if isinstance(node, ast.If) and not node.orelse]
 
 
-def _is_elif(reading: Reading, node: ast.If) -> bool:
-    parent = reading.parents[node]
-    return isinstance(parent, ast.If) and parent.orelse == [node]
-
-
 def _at_most_one(reading: Reading, branches: list[ast.If]) -> bool:
     """Only then would one branch do the work of them all."""
-    if _is_elif(reading, branches[1]) or not can_finish(branches[0].body):
+    if is_elif(reading, branches[1]) or not can_finish(branches[0].body):
         return True
     inside = [node for each in branches[0].body for node in ast.walk(each)]
     changed = {node.id for node in inside if isinstance(node, ast.Name) and _is_stored(node)}

@@ -12,7 +12,8 @@ from autograder.source.program import Place
 KINDS = (
     "rewritten", "private-field", "bare-except", "wide-except", "repeated-branches",
     "repeated-block", "counted-by-hand", "leftover-print", "unnamed-number", "unreachable",
-    "never-ran", "if-returns-truth", "compared-with-true", "no-effect", "unused-function",
+    "never-ran", "if-returns-truth", "if-stores-truth",
+    "compared-with-true", "no-effect", "unused-function",
     "unused-variable", "unused-field", "unused-import",
 )  # fmt: skip
 
@@ -22,6 +23,7 @@ class Suggestion(NamedTuple):
     place: Place
     details: dict[str, object]
     lines: Container[int] = ()  # Others that would change, if it were followed.
+    also: tuple[int, ...] = ()  # Lines with more of the same kind.
 
     def covers(self, place: Place) -> bool:
         return place == self.place or (place[0] == self.place[0] and place[1] in self.lines)
@@ -38,6 +40,11 @@ def is_own(reading: Reading, line: int) -> bool:
     """False for a line that came with the starter."""
     text = reading.program.line((reading.module, line))
     return not is_given(reading.program, reading.module, reading.function.name, text)
+
+
+def is_elif(reading: Reading, node: ast.If) -> bool:
+    parent = reading.parents[node]
+    return isinstance(parent, ast.If) and parent.orelse == [node]
 
 
 def lines_of(*statements: ast.stmt) -> set[int]:

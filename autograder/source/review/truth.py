@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from autograder.common import syntax
 from autograder.source.faults.fault import Reading, shown
 from autograder.source.queries import called_name, dotted_name
-from autograder.source.review.suggestion import Suggestion, is_own, lines_of, suggest
+from autograder.source.review.suggestion import Suggestion, is_elif, is_own, lines_of, suggest
 from autograder.source.review.tasks import starter_of
 
 _BUILT_IN_TESTS = ("isinstance", "any", "all", "bool", "startswith", "endswith", "isdigit")
@@ -17,14 +17,17 @@ def long_truth_tests(readings: Sequence[Reading]) -> Iterator[Suggestion]:
     for reading in readings:
         for node in reading.nodes:
             match node:
-                case ast.Compare(
-                    left,
-                    [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()],
-                    [ast.Constant(bool(value))],
-                ):
+                case ast.Compare(left, _, [ast.Constant(bool(value))]) if _plainly(node)[0] is left:
                     if is_own(reading, node.lineno) and _is_truth(reading, left):
-                        details = {"value": shown(left), "word": value}
+                        plain = left if _plainly(node)[1] else ast.UnaryOp(ast.Not(), left)
+                        details = {"value": shown(left), "word": value, "plain": shown(plain)}
                         yield suggest(reading, "compared-with-true", node.lineno, (), **details)
+                case ast.If(test, [ast.Assign([target], ast.Constant(bool(value)))]):
+                    opposite = f"{ast.unparse(target)} = {not value}"
+                    is_whole = _else_of(node) == [opposite] and not is_elif(reading, node)
+                    if is_whole and _is_truth(reading, test):
+                        name, covered = shown(target), lines_of(node)
+                        yield suggest(reading, "if-stores-truth", node.lineno, covered, name=name)
                 case ast.If(test, [ast.Return(ast.Constant(bool(value)))]):
                     other = _otherwise(reading, node)
                     if _returns(other, not value) and _is_truth(reading, test):
@@ -32,13 +35,34 @@ def long_truth_tests(readings: Sequence[Reading]) -> Iterator[Suggestion]:
                         yield suggest(reading, "if-returns-truth", node.lineno, covered)
 
 
+def _plainly(test: ast.expr) -> tuple[ast.expr, bool]:
+    """What a test asks about, and whether it wants that to be true."""
+    match test:
+        case ast.UnaryOp(ast.Not(), operand):
+            return operand, False
+        case ast.Compare(left, [ast.Eq() | ast.Is()], [ast.Constant(bool(value))]):
+            return left, value
+        case ast.Compare(left, [ast.NotEq() | ast.IsNot()], [ast.Constant(bool(value))]):
+            return left, not value
+    return test, True
+
+
+def _else_of(node: ast.If) -> list[str]:
+    """Its `else`, or an `elif` that asks just the opposite."""
+    block = node.orelse
+    if len(block) == 1 and isinstance(block[0], ast.If) and not block[0].orelse:
+        (one, wanted), (other, opposite) = _plainly(node.test), _plainly(block[0].test)
+        if ast.unparse(one) == ast.unparse(other) and wanted != opposite:
+            block = block[0].body
+    return [ast.unparse(each) for each in block]
+
+
 def _otherwise(reading: Reading, node: ast.If) -> list[ast.stmt]:
     """What runs if the test is false. Empty if this is the last of several tests in a row."""
     parent = reading.parents[node]
     block = next(each for each in syntax.blocks_of(parent) if node in each)
     at = block.index(node)
-    is_elif = isinstance(parent, ast.If) and parent.orelse == [node]
-    if is_elif or (at and isinstance(block[at - 1], ast.If)):
+    if is_elif(reading, node) or (at and isinstance(block[at - 1], ast.If)):
         return []
     return node.orelse or block[at + 1 :]
 
