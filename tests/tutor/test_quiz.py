@@ -195,3 +195,17 @@ def test_no_quiz_shows_a_question_of_the_oral_check():
     oral = [asked(each, program) for each in questions if each.is_for_oral(program)]
     assert len(oral) >= 3
     assert shown.isdisjoint((q.lead, q.code, q.text) for q in oral)
+
+
+@pytest.mark.slow
+def test_an_oral_sheet_prints_on_one_page(cardlab, tmp_path, context):
+    for name, modules in islice(honest_students(HONEST).items(), 6):
+        written(tmp_path / "class" / name, module_files(modules))
+    cardlab("grade", "class", "--out", "out", "--jobs", 1)
+    cardlab("oral", "out")
+    page, sheets = context.new_page(), sorted((tmp_path / "out/oral").glob("a*.html"))
+    assert len(sheets) == 6
+    for sheet in sheets:
+        page.goto(sheet.as_uri())
+        assert page.locator("section").count() == 3
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="Letter"))) == 1

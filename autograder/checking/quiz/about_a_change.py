@@ -15,7 +15,9 @@ Results = dict[str, str]  # By the code that was run.
 
 
 def change_questions(material: Material, rng: Random) -> Iterator[Question]:
-    runs = [run for run in material.runs if run.result and material.is_steady(run)]
+    runs = [
+        run for run in material.runs if run.result and not run.draws and material.is_steady(run)
+    ]
     ran = {line for run in runs for line in run.counts} & material.statements.keys()
     edits = [e for each in material.functions for e in small_changes(each) if e.line in ran]
     rng.shuffle(edits)

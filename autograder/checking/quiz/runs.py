@@ -120,6 +120,8 @@ def recorded(lab: Lab, code: str, shift: int, most: int) -> dict[str, Any]:
         is_looking = True
         result = described(lab, "", value)
         text = result[2] if result and not result[0] else ""
+    except (OSError, ImportError, NotImplementedError):  # It lacks something, so this is no answer.
+        raise
     except Exception as error:
         text = f"raises {type(error).__name__}"
     return {"result": text, "events": events, "draws": draws[:most]}

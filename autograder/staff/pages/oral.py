@@ -15,10 +15,11 @@ from autograder.staff.cases.quiz_calls import quiz_calls
 from autograder.staff.marks.results import AutoResult
 from autograder.staff.pages.pages import page
 from autograder.wording.quiz import Asked, asked
+from autograder.wording.results import CheckResult
 
 QUESTIONS = 3
 # What fits on one page, of A4 or US Letter, as templates/oral.css lays it out.
-_ROWS_ON_A_PAGE, _ROWS_FOR_A_SHORT_QUESTION, _CODE_COLUMNS, _TEXT_COLUMNS = 66, 17, 62, 50
+_ROWS_ON_A_PAGE, _ROWS_FOR_A_SHORT_QUESTION, _CODE_COLUMNS, _TEXT_COLUMNS = 66, 17, 60, 44
 
 
 class Sheet(NamedTuple):
@@ -60,11 +61,17 @@ def oral_questions(program: Program, result: AutoResult, runner: Runner) -> list
 
 def _passing_parts(program: Program, result: AutoResult) -> list[str]:
     """One that passed only with our copy of an earlier part would not run as its author meant."""
+
+    def is_own_pass(check: CheckResult) -> bool:
+        has_a_remark = check["status"] == "passed" and bool(check["message"])
+        was_retried = has_a_remark and check["id"] not in program.course.waived
+        return check["status"] in SETTLED and not was_retried
+
     passing = [
         part["name"]
         for part in result["parts"]
         if part["name"] in program.course.points and program.is_students(part["name"])
-        if all(check["status"] in SETTLED for check in part["checks"])
+        if all(map(is_own_pass, part["checks"]))
     ]
     failing = {part["name"] for part in result["parts"]} - set(passing)
     return [part for part in passing if failing.isdisjoint(program.rests_on(part))]
