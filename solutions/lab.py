@@ -3,6 +3,7 @@
 This file runs beside the student's code, and may import only the standard library.
 """
 
+import re
 from collections import deque
 from collections.abc import Iterable
 from itertools import cycle, islice, starmap
@@ -55,11 +56,12 @@ def describe(lab: Any, value: Any) -> str | None:
     if not lab.is_a(value, "Card"):
         return None
     fields = lab.fields_of(value)
-    rank, suit, is_up = (
-        next((each for name, each in fields.items() if word in name.lower()), None)
-        for word in ("rank", "suit", "up")
+    rank, suit, is_up, is_down = (
+        next((each for name, each in fields.items() if re.search(words, name.lower())), None)
+        for words in ("rank", "suit", "up|visible|show", "down|hid")
     )
-    if type(rank) is type(suit) is int and 1 <= rank <= 13 and 0 <= suit <= 3 and len(fields) == 3:
+    is_usual = len(fields) == 3 and (is_up is None) != (is_down is None)
+    if type(rank) is type(suit) is int and 1 <= rank <= 13 and 0 <= suit <= 3 and is_usual:
         face = "SHDC"[suit] + _RANKS[rank - 1]
-        return f"<{face}>" if is_up else f"<{face} face down>"
+        return f"<{face} face down>" if is_down or (is_down is None and not is_up) else f"<{face}>"
     return f"Card({', '.join(f'{name}={lab.short(each, 2)}' for name, each in fields.items())})"

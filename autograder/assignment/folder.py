@@ -23,7 +23,13 @@ TABLES = "_tables"  # In a kit or a bundle: the tables, ready made.
 _FOLDERS = ("accepted", "activities", "cases", "checks", "lesson", TABLES)
 _CLUTTER = ("__pycache__", "Thumbs.db")
 # What makes the tables. A change to it, in a checkout of cardlab, makes them anew.
-_BUILDERS = ("staff/authoring/*.py", "staff/release/*.py", "staff/release/templates/lesson/**/*.*")
+_BUILDERS = (
+    "source/review/*.py",
+    "staff/authoring/*.py",
+    "staff/cases/*.py",
+    "staff/release/*.py",
+    "staff/release/templates/lesson/**/*.*",
+)
 _loaded: dict[tuple[Path, str], "Assignment"] = {}
 
 

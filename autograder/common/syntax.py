@@ -7,6 +7,7 @@ from functools import lru_cache
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 TOO_COMPLEX = (MemoryError, RecursionError, ValueError, OverflowError)
+_MOST_BITS = 2000
 _DEEPEST = 100  # Levels that code which recurses over a tree, such as ast.unparse, can manage.
 
 
@@ -64,13 +65,22 @@ def functions_of(body: list[ast.stmt]) -> list[tuple[ast.ClassDef | None, ast.Fu
 
 
 def is_too_deep(node: ast.AST) -> bool:
-    """Such code still runs. It is only left out of searches and rewriting."""
+    """Such code still runs. It is only left out of searches and rewriting.
+
+    So is code with a number that is too long for Python to write out.
+    """
     level = [node]
     for _ in range(_DEEPEST):
+        if any(type(each) is ast.Constant and _is_huge(each.value) for each in level):
+            return True
         level = [child for each in level for child in ast.iter_child_nodes(each)]
         if not level:
             return False
     return True
+
+
+def _is_huge(value: object) -> bool:
+    return isinstance(value, int) and value.bit_length() > _MOST_BITS
 
 
 def text_of(node: ast.AST) -> str:

@@ -1,6 +1,6 @@
 """A module that reports on its own run: each statement that starts, and what it changes.
 
-The reports are calls of two built-in names, which checking/quiz/runs.py supplies. Tracing would
+The reports are calls of built-in names, which checking/quiz/runs.py supplies. Tracing would
 not do, since versions of Python differ in the lines that they report.
 """
 
@@ -8,7 +8,21 @@ import ast
 from collections.abc import Container
 
 from autograder.common import syntax
-from autograder.source.queries import dotted_name
+from autograder.source.queries import called_name, dotted_name
+
+_KEEP_THE_ORDER = (
+    "list",
+    "tuple",
+    "iter",
+    "enumerate",
+    "zip",
+    "map",
+    "filter",
+    "join",
+    "extend",
+    "max",
+    "min",
+)
 
 
 def watched(source: str, definitions: Container[int]) -> str:
@@ -21,10 +35,26 @@ def watched(source: str, definitions: Container[int]) -> str:
             hides_self = any(
                 getattr(n, "name", "") == "__iter__" for n in getattr(owner, "body", ())
             )
+            _report_what_is_gone_through(function)
             for node in (function, *syntax.all_statements(function.body)):
                 for block in syntax.blocks_of(node):
                     block[:] = [new for each in block for new in _with_reports(each, hides_self)]
     return ast.unparse(tree)
+
+
+def _report_what_is_gone_through(function: ast.FunctionDef) -> None:
+    """If that is a set, nobody can say in which order."""
+
+    def reported(value: ast.expr) -> ast.expr:
+        return ast.Call(ast.Name("__goes_through__"), [value], [])
+
+    for node in list(ast.walk(function)):
+        if isinstance(node, ast.For | ast.comprehension):
+            node.iter = reported(node.iter)
+        elif isinstance(node, ast.Starred) and isinstance(node.ctx, ast.Load):
+            node.value = reported(node.value)
+        elif isinstance(node, ast.Call) and called_name(node) in _KEEP_THE_ORDER:
+            node.args = [a if isinstance(a, ast.Starred) else reported(a) for a in node.args]
 
 
 def _with_reports(node: ast.stmt, hides_self: bool) -> list[ast.stmt]:

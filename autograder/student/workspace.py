@@ -124,7 +124,8 @@ class Workspace:
         for report in part_by_part(self.work, self.course, self._runner, parts):
             if found := first_to_fix(report.result):
                 earlier = found[1]["waiting_on"]
-                return self._first_failure(earlier) if earlier else (report, *found)
+                # The earlier part shows no failure if its failing checks are waived.
+                return (self._first_failure(earlier) if earlier else None) or (report, *found)
         return None
 
     def quiz(self, part: str = "", number: int = 1) -> "Quiz":

@@ -28,6 +28,8 @@ def achievement_in(report: Report, view: StageView) -> Achievement:
         return Achievement()
     if program.is_started(part):
         return Achievement(_finish_line(course, parts[part]))
+    if any(map(program.is_started, names[names.index(part) :])):  # It was only started again.
+        return Achievement()
     just_done = names[: names.index(part)][-1:]
     return Achievement(" ".join(_part_done(course, each) for each in just_done), tuple(just_done))
 

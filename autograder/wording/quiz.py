@@ -1,15 +1,13 @@
 """A question about a student's own code, in words."""
 
-import ast
-import re
 import textwrap
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from autograder.checking.quiz import Question
-from autograder.common import syntax
 from autograder.common.escaping import for_terminal
 from autograder.source.program import Program
+from autograder.wording.listings import Listing, constants_in, listing_of
 from autograder.wording.tracing import keys_to
 
 NO_QUESTIONS = "There are no questions for {}: no small run of it gives a clear one."
@@ -20,7 +18,7 @@ class Asked(NamedTuple):
     """It is read in the order of these fields, from `file` to `choices`."""
 
     file: str
-    listing: list[tuple[int, str]]  # The student's lines, with their numbers. 0 is a gap.
+    listing: Listing
     lead: str
     code: str
     notes: list[str]  # What the reader needs to know, and cannot see.
@@ -47,16 +45,19 @@ class Asked(NamedTuple):
 
 
 def asked(question: Question, program: Program) -> Asked:
-    listing = _listing(program.sources[question.part], question.functions)
+    listing = listing_of(program.sources[question.part], question.functions)
     lead, text, why = _sentences(question)
     choices = list(question.choices)
     if question.kind in ("runs", "never-runs"):
         choices = [f"Line {n}: {program.line((question.part, int(n)))}" for n in choices]
     elif question.kind == "which-change":
-        choices = [f"Line {each.replace(' | ', ' became: ', 1)}" for each in choices]
+        choices = [f"Line {each.replace(' | ', ' is now: ', 1)}" for each in choices]
     code = "\n".join([question.code, *choices, *(line for _, line in listing)])
-    notes = [_constants_in(code, program), _draws(question)]
-    notes += keys_to([*question.choices, text, question.code], program)
+    constants = ", ".join(
+        f"{n} is {value!r:.60}" for n, value in constants_in(code, program).items()
+    )
+    notes = [for_terminal(f"{constants}.") if constants else "", _draws(question)]
+    notes += keys_to([*question.choices, text, question.code if question.change else ""], program)
     return Asked(
         program.origin(question.part),
         [(number, for_terminal(line)) for number, line in listing],
@@ -85,7 +86,7 @@ def _sentences(question: Question) -> tuple[str, str, str]:
             return lead, text, f"After that line, `{name}` is {answer}.{before}"
         case "rounds":
             first = details["first"]
-            text = f"How many times does the loop at line {line} run its first line, line {first}?"
+            text = f"How many times does line {first} run? It is inside the loop at line {line}."
             return lead, text, f"Line {first} {_runs(answer)}."
         case "runs":
             why = f"Line {line} {_runs(details['times'])}. The other choices never run."
@@ -103,7 +104,9 @@ def _sentences(question: Question) -> tuple[str, str, str]:
         return lead, text, f"Of these changes, only the one at line {line} gives that result."
     lead = f"Suppose that line {line} is changed to this:\n    {question.change.text.strip()}"
     lead += "\nEach choice below is run separately, after this code:" if question.code else ""
-    text = "The change affects the result of only one choice. An error is a result too. Which one?"
+    text = "After the change, which choice gives a different result, or a different error?"
+    if any("\n" in choice for choice in question.choices):
+        text += " The result of a choice is the value of its last line."
     return lead, text, f"With your code it {was}. With the change it {now}."
 
 
@@ -119,56 +122,7 @@ def _outcome(result: str) -> str:
 def _draws(question: Question) -> str:
     if not question.draws:
         return ""
-    return f"The calls of the random generator give {', then '.join(question.draws)}."
-
-
-def _listing(source: str, definitions: tuple[int, ...]) -> list[tuple[int, str]]:
-    """Those functions, without their docstrings, empty lines and lines of comment."""
-    lines, listing = source.split("\n"), list[tuple[int, str]]()
-    for _, function in syntax.functions_of(syntax.body_of(source)):
-        if function.lineno in definitions:
-            texts = filter(syntax.is_docstring, function.body)
-            left_out = {n for t in texts for n in range(t.lineno, (t.end_lineno or 0) + 1)}
-            left_out.discard(function.lineno)
-            numbers = [
-                number
-                for number in range(function.lineno, (function.end_lineno or 0) + 1)
-                if number not in left_out and lines[number - 1].strip()[:1] not in ("", "#")
-            ]
-            code = textwrap.dedent("\n".join(lines[n - 1].expandtabs(4).rstrip() for n in numbers))
-            listing += [(0, ""), *zip(numbers, code.split("\n"), strict=True)]
-    return listing[1:]
-
-
-def _constants_in(code: str, program: Program) -> str:
-    """The value of each constant that is named there, since the listing leaves those out."""
-    known: dict[str, str] = {}
-    for body in map(syntax.body_of, program.sources.values()):
-        classes = [(f"{n.name}.", n.body) for n in body if isinstance(n, ast.ClassDef)]
-        for owner, block in (("", body), *classes):
-            known |= {f"{owner}{name}": value for name, value in _literals(block).items()}
-
-    def named_in(text: str) -> dict[str, str]:
-        words = set(re.findall(r"\w+", text))
-        return {name: value for name, value in known.items() if name.split(".")[-1] in words}
-
-    values = named_in(" ".join([code, *named_in(code).values()]))  # A table may name others.
-    said = ", ".join(f"{name} is {value}" for name, value in values.items())
-    return for_terminal(f"{said}.") if said else ""
-
-
-def _literals(block: list[ast.stmt]) -> dict[str, str]:
-    found = {}
-    for node in block:
-        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-            names, text = syntax.bound_names(node), syntax.text_of(node.value)
-            if (
-                len(names) == 1
-                and names[0].isupper()
-                and text.strip("'").lower() != names[0].lower()
-            ):
-                found[names[0]] = text if len(text) <= 300 else f"{text[:300]}..."
-    return found
+    return f"The random numbers are {', then '.join(question.draws)}."
 
 
 def question_text(question: Asked, number: int, total: int) -> str:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from autograder.common.escaping import for_terminal
 from autograder.common.text_files import read_toml
 from autograder.source.program import Program
-from autograder.wording.messages import listed
 
 if TYPE_CHECKING:
     from autograder.source.review import Suggestion
@@ -37,9 +36,8 @@ def _words() -> dict[str, dict[str, str]]:
 def advice_on(program: Program, suggestion: "Suggestion") -> Advice:
     words, place = _words()[suggestion.kind], suggestion.place
     text = f"{words['said']} {words['why']}".format_map(suggestion.details)
-    if also := suggestion.also:
-        more = "is one more at line" if len(also) == 1 else "are more at lines"
-        text += f" There {more} {listed([str(line) for line in also])}."
+    if suggestion.also and "more" in words:
+        text += f" {words['more']}: {', '.join(map(str, suggestion.also))}."
     file, quote = program.origin(place[0]), program.quote(place)
     return Advice(file, place[1], quote, text, words["before"], words["after"])
 

@@ -17,7 +17,7 @@ def _card(rank: int) -> str:
 
 def _pushes(name: str, ranks: list[int]) -> str:
     """The first rank ends on top."""
-    loop = f"for rank in {ranks[::-1]}:  # The {ranks[0]} is then on top."
+    loop = f"for rank in {ranks[::-1]}:  # The {ranks[0]} will be on top."
     return f"{loop}\n    {name}.push(Card(rank, Card.CLUBS))"
 
 

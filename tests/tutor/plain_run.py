@@ -7,7 +7,7 @@ questions. It prints, for each, the places of all the choices that are right.
 import ast
 import contextlib
 import enum
-import importlib
+import importlib.util
 import io
 import json
 import random
@@ -31,6 +31,24 @@ def text_of(value):
     return repr(value)
 
 
+class BareNames:
+    """As in grading, `import card` finds the package's own module."""
+
+    @staticmethod
+    def find_spec(name, *_):
+        if Path(PACKAGE, f"{name}.py").is_file():
+            return importlib.util.spec_from_loader(name, BareNames)
+        return None
+
+    @staticmethod
+    def create_module(spec):
+        return None
+
+    @staticmethod
+    def exec_module(module):
+        sys.modules[module.__name__] = importlib.import_module(f"{PACKAGE}.{module.__name__}")
+
+
 def names_of(package, file, change):
     """The package's names, freshly imported, perhaps with one line changed."""
     path = Path(package, file)
@@ -39,8 +57,9 @@ def names_of(package, file, change):
         lines, (number, text) = original.split("\n"), change
         lines[number - 1] = re.match(r"\s*", lines[number - 1])[0] + text
         path.write_text("\n".join(lines), "utf-8")
-    for name in [name for name in sys.modules if name.split(".")[0] == package]:
-        del sys.modules[name]
+    for name, module in list(sys.modules.items()):
+        if getattr(module, "__name__", "").split(".")[0] == package:
+            del sys.modules[name]
     names = {}
     try:
         for module in sorted(Path(package).glob("[a-z]*.py")):
@@ -99,8 +118,8 @@ def right_choices(question):
         times = ["first", "second", "third", "fourth", "fifth"]
         (value,) = values if asked[3] is None else [values[times.index(asked[3])]]
         return [choice == value for choice in choices]
-    if asked := re.match(r"How many times does the loop at line (\d+).* line (\d+)", text):
-        loop, first = int(asked[1]), int(asked[2])
+    if asked := re.match(r"How many times does line (\d+) run.* loop at line (\d+)", text):
+        first, loop = int(asked[1]), int(asked[2])
         tree = ast.parse(Path(PACKAGE, question["file"]).read_text("utf-8"))
         starts = (n for n in ast.walk(tree) if isinstance(n, ast.For | ast.While))
         end = next(n for n in starts if n.lineno == loop).body[0].end_lineno
@@ -114,8 +133,8 @@ def right_choices(question):
         lines = [int(re.match(r"Line (\d+)", choice)[1]) for choice in choices]
         return [(line in ran) != ("NOT" in text) for line in lines]
     if asked := re.match(r"With your code, this (.+)\. Then .* now it (.+)\. Which", text):
-        assert result_of(question, code) == asked[1]
-        changes = [re.match(r"Line (\d+) became: (.*)", choice).groups() for choice in choices]
+        assert result_of(question, code) == asked[1], (result_of(question, code), text, code)
+        changes = [re.match(r"Line (\d+) is now: (.*)", choice).groups() for choice in choices]
         return [result_of(question, code, (int(n), new)) == asked[2] for n, new in changes]
     number, new = re.match(r"Suppose that line (\d+) .*\n +(.*)", question["lead"]).groups()
     codes = [f"{code}\n{choice}" for choice in choices]
@@ -125,6 +144,7 @@ def right_choices(question):
 if __name__ == "__main__":
     PACKAGE, HOMES, questions = json.loads(Path(sys.argv[1]).read_text("utf-8"))
     sys.path.insert(0, "")
+    sys.meta_path.append(BareNames)
     sys.dont_write_bytecode = True
     with contextlib.redirect_stdout(io.StringIO()):
         found = [[at for at, is_so in enumerate(right_choices(q)) if is_so] for q in questions]

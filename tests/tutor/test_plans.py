@@ -109,3 +109,11 @@ def test_an_assignment_with_no_help_still_names_the_function(cardlab, tmp_path, 
     source = (tmp_path / "lab/words/counting.py").read_text()
     written(tmp_path, {"work/words/counting.py": re.sub(r"(?s)if count_words.*", TODO, source)})
     assert "for longest_word:\n  Read the docstring of longest_word" in cardlab("hint", "../work")
+
+
+def test_a_part_that_waits_on_a_waived_check_is_not_said_to_pass(tmp_path):
+    waived = ("deck.total", "deck.one_store", "deck.public_operations")
+    work = work_of("x", REFERENCE | {"deck": blanked("deck", "total", "return 0")})
+    with Workspace(work, course_with(waived=waived)) as workspace:
+        hints = workspace.hint("game", tmp_path)
+    assert (hints.part, hints.review) == ("game", None)

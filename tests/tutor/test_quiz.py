@@ -72,9 +72,9 @@ def confirm(program, questions, left_out, folder):
         check=False,
         timeout=120,
     )
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stderr[-600:]
     for question, right in zip(worded, json.loads(done.stdout), strict=True):
-        assert right == [question["right"]], question
+        assert right == [question["right"]], json.dumps(question)
         assert len(set(question["choices"])) == len(question["choices"]) >= 3
 
 
@@ -98,7 +98,7 @@ def test_a_separate_run_confirms_every_answer(name, tmp_path, record_property):
     program = program_of(CORRECT[name], course_with())
     questions, left_out = questions_on(program, PARTS, each=3)
     record_property("questions", len(questions))
-    assert len(questions) > 20
+    assert len(questions) > 15
     confirm(program, questions, left_out, tmp_path)
 
 
@@ -158,9 +158,11 @@ def test_the_oral_check(cardlab, tmp_path, small_course, no_search):
         for path in out.rglob("*")
         if path.suffix in (".html", ".json", ".csv")
     }
-    assert "have fewer: empty, hangs." in cardlab("oral", "out")
+    assert "fewer than 3: empty, hangs." in cardlab("oral", "out")
     sheets = sheets_in(out)
-    asked_about = {name: re.findall(r"Your (\w+)\.py", text) for name, text in sheets.items()}
+    asked_about = {
+        name: re.findall(r"Your code, in (\w+)\.py", text) for name, text in sheets.items()
+    }
     assert asked_about == {
         "ada.html": ["card", "scoring", "twentyone"],
         "key (student).html": ["card", "scoring", "twentyone"],
@@ -209,3 +211,86 @@ def test_an_oral_sheet_prints_on_one_page(cardlab, tmp_path, context):
         page.goto(sheet.as_uri())
         assert page.locator("section").count() == 3
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="Letter"))) == 1
+
+
+ODD_WAYS = {
+    "a set": """for word in set(text.split()):
+        size = len(word)
+        longest = max(longest, word, key=len)""",
+    "recursion": "longest = _best(text.split())",
+    "a table": """for word in text.split():
+        size = SIZES[len(word)] * step
+        if size > len(longest):
+            longest = word""",
+}
+ODD_HELPERS = """
+SIZES = {}
+for number in range(20):
+    SIZES[number] = number
+step = 1
+
+
+def _best(words):
+    if not words:
+        return ""
+    return _pick(words[0], words[1:])
+
+
+def _pick(first, words):
+    rest = _best(words)
+    return first if len(first) >= len(rest) else rest
+"""
+
+
+def odd_questions(way, extra=""):
+    solved = solution_of(
+        default_course(Assignment.load(ROOT / "autograder/staff/authoring/example"))
+    )
+    source = re.sub(
+        r"(?s)for word in text.*longest = word", ODD_WAYS[way], solved.sources["counting"]
+    )
+    program = solved.with_modules({"counting": source + ODD_HELPERS + extra})
+    return program, questions_on(program, ["counting"], each=8)[0]
+
+
+def test_no_answer_depends_on_the_order_of_a_set():
+    _, questions = odd_questions("a set")
+    assert [
+        each for each in questions if re.search(r"longest_word\(.\w+ \w", each.whole_code)
+    ] == []
+
+
+def test_a_line_that_runs_inside_itself_has_no_second_time(tmp_path):
+    program, questions = odd_questions("recursion")
+    assert [
+        q for q in questions if q.details.get("expression") == "rest" and q.details["times"] > 1
+    ] == []
+    confirm(program, questions, {}, tmp_path)
+
+
+def test_a_question_shows_the_tables_and_variables_that_its_code_uses():
+    program, questions = odd_questions("a table")
+    shown = [asked(each, program) for each in questions]
+    using = [each for each in shown if "SIZES[len" in each.numbered]
+    assert using
+    for each in using:
+        assert "SIZES[number] = number" in each.numbered
+        assert "step = 1" in each.numbered
+        assert "SIZES" not in "".join(each.notes)
+
+
+def test_a_number_too_long_to_write_out_gets_no_questions_and_no_error():
+    assert odd_questions("a table", f"BIG = 0x{'f' * 5000}")[1] == []
+
+
+def test_each_member_of_a_group_has_a_sheet(cardlab, tmp_path, small_course):
+    small_course.write_text(f'{small_course.read_text()}[groups]\npair = ["ada", "bo"]\n')
+    written(tmp_path / "class", {"pair.zip": work_zip()})
+    cardlab("grade", "class", "--out", "out", "--jobs", 1)
+    cardlab("oral", "out")
+    sheets = sheets_in(tmp_path / "out")
+    assert sheets.keys() == {"pair (ada).html", "pair (bo).html", "key.html"}
+    assert (
+        sheets["pair (ada).html"].split("<section>")[1:]
+        != sheets["pair (bo).html"].split("<section>")[1:]
+    )

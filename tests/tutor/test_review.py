@@ -90,3 +90,16 @@ def test_grading_keeps_the_review_and_the_marks(cardlab, tmp_path):
     page = (tmp_path / "out/feedback/ada.html").read_text("utf-8")
     assert "They change no mark" in page
     assert "&lt;b&gt;" in page
+
+
+def test_what_the_authors_solution_does_is_not_suggested_against(cardlab, tmp_path):
+    cardlab("new", "lab")
+    path = tmp_path / "lab/words/counting.py"
+    path.write_text(
+        path.read_text().replace("return longest", "print(longest)\n    return longest")
+    )
+    solved = solution_of(default_course(Assignment.load(tmp_path / "lab")))
+    assert review_of(solved, "counting") == []
+    noisy = solved.sources["counting"].replace("return len(", "print(text)\n    return len(")
+    (found,) = review_of(solved.with_modules({"counting": noisy}), "counting")
+    assert (found.kind, found.details["function"]) == ("leftover-print", "count_words")

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from autograder.student.workspace import Workspace
 from autograder.wording import terminal
 from autograder.wording.results import checks_of
 from corpus import REFERENCE, STARTERS
@@ -243,3 +244,12 @@ def test_a_trace_shows_an_exception_only_once_it_was_raised():
 def test_an_error_that_the_student_raises_is_not_explained_as_pythons_own():
     result = mark(work_of("x", REFERENCE | score_does("raise KeyError('x')")), QUICK, ["scoring"])
     assert {check["explanation"] for check in failures(result).values()} == {""}
+
+
+@pytest.mark.parametrize(("field", "shown"), [("_visible", "<H5>"), ("_state", "_state=True")])
+def test_a_trace_never_calls_a_card_face_down_for_its_fields_name(field, shown):
+    work = work_of("x", REFERENCE | {"card": REFERENCE["card"].replace("._face_up", f".{field}")})
+    with Workspace(work, QUICK) as workspace:
+        trace = workspace.trace_code("get_score([Card(5, 1)])")
+    assert shown in trace
+    assert "face down" not in trace

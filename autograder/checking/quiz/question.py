@@ -17,6 +17,7 @@ from autograder.source.program import Program
 from autograder.source.watched import watched
 
 Kind = Literal["value", "rounds", "runs", "never-runs", "which-call", "which-change"]
+_UNPREDICTABLE = ("id", "hash", "time")
 _OTHER_SEEDS = range(1, 9)
 
 
@@ -42,7 +43,8 @@ class Question(NamedTuple):
     def is_for_oral(self, program: Program) -> bool:
         """Half of all questions are kept for staff, so that no quiz can ever show those."""
         line = program.line((self.part, self.line))
-        about = self.change.text.strip() if self.change else f"{self.kind} {self.code} {line}"
+        code = [syntax.text_of(node) for node in syntax.body_of(self.code)]
+        about = self.change.text.strip() if self.change else f"{self.kind} {code} {line}"
         return zlib.crc32(about.encode("utf-8", "replace")) & 256 == 0
 
 
@@ -95,11 +97,11 @@ class Material:
 
     @cached_property
     def statements(self) -> dict[int, tuple[Reading, ast.stmt]]:
-        """By their lines, where a line starts just one. Recursive functions are left out."""
+        """By their lines, where a line starts just one."""
         found = [
             (reading, node)
             for reading in self.functions
-            if not _calls_itself(reading)
+            if reading.reads.keys().isdisjoint(_UNPREDICTABLE)
             for node in reading.statements
             if not syntax.is_docstring(node)
         ]
@@ -140,12 +142,6 @@ class Material:
         tests = sum(isinstance(n, ast.If | ast.IfExp) for n in reading.nodes)
         is_in_a_loop = any(loop.lineno <= line <= (loop.end_lineno or 0) for loop in loops)
         return min(1 + 2 * len(loops) + tests, 4) * (2 if is_in_a_loop else 1)
-
-
-def _calls_itself(reading: Reading) -> bool:
-    name = reading.function.name
-    called = (ast.unparse(node.func) for node in reading.nodes if isinstance(node, ast.Call))
-    return any(each in (name, f"self.{name}") for each in called)
 
 
 def with_others(

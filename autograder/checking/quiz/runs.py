@@ -78,6 +78,7 @@ def recorded(lab: Lab, code: str, shift: int, most: int) -> dict[str, Any]:
 
     events: list[Any] = []
     draws: list[str] = []
+    unordered: list[bool] = []
     is_looking = False  # Looking at a value may run the student's code too.
 
     def note(*event: Any) -> None:
@@ -96,6 +97,11 @@ def recorded(lab: Lab, code: str, shift: int, most: int) -> dict[str, Any]:
         is_looking = False
         note(line, name, value, is_after)
 
+    def goes_through(items: Any) -> Any:
+        if isinstance(items, set | frozenset) and len(items) > 1:
+            unordered.append(True)
+        return items
+
     def generator(seed: int = 0) -> Any:
         real = lab.chance.real_module.Random(seed + shift)
 
@@ -113,7 +119,9 @@ def recorded(lab: Lab, code: str, shift: int, most: int) -> dict[str, Any]:
     lab.reset()
     lab.chance.ordinary(shift)
     stand_in = types.SimpleNamespace(Random=generator)
-    vars(builtins).update(__starts__=note, __holds__=holds, __random__=stand_in)
+    vars(builtins).update(
+        __starts__=note, __holds__=holds, __goes_through__=goes_through, __random__=stand_in
+    )
     try:
         with lab.capture():
             value = lab.run_example(f"random = __random__\n{code}")
@@ -124,13 +132,13 @@ def recorded(lab: Lab, code: str, shift: int, most: int) -> dict[str, Any]:
         raise
     except Exception as error:
         text = f"raises {type(error).__name__}"
-    return {"result": text, "events": events, "draws": draws[:most]}
+    return {"result": text, "events": events, "draws": draws[:most], "unordered": bool(unordered)}
 
 
 def runs_of(
     program: Program, runner: Runner, part: str, codes: Sequence[str], shift: int = 0
 ) -> list[Run | None]:
-    """None for a run that does not end, or is too long to follow. `program` counts its steps."""
+    """None for a run that does not end, or that nobody could follow. `program` counts its steps."""
     cases = [(_with_marks(code), shift, _MOST_EVENTS) for code in codes]
     try:
         seen = runner.run(Request(program, part, recorded, cases)) if cases else []
@@ -150,10 +158,12 @@ def _with_marks(code: str) -> str:
 def _checked(code: str, seen: Any) -> Run | None:
     """Student code could have written any of this."""
     try:
-        if len(seen["events"]) > _MOST_EVENTS:
+        if len(seen["events"]) > _MOST_EVENTS or seen["unordered"]:
             return None
         lines: list[list[int]] = []
         changes, before, times = [], dict[tuple[int, str], Value | None](), Counter[int]()
+        # Lines that start again before they end, as in recursion, have no clear second time.
+        nested: set[int] = set()
         for line, *rest in seen["events"]:
             if line == 0:
                 lines.append([])
@@ -161,9 +171,14 @@ def _checked(code: str, seen: Any) -> Run | None:
                 lines[-1].append(int(line))
                 times[line] += 1
             elif not rest[2]:
+                if (line, rest[0]) in before:
+                    nested.add(line)
                 before[line, rest[0]] = _value(rest[1])
-            elif after := _value(rest[1]):
-                changes.append(Change(int(line), times[line], before[line, rest[0]], after))
+            else:
+                earlier = before.pop((line, rest[0]), None)
+                if after := _value(rest[1]):
+                    changes.append(Change(int(line), times[line], earlier, after))
+        changes = [change for change in changes if change.line not in nested]
         result = str(seen["result"]) if _is_whole(str(seen["result"])) else ""
         draws = tuple(str(each)[:_LONGEST_TEXT] for each in seen["draws"])
         return Run(code, result, tuple(map(tuple, lines)), tuple(changes), draws)

@@ -1,5 +1,7 @@
 """What could be plainer in a part that passes. It is read from the code, and changes no mark."""
 
+from collections.abc import Iterator
+
 from autograder.common import syntax
 from autograder.source.faults.fault import written_functions
 from autograder.source.program import Program
@@ -8,9 +10,10 @@ from autograder.source.review.leftovers import dead_code, hidden_errors, leftove
 from autograder.source.review.other_parts import rewritten_work, uses_of_private_fields
 from autograder.source.review.repeats import repeated_blocks, repeated_branches
 from autograder.source.review.suggestion import KINDS, Suggestion
+from autograder.source.review.tasks import functions_served
 from autograder.source.review.truth import long_truth_tests
 
-__all__ = ["Suggestion", "most_useful", "review_of"]
+__all__ = ["Suggestion", "habits_of", "most_useful", "review_of"]
 
 _MOST_SUGGESTIONS, _MOST_OTHER_LINES, _MOST_STATEMENTS = 2, 6, 600
 _LOOKS = (
@@ -20,8 +23,21 @@ _LOOKS = (
 
 
 def review_of(program: Program, part: str) -> list[Suggestion]:
-    """Of the part and the helper modules that it imports. A very large module is left out."""
-    found: list[Suggestion] = []
+    """What the author's own solution does in the same function is never suggested against."""
+    accepted = program.assignment.table("habits")[part]
+    found = _all_suggestions(program, part)
+    return most_useful([each for each, habits in found if habits.isdisjoint(accepted)])
+
+
+def habits_of(program: Program, part: str) -> list[str]:
+    return sorted({habit for _, habits in _all_suggestions(program, part) for habit in habits})
+
+
+def _all_suggestions(program: Program, part: str) -> Iterator[tuple[Suggestion, set[str]]]:
+    """In the part and the helper modules that it imports. A very large module is left out.
+
+    Each comes with its habits: its kind, in each of the starter's functions that it serves.
+    """
     own = program.own_sources(part)
     helpers = (
         [name for name in program.modules_used_by(part) if name in own] if len(own) > 1 else []
@@ -29,10 +45,11 @@ def review_of(program: Program, part: str) -> list[Suggestion]:
     for module in filter(program.is_students, [part, *helpers]):
         if len(syntax.all_statements(syntax.body_of(program.sources[module]))) > _MOST_STATEMENTS:
             continue
-        if readings := written_functions(program, module):
-            for look in _LOOKS:
-                found += look(readings)
-    return most_useful(found)
+        readings = written_functions(program, module)
+        for each in (found for look in _LOOKS if readings for found in look(readings)):
+            name = str(each.details.get("function") or each.details["name"])
+            served = functions_served(name, readings) or [name]
+            yield each, {f"{each.kind} {function}" for function in served}
 
 
 def most_useful(suggestions: list[Suggestion]) -> list[Suggestion]:

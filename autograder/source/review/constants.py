@@ -16,6 +16,7 @@ from autograder.source.review.suggestion import Suggestion, is_own, suggest
 from autograder.source.review.tasks import docstrings_of, starter_of, tasks_served
 
 _EVERYDAY_NUMBERS = (-1, 0, 1, 2, 10)
+_LARGEST_SMALL = 12
 # Such a name says no more than its number does.
 _NUMBER_WORDS = (
     "ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN",
@@ -82,15 +83,16 @@ def _group_with(owner: ast.ClassDef, name: str) -> dict[str, int]:
 
 
 def _limits_for(reading: Reading, readings: Sequence[Reading]) -> dict[str, int]:
-    """Constants at the top of this module, or of one that it rests on."""
+    """Constants at the top of this module's starter, or of one that it rests on."""
     program, module = reading.program, reading.module
     own = " ".join(tasks_served(reading, readings))
     of_any_function = " ".join(docstrings_of(program, module).values())
     found = {}
     for each in (*program.modules_used_by(module), module):
-        body = syntax.body_of(program.sources.get(each, ""))
+        body = syntax.body_of(starter_of(program, each))
         for name, value in syntax.whole_number_constants(body).items():
-            is_general = name not in of_any_function and not name.startswith("_")
+            # A small number is likely to be the same by chance.
+            is_general = name not in of_any_function and name[0] != "_" and value > _LARGEST_SMALL
             if value not in _EVERYDAY_NUMBERS and (name in own or is_general):
                 found[name] = value
     return found

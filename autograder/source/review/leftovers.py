@@ -10,12 +10,13 @@ from autograder.common import syntax
 from autograder.source.faults.fault import Reading
 from autograder.source.faults.flow import can_finish
 from autograder.source.faults.names import pyflakes_reports
-from autograder.source.queries import dotted_name, imported_names
+from autograder.source.queries import calls_on_line, dotted_name, imported_names
 from autograder.source.review.suggestion import Suggestion, is_own, lines_of, suggest
 from autograder.source.review.tasks import starter_of, tasks_served
 
 _ASKS_FOR_OUTPUT = re.compile(r"(?i)print|show|display|output|report|tell|\bsays?\b")
 _ALL_ERRORS = ("Exception", "BaseException")
+_CHANGE_NOTHING = {"len", "range", "int", "str", "abs", "set", "dict"}
 _IS_A_SWITCH = re.compile(r"(?i)quiet|verbose|debug|silent|logg")
 
 
@@ -23,7 +24,8 @@ def hidden_errors(readings: Sequence[Reading]) -> Iterator[Suggestion]:
     for reading in readings:
         for handler in (node for node in reading.nodes if isinstance(node, ast.ExceptHandler)):
             raises = [n for n in syntax.all_statements(handler.body) if isinstance(n, ast.Raise)]
-            if any(node.exc is None for node in raises) or not is_own(reading, handler.lineno):
+            again = (node.exc is None or dotted_name(node.exc) == handler.name for node in raises)
+            if any(again) or not is_own(reading, handler.lineno):
                 continue
             caught = map(dotted_name, getattr(handler.type, "elts", [handler.type]))
             if handler.type is None:
@@ -114,8 +116,9 @@ def unused(readings: Sequence[Reading]) -> Iterator[Suggestion]:
             yield suggest(reading, "unused-function", reading.function.lineno)
         for node in reading.statements:
             match node:
-                case ast.Assign([ast.Attribute(ast.Name("self"), field)]):
-                    if field not in starter and not _is_read(field, readings):
+                case ast.Assign([ast.Attribute(ast.Name("self"), field)], value):
+                    has_a_call = any(isinstance(each, ast.Call) for each in ast.walk(value))
+                    if not has_a_call and field not in starter and not _is_read(field, readings):
                         yield suggest(reading, "unused-field", node.lineno, name=field)
 
 
@@ -134,6 +137,8 @@ def _is_read(name: str, readings: Sequence[Reading]) -> bool:
                 if found == name:
                     return True
             case ast.Constant(str(found)) | ast.AugAssign(ast.Attribute(_, found)) if found == name:
+                return True
+            case ast.MatchClass(kwd_attrs=names) if name in names:
                 return True
     return False
 
@@ -163,7 +168,10 @@ def _from_pyflakes(readings: Sequence[Reading], starter: str) -> Iterator[Sugges
                 yield Suggestion("unused-import", (module, line), {"name": name})
         elif reading and kind == "UnusedVariable" and name in reading.variables:
             if not name.startswith("_"):
-                yield suggest(reading, "unused-variable", line, name=name)
+                calls = calls_on_line(program.sources[module], line) - _CHANGE_NOTHING
+                yield suggest(
+                    reading, "unused-result" if calls else "unused-variable", line, name=name
+                )
         elif reading and kind == "UndefinedName" and _is_run(reading, name):
             yield suggest(reading, "never-ran", line, name=name)
 

@@ -21,6 +21,7 @@ from autograder.source.review.suggestion import (
 _LONGEST_RUN, _MOST_BRANCHES = 6, 12
 # A helper is worth its `def` line once it saves this many statements.
 _STATEMENTS_SAVED = 4
+_REACH_OBJECTS = ast.Call | ast.Attribute | ast.Subscript
 Run = tuple[Reading, list[ast.stmt]]
 
 
@@ -62,8 +63,8 @@ def _at_most_one(reading: Reading, branches: list[ast.If]) -> bool:
     if any(isinstance(node, ast.Name) and node.id in changed for node in tested):
         return False
     # The body may change what a call or a field gives, as a push changes a length.
-    may_change_objects = any(isinstance(n, ast.Call | ast.Attribute) for n in inside)
-    if may_change_objects and any(isinstance(n, ast.Call | ast.Attribute) for n in tested):
+    may_change_objects = any(isinstance(n, _REACH_OBJECTS) for n in inside)
+    if may_change_objects and any(isinstance(n, _REACH_OBJECTS) for n in tested):
         return False
     pairs = combinations(branches, 2)
     return not any(is_possible(reading, [(a.test, True), (b.test, True)]) for a, b in pairs)
@@ -128,9 +129,17 @@ def _saved(runs: list[Run]) -> int:
     leaves = any(isinstance(node, ast.Return | ast.Break | ast.Continue) for node in inside)
     is_only_a_guard = len(inside) == 2 and isinstance(inside[1], ast.Raise)
     only_sets_up = all(isinstance(node, ast.Assign | ast.AnnAssign) for node in inside)
-    if leaves or is_only_a_guard or only_sets_up or len(inside) < 2:
+    uses_helpers = len(inside) == 2 and all(map(_calls_own_method, inside))
+    if leaves or is_only_a_guard or only_sets_up or uses_helpers or len(inside) < 2:
         return 0
     return len(inside) * (len(runs) - 1)
+
+
+def _calls_own_method(node: ast.stmt) -> bool:
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("self")))):
+            return True
+    return False
 
 
 def _blocks(reading: Reading) -> list[list[ast.stmt]]:

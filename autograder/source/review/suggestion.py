@@ -14,7 +14,7 @@ KINDS = (
     "repeated-block", "counted-by-hand", "leftover-print", "unnamed-number", "unreachable",
     "never-ran", "if-returns-truth", "if-stores-truth",
     "compared-with-true", "no-effect", "unused-function",
-    "unused-variable", "unused-field", "unused-import",
+    "unused-variable", "unused-result", "unused-field", "unused-import",
 )  # fmt: skip
 
 

@@ -20,11 +20,16 @@ def docstrings_of(program: Program, module: str) -> dict[str, str]:
     return {function.name: ast.get_docstring(function) or "" for _, function in functions}
 
 
-def tasks_served(reading: Reading, readings: Sequence[Reading]) -> list[str]:
-    """The docstring of this function. For a helper, those of the functions that lead to it."""
-    docstrings, names = docstrings_of(reading.program, reading.module), [reading.function.name]
-    for name in names:
-        if name not in docstrings:
-            callers = (each.function.name for each in readings if name in each.names_used)
+def functions_served(name: str, readings: Sequence[Reading]) -> list[str]:
+    """The function itself if it is the starter's. For a helper, those that lead to it."""
+    docstrings, names = docstrings_of(readings[0].program, readings[0].module), [name]
+    for each in names:
+        if each not in docstrings:
+            callers = (reading.function.name for reading in readings if each in reading.names_used)
             names += [caller for caller in callers if caller not in names]
-    return [docstrings[name] for name in names if name in docstrings]
+    return [each for each in names if each in docstrings]
+
+
+def tasks_served(reading: Reading, readings: Sequence[Reading]) -> list[str]:
+    docstrings = docstrings_of(reading.program, reading.module)
+    return [docstrings[name] for name in functions_served(reading.function.name, readings)]

@@ -17,22 +17,26 @@ def long_truth_tests(readings: Sequence[Reading]) -> Iterator[Suggestion]:
     for reading in readings:
         for node in reading.nodes:
             match node:
-                case ast.Compare(left, _, [ast.Constant(bool(value))]) if _plainly(node)[0] is left:
+                case ast.Compare(left, _, [ast.Constant(bool())]) if _plainly(node)[0] is left:
                     if is_own(reading, node.lineno) and _is_truth(reading, left):
-                        plain = left if _plainly(node)[1] else ast.UnaryOp(ast.Not(), left)
-                        details = {"value": shown(left), "word": value, "plain": shown(plain)}
+                        details = {"value": shown(left), "test": shown(node)}
+                        details["plain"] = _shortest(reading, node, True)
                         yield suggest(reading, "compared-with-true", node.lineno, (), **details)
                 case ast.If(test, [ast.Assign([target], ast.Constant(bool(value)))]):
                     opposite = f"{ast.unparse(target)} = {not value}"
                     is_whole = _else_of(node) == [opposite] and not is_elif(reading, node)
                     if is_whole and _is_truth(reading, test):
-                        name, covered = shown(target), lines_of(node)
-                        yield suggest(reading, "if-stores-truth", node.lineno, covered, name=name)
+                        plain = f"{shown(target)} = {_shortest(reading, test, value)}"
+                        yield suggest(
+                            reading, "if-stores-truth", node.lineno, lines_of(node), plain=plain
+                        )
                 case ast.If(test, [ast.Return(ast.Constant(bool(value)))]):
                     other = _otherwise(reading, node)
                     if _returns(other, not value) and _is_truth(reading, test):
-                        covered = lines_of(node, *other)
-                        yield suggest(reading, "if-returns-truth", node.lineno, covered)
+                        covered, plain = lines_of(node, *other), _shortest(reading, test, value)
+                        yield suggest(
+                            reading, "if-returns-truth", node.lineno, covered, plain=plain
+                        )
 
 
 def _plainly(test: ast.expr) -> tuple[ast.expr, bool]:
@@ -45,6 +49,20 @@ def _plainly(test: ast.expr) -> tuple[ast.expr, bool]:
         case ast.Compare(left, [ast.NotEq() | ast.IsNot()], [ast.Constant(bool(value))]):
             return left, not value
     return test, True
+
+
+def _shortest(reading: Reading, test: ast.expr, wanted: bool) -> str:
+    """Code that is True just when the test gives what is wanted."""
+    subject, is_kept = _plainly(test)
+    if not _is_truth(reading, subject):
+        subject, is_kept = test, True
+    if is_kept == wanted:
+        return ast.unparse(subject)
+    return (
+        f"not ({ast.unparse(subject)})"
+        if isinstance(subject, ast.Compare)
+        else ast.unparse(ast.UnaryOp(ast.Not(), subject))
+    )
 
 
 def _else_of(node: ast.If) -> list[str]:
@@ -85,7 +103,11 @@ def _is_truth(reading: Reading, node: ast.expr, links: int = 0) -> bool:
             return called_name(node) in (*_BUILT_IN_TESTS, *_tests_of_the_lab(reading))
         case ast.Name(name) if links < _MOST_LINKS:
             given = _values_given(reading, name)
-            parameter = next((a for a in reading.function.args.args if a.arg == name), None)
+            inner = (n for n in reading.nodes if isinstance(n, ast.arg | ast.Global | ast.Nonlocal))
+            if any(name in getattr(n, "names", [getattr(n, "arg", "")]) for n in inner):
+                return False  # It may be another scope's variable.
+            parameters = (n for n in ast.walk(reading.function.args) if isinstance(n, ast.arg))
+            parameter = next((each for each in parameters if each.arg == name), None)
             if parameter and syntax.text_of(parameter.annotation or ast.Pass()) != "bool":
                 return False
             are_truths = all(_is_truth(reading, each, links + 1) for each in given)

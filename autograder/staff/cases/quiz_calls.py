@@ -3,6 +3,7 @@
 import ast
 import re
 import textwrap
+from collections.abc import Iterable
 from random import Random
 
 from autograder.assignment.course import default_course
@@ -28,7 +29,7 @@ def quiz_calls(assignment: Assignment, part: str, seed: str) -> list[str]:
             raise UsageError(
                 f"{place_of(make)}: {code!r} must be Python code whose last line gives a value."
             )
-    return list(dict.fromkeys(map(_one_to_a_line, codes)))
+    return _different(codes)
 
 
 def _public_calls(assignment: Assignment, part: str) -> list[str]:
@@ -36,7 +37,15 @@ def _public_calls(assignment: Assignment, part: str) -> list[str]:
     codes = filter(_ends_with_a_value, [*assignment.table("recorded"), *examples])
     own = set(assignment.parts[part].defines)
     about_it = (code for code in codes if own.intersection(re.findall(r"\w+", code)))
-    return list(dict.fromkeys(map(_one_to_a_line, about_it)))
+    return _different(about_it)
+
+
+def _different(codes: Iterable[str]) -> list[str]:
+    """Of two that differ only in their quotes or layout, the first."""
+    found: dict[str, str] = {}
+    for code in codes:
+        found.setdefault(ast.unparse(ast.parse(code)), _one_to_a_line(code))
+    return list(found.values())
 
 
 def _ends_with_a_value(code: str) -> bool:

@@ -23,14 +23,16 @@ _ROWS_ON_A_PAGE, _ROWS_FOR_A_SHORT_QUESTION, _CODE_COLUMNS, _TEXT_COLUMNS = 66, 
 
 
 class Sheet(NamedTuple):
-    result: AutoResult
+    name: str
     file: str
     questions: list[Asked]
 
 
-def oral_questions(program: Program, result: AutoResult, runner: Runner) -> list[Asked]:
+def oral_questions(
+    program: Program, result: AutoResult, student: str, runner: Runner
+) -> list[Asked]:
     """From different parts, unless the course has too few. Each part has its own short runs."""
-    course, seed = program.course, f"oral {program.course.seed} {result['student']}"
+    course, seed = program.course, f"oral {program.course.seed} {student}"
     parts = _passing_parts(program, result)
     Random(seed).shuffle(parts)
     chosen: list[tuple[Question, Asked]] = []

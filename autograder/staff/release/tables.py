@@ -7,8 +7,10 @@ kit, which therefore needs neither.
 import json
 from typing import Any
 
-from autograder.assignment.course import Course
+from autograder.assignment.course import Course, default_course
 from autograder.assignment.folder import TABLES, Assignment
+from autograder.source.program import solution_of
+from autograder.source.review import habits_of
 from autograder.staff.authoring import outline, questions, texts
 from autograder.staff.cases import public_cases, template_values
 from autograder.staff.cases.quiz_calls import quiz_calls
@@ -33,6 +35,9 @@ def make_table(assignment: Assignment, name: str) -> Any:
             }
         case "quiz_calls":
             return {part: quiz_calls(assignment, part, "public") for part in assignment.parts}
+        case "habits":
+            solved = solution_of(default_course(assignment))
+            return {part: habits_of(solved, part) for part in assignment.parts}
         case "cases":
             return public_cases(assignment, *details)
     return _from_the_lessons(assignment, kind)
@@ -58,7 +63,7 @@ def public_tables(course: Course) -> dict[str, Any]:
     """All that a kit needs, without the solutions of any part that is not provided."""
     assignment = course.assignment
     names = ["outline", "rules", "questions", "values", "exercises", "lessons", "lesson_code"]
-    names += ["printed", "given_lines", "recorded", "quiz_calls"]
+    names += ["printed", "given_lines", "recorded", "quiz_calls", "habits"]
     names += [f"cases.{part}" for part in assignment.parts]
     given = course.given_modules()
     given["__init__"] = texts.init_text(assignment, [*given, *course.assigned])
