@@ -94,3 +94,16 @@ def _problem_with(plan: list[PlanStep]) -> str | None:
     if all(len(set(step.may_precede)) == above for above, step in enumerate(plan)):
         return "every order of this plan is right, so there is nothing to put in order."
     return None
+
+
+def achievements_table(assignment: Assignment) -> dict[str, Any]:
+    """`check` says these before its verdict, and a table is far quicker to read than the files."""
+    return {
+        part: {
+            "done": help_for(assignment, part).done,
+            "finish_lines": [
+                (each.checks, each.text) for each in help_for(assignment, part).finish_line
+            ],
+        }
+        for part in assignment.parts
+    }

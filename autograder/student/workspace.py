@@ -16,22 +16,23 @@ from autograder.checking.inquiry import Inquiry, with_repairs, with_reviews
 from autograder.common.errors import UsageError
 from autograder.sandbox.runner import Runner
 from autograder.source.program import Program, program_of
-from autograder.student import handing_in
 from autograder.submission import Submission
-from autograder.wording import hints, own_tests, tracing
 from autograder.wording.achievements import Achievement, achievement_in
 from autograder.wording.marking import examine, part_by_part, render
-from autograder.wording.plans import Judgement, judge
 from autograder.wording.report import Report
 from autograder.wording.results import CheckResult
 from autograder.wording.reviews import Advice, advice_on
 from autograder.wording.stages import StageView, stage_view
 from autograder.wording.terminal import first_to_fix
-from autograder.wording.warm_ups import examine_warm_up, warm_up_named, warm_up_result
 
+# What `check` does not need for its verdict is imported where it is used.
 if TYPE_CHECKING:
+    from autograder.student.handing_in import Receipt, Zip
     from autograder.student.quizzing import Quiz
     from autograder.student.running import Ran
+    from autograder.wording.hints import Hints
+    from autograder.wording.own_tests import AboutTests
+    from autograder.wording.plans import Judgement
 
 
 class Workspace:
@@ -82,8 +83,10 @@ class Workspace:
         result = render(self.work, self.course, inquiry, self._runner.incidents, checked)
         return Report(result, inquiry)
 
-    def own_tests(self, report: Report, lesson: str = "lessons/testing.md") -> own_tests.AboutTests:
-        return own_tests.about_tests(self.work, self.course, self._runner, report.result, lesson)
+    def own_tests(self, report: Report, lesson: str = "lessons/testing.md") -> "AboutTests":
+        from autograder.wording.own_tests import about_tests
+
+        return about_tests(self.work, self.course, self._runner, report.result, lesson)
 
     def achievement(self, report: Report) -> Achievement:
         return achievement_in(report, self.stage_view)
@@ -95,11 +98,13 @@ class Workspace:
         found = [each for part in parts for each in review_of(self.program, part)]
         return [advice_on(self.program, each) for each in most_useful(found)]
 
-    def hint(self, part: str, folder: Path, asked: int | None = None) -> hints.Hints:
+    def hint(self, part: str, folder: Path, asked: int | None = None) -> "Hints":
         """`folder` remembers how far the hints are, unless the caller counts what was `asked`.
 
         With no part, it is for the first failure of all. With no failure, it gives the review.
         """
+        from autograder.wording import hints
+
         if (found := self._first_failure(part)) is None:
             reason = f"Every check of {part} passes." if part else "All checks pass."
             return hints.Hints(
@@ -111,12 +116,14 @@ class Workspace:
             return given._replace(reasons=[waiting, *given.reasons])
         return given
 
-    def judge_order(self, part: str, order: str) -> Judgement:
+    def judge_order(self, part: str, order: str) -> "Judgement":
         """`order` has the letters of the plan that `hint` gives now."""
+        from autograder.wording import hints, plans
+
         found = self._first_failure(part)
         if found is None or (plan := hints.ladder_for(*found).plan) is None:
             raise UsageError("There is no plan to put in order now. Ask for a hint, to see why.")
-        return judge(plan, order)
+        return plans.judge(plan, order)
 
     def _first_failure(self, part: str) -> tuple[Report, str, CheckResult] | None:
         """In this part, or in the earlier one that it is waiting on."""
@@ -140,22 +147,32 @@ class Workspace:
         raise UsageError(f"A quiz is about code that passes all its checks, and {reason}.")
 
     def trace(self, parts: Sequence[str] = ()) -> str:
+        from autograder.wording import tracing
+
         return tracing.trace_of(self.check(parts))
 
     def trace_code(self, code: str) -> str:
+        from autograder.wording import tracing
+
         return tracing.trace_code(self.work, self.course, self._runner, code)
 
     def warm_up(self, name: str, source: str, origin: str) -> Report:
+        from autograder.wording.warm_ups import examine_warm_up, warm_up_named, warm_up_result
+
         warm_up = warm_up_named(name, self.course)
         inquiry = examine_warm_up(warm_up, source, origin, self.course, self._runner)
         return Report(warm_up_result(inquiry, self._runner), inquiry)
 
-    def submit(self, read: Callable[[str], bytes | None], names: Sequence[str]) -> handing_in.Zip:
+    def submit(self, read: Callable[[str], bytes | None], names: Sequence[str]) -> "Zip":
         """A complete copy. `names` are the student's files. No code is run."""
+        from autograder.student import handing_in
+
         return handing_in.make_zip(self.work, self.course, read, names)
 
-    def receipt(self, made: handing_in.Zip) -> handing_in.Receipt:
+    def receipt(self, made: "Zip") -> "Receipt":
         """What grading will find in that very zip."""
+        from autograder.student import handing_in
+
         with Workspace(made.as_handed_in(self.course), self.course) as handed_in:
             result = handed_in.check().result
         return handing_in.receipt(

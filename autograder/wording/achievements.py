@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from autograder.assignment.catalogue import filled_in
 from autograder.assignment.course import Course
-from autograder.assignment.part_help import help_for
 from autograder.checking.verdicts import SETTLED
 from autograder.wording.report import Report
 from autograder.wording.results import PartResult
@@ -37,7 +36,8 @@ def achievement_in(report: Report, view: StageView) -> Achievement:
 def _part_done(course: Course, part: str) -> str:
     assignment = course.assignment
     written = f"You have written {', '.join(assignment.parts[part].todos)}."
-    return f"{part} is done. {filled_in(assignment, help_for(assignment, part).done) or written}"
+    said = filled_in(assignment, assignment.table("achievements")[part]["done"])
+    return f"{part} is done. {said or written}"
 
 
 def _all_done(course: Course, parts: list[str], view: StageView) -> str:
@@ -64,9 +64,11 @@ def _finish_line(course: Course, part: PartResult) -> str:
     """One that has just been crossed: the check that follows it does not pass yet."""
     passes = {c["id"].partition(".")[2]: c["status"] in SETTLED for c in part["checks"]}
     names = list(passes)
-    for line in reversed(help_for(course.assignment, part["name"]).finish_line):
-        if line.checks and all(passes.get(name) for name in line.checks):
-            following = names[max(map(names.index, line.checks)) + 1 :][:1]
+    for checks, text in reversed(
+        course.assignment.table("achievements")[part["name"]]["finish_lines"]
+    ):
+        if checks and all(passes.get(name) for name in checks):
+            following = names[max(map(names.index, checks)) + 1 :][:1]
             is_new = not any(map(passes.__getitem__, following))
-            return filled_in(course.assignment, line.text) if is_new else ""
+            return filled_in(course.assignment, text) if is_new else ""
     return ""

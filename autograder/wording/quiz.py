@@ -83,17 +83,20 @@ def _sentences(question: Question) -> tuple[str, str, str]:
             when = f" for the {time} time" if details["times"] != 1 else ""
             before = f" Just before that, it was {details['before']}." if details["before"] else ""
             text = f"What is `{name}`, just after line {line} has run{when}?"
+            text += (
+                " Count over all the calls of its function." if details["is_called_again"] else ""
+            )
             return lead, text, f"After that line, `{name}` is {answer}.{before}"
         case "rounds":
             first = details["first"]
-            text = f"How many times does line {first} run? It is inside the loop at line {line}."
+            text = f"How many times does line {first} run? That line is inside the loop at line {line}."
             return lead, text, f"Line {first} {_runs(answer)}."
         case "runs":
             why = f"Line {line} {_runs(details['times'])}. The other choices never run."
-            return lead, "Only one of these lines runs. Which one?", why
+            return lead, "Only one of the lines below runs. Which one?", why
         case "never-runs":
             why = f"Line {line} never runs. Each of the other choices does."
-            return lead, "One of these lines does NOT run. Which one?", why
+            return lead, "One of the lines below does NOT run. Which one?", why
     assert question.change
     was, now = (_outcome(str(details[key])) for key in ("was", "now"))
     if question.kind == "which-change":
@@ -104,7 +107,7 @@ def _sentences(question: Question) -> tuple[str, str, str]:
         return lead, text, f"Of these changes, only the one at line {line} gives that result."
     lead = f"Suppose that line {line} is changed to this:\n    {question.change.text.strip()}"
     lead += "\nEach choice below is run separately, after this code:" if question.code else ""
-    text = "After the change, which choice gives a different result, or a different error?"
+    text = "For which choice is the result, or the error, not the same as before the change?"
     if any("\n" in choice for choice in question.choices):
         text += " The result of a choice is the value of its last line."
     return lead, text, f"With your code it {was}. With the change it {now}."

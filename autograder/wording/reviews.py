@@ -1,5 +1,6 @@
 """A review's suggestions, in words."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from functools import cache
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from autograder.common.escaping import for_terminal
 from autograder.common.text_files import read_toml
 from autograder.source.program import Program
+from autograder.wording.messages import listed
 
 if TYPE_CHECKING:
     from autograder.source.review import Suggestion
@@ -37,7 +39,8 @@ def advice_on(program: Program, suggestion: "Suggestion") -> Advice:
     words, place = _words()[suggestion.kind], suggestion.place
     text = f"{words['said']} {words['why']}".format_map(suggestion.details)
     if suggestion.also and "more" in words:
-        text += f" {words['more']}: {', '.join(map(str, suggestion.also))}."
+        lines = "lines" if len(suggestion.also) > 1 else "line"
+        text += f" {words['more']} {lines} {listed(suggestion.also)}."
     file, quote = program.origin(place[0]), program.quote(place)
     return Advice(file, place[1], quote, text, words["before"], words["after"])
 
@@ -49,7 +52,9 @@ def review_text(review: Sequence[Advice]) -> str:
     ideas = f"Here are {len(review)} ideas" if len(review) > 1 else "Here is an idea"
     paragraphs = [f"{ideas} to make your code clearer. Your marks stay the same."]
     for advice in review:
-        text = textwrap.fill(advice.text, 76)
+        # Code stays on one line, so that it can be copied.
+        glued = re.sub(r"`[^`]{1,60}`", lambda code: code[0].replace(" ", "\0"), advice.text)
+        text = textwrap.fill(glued, 76).replace("\0", " ")
         first, _, rest = for_terminal(advice._replace(text=text).as_text()).partition("\n")
         paragraphs.append(f"{first}\n{textwrap.indent(rest, '  ')}")
     return "\n\n".join(paragraphs)

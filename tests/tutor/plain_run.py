@@ -7,6 +7,7 @@ questions. It prints, for each, the places of all the choices that are right.
 import ast
 import contextlib
 import enum
+import functools
 import importlib.util
 import io
 import json
@@ -70,7 +71,7 @@ def names_of(package, file, change):
     return names | {"random": random, "Path": Path}
 
 
-def result_of(question, code, change=None, tracer=None):
+def result_of(question, code, change=None, tracer=None, with_message=False):
     names = names_of(PACKAGE, question["file"], change)
     *before, last = ast.parse(code).body
     sys.settrace(tracer)
@@ -80,7 +81,7 @@ def result_of(question, code, change=None, tracer=None):
         sys.settrace(None)
         return f"gives {text_of(value)}"
     except Exception as error:
-        return f"raises {type(error).__name__}"
+        return f"raises {type(error).__name__}{error if with_message else ''}"
     finally:
         sys.settrace(None)
 
@@ -128,7 +129,7 @@ def right_choices(question):
             for start, to in moves_of(question)[0]
         )
         return [choice == str(rounds) for choice in choices]
-    if "of these lines" in text:
+    if "of the lines below" in text:
         ran = {line for _, line in moves_of(question)[0]}
         lines = [int(re.match(r"Line (\d+)", choice)[1]) for choice in choices]
         return [(line in ran) != ("NOT" in text) for line in lines]
@@ -138,7 +139,8 @@ def right_choices(question):
         return [result_of(question, code, (int(n), new)) == asked[2] for n, new in changes]
     number, new = re.match(r"Suppose that line (\d+) .*\n +(.*)", question["lead"]).groups()
     codes = [f"{code}\n{choice}" for choice in choices]
-    return [result_of(question, c) != result_of(question, c, (int(number), new)) for c in codes]
+    result = functools.partial(result_of, question, with_message=True)
+    return [result(code) != result(code, (int(number), new)) for code in codes]
 
 
 if __name__ == "__main__":

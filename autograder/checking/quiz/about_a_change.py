@@ -30,13 +30,21 @@ def change_questions(material: Material, rng: Random) -> Iterator[Question]:
 
 
 def _results(material: Material, runs: list[Run], edit: Edit) -> Results:
-    """A run that does not end, or whose result may vary, has none."""
+    """A run that does not end, or whose result may vary, has none.
+
+    Nor has one that raises the same error in other words, as that is neither the same nor new.
+    """
     part, codes = material.part, [run.code for run in runs]
     changed = material.plain.as_trial({part: edit.applied(material.program.sources[part])})
     if changed.compiled[part] is None:
         return {}
     seen = runs_of(changed, material.runner, part, codes)
-    return {run.code: run.result for run in seen if run and run.result and not run.draws}
+    return {
+        run.code: run.result
+        for run, before in zip(seen, runs, strict=True)
+        if run and run.result and not run.draws
+        if run.result != before.result or run.message == before.message
+    }
 
 
 def _which_call(

@@ -29,6 +29,7 @@ def value_questions(material: Material, rng: Random) -> Iterator[Question]:
                     "expression": value.expression,
                     "time": change.time,
                     "times": run.counts[line],
+                    "is_called_again": run.counts[_first_line(material, line)] > 1,
                     "before": change.before.text if change.before else "",
                 }
                 # A first value takes little thought, and one that builds on others takes more.
@@ -40,6 +41,11 @@ def value_questions(material: Material, rng: Random) -> Iterator[Question]:
                     "value", material.part, run.code, line, functions, *picked, details, weight,
                     draws or (),
                 )  # fmt: skip
+
+
+def _first_line(material: Material, line: int) -> int:
+    body = material.statements[line][0].function.body
+    return next(node.lineno for node in body if not syntax.is_docstring(node))
 
 
 def _is_worth_asking(material: Material, change: Change) -> bool:

@@ -33,6 +33,7 @@ class Change(NamedTuple):
 class Run(NamedTuple):
     code: str
     result: str  # The value of its last line, or "raises SomeError". Empty if it is too long.
+    message: str  # That of the error.
     lines: tuple[tuple[int, ...], ...]  # The statements that started, for each one of the code.
     changes: tuple[Change, ...]
     draws: tuple[str, ...]  # What its random.Random gave.
@@ -122,6 +123,7 @@ def recorded(lab: Lab, code: str, shift: int, most: int) -> dict[str, Any]:
     vars(builtins).update(
         __starts__=note, __holds__=holds, __goes_through__=goes_through, __random__=stand_in
     )
+    message = ""
     try:
         with lab.capture():
             value = lab.run_example(f"random = __random__\n{code}")
@@ -131,8 +133,14 @@ def recorded(lab: Lab, code: str, shift: int, most: int) -> dict[str, Any]:
     except (OSError, ImportError, NotImplementedError):  # It lacks something, so this is no answer.
         raise
     except Exception as error:
-        text = f"raises {type(error).__name__}"
-    return {"result": text, "events": events, "draws": draws[:most], "unordered": bool(unordered)}
+        text, message = f"raises {type(error).__name__}", str(error)[:200]
+    return {
+        "result": text,
+        "message": message,
+        "events": events,
+        "draws": draws[:most],
+        "unordered": bool(unordered),
+    }
 
 
 def runs_of(
@@ -181,7 +189,14 @@ def _checked(code: str, seen: Any) -> Run | None:
         changes = [change for change in changes if change.line not in nested]
         result = str(seen["result"]) if _is_whole(str(seen["result"])) else ""
         draws = tuple(str(each)[:_LONGEST_TEXT] for each in seen["draws"])
-        return Run(code, result, tuple(map(tuple, lines)), tuple(changes), draws)
+        return Run(
+            code,
+            result,
+            str(seen["message"])[:200],
+            tuple(map(tuple, lines)),
+            tuple(changes),
+            draws,
+        )
     except MALFORMED:
         return None
 

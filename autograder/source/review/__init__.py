@@ -52,14 +52,17 @@ def _all_suggestions(program: Program, part: str) -> Iterator[tuple[Suggestion, 
             yield each, {f"{each.kind} {function}" for function in served}
 
 
+def _is_alike(one: Suggestion, other: Suggestion) -> bool:
+    """Another number would need another name."""
+    return one.kind == other.kind and one.details.get("number") == other.details.get("number")
+
+
 def most_useful(suggestions: list[Suggestion]) -> list[Suggestion]:
     """Each is of another kind, and about other lines."""
     chosen: list[Suggestion] = []
     for each in sorted(suggestions, key=lambda each: (KINDS.index(each.kind), each.place[1])):
         if not any(each.kind == other.kind or other.covers(each.place) for other in chosen):
-            same = (
-                s.place for s in suggestions if s.kind == each.kind and not each.covers(s.place)
-            )
+            same = (s.place for s in suggestions if _is_alike(s, each) and not each.covers(s.place))
             also = sorted({line for module, line in same if module == each.place[0]})
             chosen.append(each._replace(also=each.also or tuple(also[:_MOST_OTHER_LINES])))
     return chosen[:_MOST_SUGGESTIONS]

@@ -9,6 +9,7 @@ from typing import Any
 
 from autograder.assignment.course import Course, default_course
 from autograder.assignment.folder import TABLES, Assignment
+from autograder.assignment.part_help import achievements_table
 from autograder.source.program import solution_of
 from autograder.source.review import habits_of
 from autograder.staff.authoring import outline, questions, texts
@@ -35,6 +36,8 @@ def make_table(assignment: Assignment, name: str) -> Any:
             }
         case "quiz_calls":
             return {part: quiz_calls(assignment, part, "public") for part in assignment.parts}
+        case "achievements":
+            return achievements_table(assignment)
         case "habits":
             solved = solution_of(default_course(assignment))
             return {part: habits_of(solved, part) for part in assignment.parts}
@@ -63,7 +66,7 @@ def public_tables(course: Course) -> dict[str, Any]:
     """All that a kit needs, without the solutions of any part that is not provided."""
     assignment = course.assignment
     names = ["outline", "rules", "questions", "values", "exercises", "lessons", "lesson_code"]
-    names += ["printed", "given_lines", "recorded", "quiz_calls", "habits"]
+    names += ["printed", "given_lines", "recorded", "quiz_calls", "habits", "achievements"]
     names += [f"cases.{part}" for part in assignment.parts]
     given = course.given_modules()
     given["__init__"] = texts.init_text(assignment, [*given, *course.assigned])

@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.assignment.parts import TESTS
 from autograder.common.errors import GraderFault, UsageError
-from autograder.student import printing
+from autograder.student import finishing, printing
 from autograder.student.notebook import work
 from autograder.student.notebook.politeness import politely
 from autograder.student.notebook.work import course, current_work
@@ -61,14 +61,14 @@ def _show(workspace: Workspace, report: Report, every_check: bool) -> None:
     result, achievement = report.result, workspace.achievement(report)
     print(terminal.overview(result, every_check, workspace.stage_view))
     if terminal.first_to_fix(result):
-        printing.achieved(achievement)
+        finishing.achieved(achievement)
         print(
             terminal.verdict(result), terminal.where_to_look(result, terminal.IN_NOTEBOOK), sep="\n"
         )
     else:
         print(terminal.verdict(result))
-        printing.achieved(achievement)
-    printing.what_to_do_with(workspace, report, terminal.IN_NOTEBOOK)
+        finishing.achieved(achievement)
+    finishing.what_to_do_with(workspace, report, terminal.IN_NOTEBOOK)
 
 
 @cache

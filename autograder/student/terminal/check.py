@@ -11,7 +11,7 @@ from autograder.assignment.course import Course
 from autograder.common.errors import UsageError
 from autograder.common.escaping import one_line
 from autograder.common.installation import COMMAND
-from autograder.student import printing
+from autograder.student import finishing
 from autograder.student.terminal.programs import course_to_run
 from autograder.student.workspace import Workspace
 from autograder.submission import Submission, load_submission
@@ -58,7 +58,7 @@ def _show(workspace: Workspace, report: Report, every_check: bool) -> None:
     print(terminal.overview(report.result, every_check, workspace.stage_view), flush=True)
     achievement = workspace.achievement(report)
     if found := terminal.first_to_fix(report.result):
-        printing.achieved(achievement)
+        finishing.achieved(achievement)
         print(terminal.verdict(report.result), flush=True)
         if certain := terminal.lead_lines(found[1]):
             print("", *certain, sep="\n", flush=True)
@@ -70,11 +70,11 @@ def _show(workspace: Workspace, report: Report, every_check: bool) -> None:
     if not found:
         print(terminal.verdict(report.result, tests.has_failure), flush=True)
         if not tests.has_failure:
-            printing.achieved(achievement)
+            finishing.achieved(achievement)
     if tests.paragraphs:
         print(terminal.paragraphs(tests.paragraphs))
     if not tests.has_failure:
-        printing.what_to_do_with(workspace, report, terminal.IN_TERMINAL)
+        finishing.what_to_do_with(workspace, report, terminal.IN_TERMINAL)
 
 
 def _about_the_last_zip(path: Path, work: Submission, course: Course) -> list[str]:
