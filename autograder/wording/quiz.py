@@ -89,7 +89,7 @@ def _sentences(question: Question) -> tuple[str, str, str]:
             return lead, text, f"After that line, `{name}` is {answer}.{before}"
         case "rounds":
             first = details["first"]
-            text = f"How many times does line {first} run? That line is inside the loop at line {line}."
+            text = f"How many times does line {first} run? That line is in the loop at line {line}."
             return lead, text, f"Line {first} {_runs(answer)}."
         case "runs":
             why = f"Line {line} {_runs(details['times'])}. The other choices never run."
