@@ -44,7 +44,7 @@ def as_main(lab: Lab, package: str, name: str, source: str) -> tuple[str, str, i
             line = getattr(error, "lineno", 0) or (lines[-1] if lines else 0) or 0
             said = [*traceback.format_list(own[-6:]), *traceback.format_exception_only(error)]
             if type(error).__name__ == "AskedForInput":
-                said[-1] = "`input()` cannot be used on this page. Put the value in a variable."
+                said[-1] = "input() cannot be used on this page. Put the value in a variable."
             heading = "Traceback (most recent call last):\n" if own else ""
             error_text = heading + "".join(said).replace(f'"{package}/', '"')
     return printed.getvalue(), error_text, line

@@ -126,7 +126,7 @@ def test_check_and_hint_need_no_argument_and_run_all_uses_up_no_hints(tmp_path):
     *_, total, first, _, second, third = executed(tmp_path, cells=cells)
     assert f"10/{FULL_MARKS}" in printed(total)
     assert printed(first) == printed(second)
-    assert "Hint 1 of 3 for scoring" in printed(second)
+    assert "Hint 1 of 3 for get_score" in printed(second)
     assert "Hint 2 of 3" in printed(third).replace(printed(second)[:50], "")
     assert "Hint 2" not in printed(second)
 
@@ -135,7 +135,7 @@ def test_a_wrong_argument_gets_a_sentence(tmp_path):
     calls = {
         "check(3)": "needs text in quotes, and was given 3",
         "check('crad')": "Did you mean card?",
-        "hint('card', 2)": "too many arguments",
+        "hint('card', 'AB', 2)": "too many arguments",
         "trace(print)": "was given print",
         "restore()": "or too few",
         "show_hand(['A'])": 'show_hand("A 5 8")',

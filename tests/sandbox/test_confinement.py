@@ -165,4 +165,4 @@ def test_the_portable_route_needs_nothing_from_posix(tmp_path):
     environment = os.environ | {"CARDLAB_PORTABLE": "1"}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert "did not finish in time" in done.stdout, done.stderr
-    assert "Not confined." in done.stdout
+    assert (done.returncode, done.stderr) == (1, "")

@@ -33,9 +33,9 @@ def written_work(page):
 
 def test_a_download_brings_back_all_that_was_typed(page, tmp_path):
     write(page, "print('an example')", ".predict")
-    write(page, "def whole_hours(minutes): pass", ".warm-up")
     write(page, "print('trying')")
     visit(page, "card")
+    write(page, "def whole_hours(minutes): pass", ".warm-up")
     page.locator("#editor .cm-content").focus()
     page.keyboard.insert_text("# Only a note so far\n")
     visit(page, "experiment")

@@ -152,11 +152,12 @@ def test_wrong_entries_get_the_same_result_as_natively(page):
             rows = [
                 f"{STATUS_WORDS[check['status']]} {check['title']}" for check in checks_of(native)
             ]
-            assert output.locator("li").all_text_contents() == rows, entry["name"]
+            assert output.locator("details > ul > li").all_text_contents() == rows, entry["name"]
             assert page.locator("#total").inner_text() == f"{native['score']}/{FULL_MARKS}"
             first = first_to_fix(native)[1]
             assert heading(part, first) in output.text_content()
-            assert output.locator(".where").text_content() == first["where_text"], entry["name"]
+            where = first["where_text"].replace("`", "")  # The page sets such words as code.
+            assert output.locator(".where").text_content() == where, entry["name"]
 
 
 def test_runaway_code_is_stopped_and_no_work_is_lost(page):
