@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import NoReturn
 
 from autograder import __version__
@@ -38,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.verb is None:
             parser.print_help()
             return 2
-        return int(import_module(options.module).run(options))
+        return int(_imported(options.module).run(options))
     except UsageError as error:
         return _complain(str(error), 2)
     except GraderFault as fault:
@@ -61,6 +62,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception:
         sys.excepthook(*sys.exc_info())
         return _complain("the grader failed; the details are above.", 3)
+
+
+def _imported(name: str) -> ModuleType:
+    """What an import makes is never garbage, so the collector is told to skip it."""
+    if name not in sys.modules:
+        gc.disable()
+        try:
+            import_module(name)
+            gc.freeze()
+        finally:
+            gc.enable()
+    return sys.modules[name]
 
 
 def _complain(message: str, code: int) -> int:

@@ -62,6 +62,8 @@ def what_to_check(
         else:
             path = given
     path = work_path(path)
+    if not named_parts:
+        return path, []
     course = course_for(path, settings)
     return path, list(dict.fromkeys(assigned_part(name, course) for name in named_parts))
 

@@ -124,11 +124,11 @@ def _text(value: Any) -> str:
 def _labelled_question(
     cell: Any, source: str, current: int, answered: set[int], assignment: Assignment
 ) -> int | None:
-    if cell.get("cell_type") == "code" and not _is_prose(cell, source):
+    first_line = source.lstrip().partition("\n")[0]
+    number = answers.starts_another_answer(first_line, current, answered, assignment)
+    if number is not None and cell.get("cell_type") == "code" and not _is_prose(cell, source):
         return None
-    return answers.starts_another_answer(
-        source.lstrip().partition("\n")[0], current, answered, assignment
-    )
+    return number
 
 
 def _is_prose(cell: Any, source: str) -> bool:
