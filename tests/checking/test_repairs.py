@@ -8,14 +8,15 @@ import pytest
 
 from autograder.checking.repairs.search import MOST_WORK
 from autograder.checking.repairs.trials import Trials
+from autograder.common.text_files import read_toml
 from autograder.source.edits import Edit, aspect_of
 from autograder.source.patches import Patch
 from autograder.staff.cases.secrecy import for_student
 from autograder.wording import terminal
 from autograder.wording.results import checks_of
 from corpus import REFERENCE
-from shared.default_lab import PARTS, course_from, course_with, work_of
-from shared.draft_class import marked, write_drafts
+from shared.default_lab import PARTS, course_from, course_with, our_module, work_of
+from shared.draft_class import marked, with_draft, write_drafts
 from support import QUICK, ROOT, changed, failures, graded, mark, results_in, run, scores
 
 SLIPS = [
@@ -106,6 +107,15 @@ def test_check_finds_a_repair_of_two_lines_with_no_solution_to_borrow_from():
     where_text = terminal.first_to_fix(result)[1]["where_text"]
     assert f"stack.py, line {first}:" in where_text
     assert f"and at line {second} make every check of this part pass" in where_text
+
+
+def test_an_edit_that_makes_an_endless_loop_does_not_use_up_the_search():
+    """`continue` for the dealer's `break` is tried before the slip's own edit."""
+    drafts = read_toml(ROOT / "tests/corpus/drafts.toml")["draft"]
+    (draft,) = (each for each in drafts if each["fault"] == "decide_winner's arguments are swapped")
+    source = with_draft(draft["code"], our_module("game"))
+    where_text = terminal.first_to_fix(checked({"game": source}))[1]["where_text"]
+    assert "outcome = decide_winner(theirs, mine)" in where_text
 
 
 def test_a_line_that_mends_only_one_check_is_not_named():

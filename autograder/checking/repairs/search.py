@@ -7,10 +7,11 @@ from itertools import count
 
 from autograder.checking.repairs.ranking import modules_to_edit, ranked_edits
 from autograder.checking.repairs.trials import Failures, Trials, headway, shortfall
+from autograder.checking.verdicts import Crash, Verdict
 from autograder.source import compiling
 from autograder.source.edits import Edit
 from autograder.source.patches import Patch
-from autograder.source.program import Place
+from autograder.source.program import Place, Program
 
 MOST_WORK = 2_400_000
 _MOST_EDITS, _MOST_SYNTAX_ERRORS = 3, 8
@@ -49,6 +50,7 @@ class EditSearch:
         self._turns = count()
         self._seen: set[tuple[str, ...]] = {(*map(trials.unchanged.source, self._modules),)}
         self._best: Patch | None = None
+        self._put_off: list[tuple[_Node, Patch, Edit, Verdict]] = []
         self._readable = [self._root] if is_readable else []
         self._push(self._root, 1)
 
@@ -58,12 +60,15 @@ class EditSearch:
         After a run with `only_the_likeliest`, another goes on from where that stopped.
         """
         self._best, start = to_beat, self._trials.work - self._spent
-        while self._queue and not self._trials.has_given_up:
-            if only_the_likeliest and self._spent > MOST_WORK / 5:
+        while (self._queue or self._put_off) and not self._trials.has_given_up:
+            if only_the_likeliest and (self._spent > MOST_WORK / 5 or not self._queue):
                 break
-            priority, _, node = heapq.heappop(self._queue)
-            if self._is_worth_a_turn(node, -priority):
-                self._take_turn(node)
+            if self._queue:
+                priority, _, node = heapq.heappop(self._queue)
+                if self._is_worth_a_turn(node, -priority):
+                    self._take_turn(node)
+            else:
+                self._try_again(*self._put_off.pop(0))
             self._spent = self._trials.work - start
         return self._best
 
@@ -143,6 +148,25 @@ class EditSearch:
             return
         test, before = next(iter(node.failures.items()))
         after = trials.verdict(program, test)
+        # Such an edit has most likely made an endless loop, and to show that can cost a whole
+        # search. So it waits until the others have been tried. A crash may have hidden the loop.
+        had_finished = not before.ran_out_of_steps and not isinstance(before.finding, Crash)
+        if after.ran_out_of_steps and had_finished and not edit.is_evident:
+            self._put_off.append((node, patch, edit, after))
+        else:
+            self._try_on_the_other_checks(node, patch, program, edit, after)
+
+    def _try_again(self, node: _Node, patch: Patch, edit: Edit, after: Verdict) -> None:
+        is_smaller = self._best is None or patch.size < self._best.size
+        if is_smaller and self._spent < MOST_WORK * 1.5:
+            self._try_on_the_other_checks(node, patch, self._trials.program_for(patch), edit, after)
+
+    def _try_on_the_other_checks(
+        self, node: _Node, patch: Patch, program: Program, edit: Edit, after: Verdict
+    ) -> None:
+        """`after` is the patch's verdict on the first test that the node fails."""
+        trials = self._trials
+        test, before = next(iter(node.failures.items()))
         is_last = node.length + 1 == _MOST_EDITS
         is_last |= self._best is not None and patch.size + 1 >= self._best.size
         if after.is_settled or after.ran_out_of_steps:
